@@ -1,0 +1,3 @@
+from corefx.arrays import Bytes, Ints
+
+def find_heads(parent: Ints, is_minor: Bytes, start: Ints, end: Ints) -> Ints: ...

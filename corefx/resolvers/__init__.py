@@ -1,0 +1,1 @@
+"""Resolvers: each partitions the mentions of a document into entities."""

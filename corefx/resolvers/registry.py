@@ -1,0 +1,32 @@
+"""Finding a resolver class by its method name, importing only that one."""
+
+from importlib import import_module
+
+from corefx.archive import Section
+from corefx.errors import UsageError
+from corefx.resolvers.base import Resolver
+
+METHODS = {
+    "samplerank": ("samplerank", "SampleRankResolver"),
+    "ainf": ("ainf", "AInfResolver"),
+    "sucre": ("sucre", "SucreResolver"),
+    "unsel": ("unsel", "UnselResolver"),
+    "head-match": ("baselines", "HeadMatchResolver"),
+    "singletons": ("baselines", "SingletonResolver"),
+}
+
+
+def resolver_class(method: str) -> type[Resolver]:
+    if method not in METHODS:
+        raise UsageError(f"unknown method {method!r}: choose from {', '.join(METHODS)}")
+    module, name = METHODS[method]
+    found: type[Resolver] = getattr(import_module(f"corefx.resolvers.{module}"), name)
+    return found
+
+
+def restore_resolver(state: Section) -> Resolver:
+    """The resolver that `Resolver._stored` described."""
+    method = state.value("method", str)
+    if method not in METHODS:
+        raise state.damaged(f"the method {method!r} is unknown")
+    return resolver_class(method)._from_state(state)

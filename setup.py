@@ -1,0 +1,71 @@
+"""Build csrc/*.pyx as corefx._core.*; COREFX_BUILD chooses release, checked or sanitized."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+SOURCES = Path("csrc")
+CORE = Path("corefx/_core")
+# Holds Cython's memoryview support once, which every kernel would otherwise compile again.
+RUNTIME = "corefx._core._runtime"
+
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined"]
+FLAGS = {
+    "release": ["-O3", "-g0"],
+    "checked": ["-O1", "-g0"],
+    "sanitized": ["-O1", "-g1", "-fno-wrapv", *SANITIZERS],
+}
+# Fused multiply-add would make results depend on the processor.
+PORTABLE_ARITHMETIC = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
+
+mode = os.environ.get("COREFX_BUILD", "release")
+if mode not in FLAGS:
+    sys.exit(f"COREFX_BUILD must be one of {', '.join(FLAGS)}, not {mode!r}")
+kernels = sorted(SOURCES.glob("*.pyx"))
+if not kernels:
+    sys.exit(f"no Cython sources in {SOURCES}/: this copy of corefx is incomplete")
+
+# Cython finds the declarations of corefx._core.x only at corefx/_core/x.pxd.
+headers = sorted(SOURCES.glob("*.h"))
+for declaration in [*SOURCES.glob("*.pxd"), *headers]:
+    shutil.copy2(declaration, CORE)
+
+# Changed directives do not regenerate C, so each mode has its own folder.
+build = Path("build", mode)
+build.mkdir(parents=True, exist_ok=True)
+
+
+def extension(name: str, source: Path) -> Extension:
+    return Extension(
+        name,
+        [source.as_posix()],
+        include_dirs=[SOURCES.as_posix()],
+        depends=[header.as_posix() for header in headers],
+        extra_compile_args=[] if os.name == "nt" else FLAGS[mode] + PORTABLE_ARITHMETIC,
+        extra_link_args=SANITIZERS if mode == "sanitized" else [],
+    )
+
+
+setup(
+    ext_modules=cythonize(
+        [extension(RUNTIME, build / "_runtime.c")]
+        + [extension(f"corefx._core.{kernel.stem}", kernel) for kernel in kernels],
+        build_dir=build.as_posix(),
+        include_path=["."],
+        shared_utility_qualified_name=RUNTIME,
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": mode != "release",
+            "initializedcheck": mode != "release",
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+            "autotestdict": False,
+        },
+    ),
+    options={"build": {"build_base": build.as_posix()}, "build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,17 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real corpora. A file missing from it fails the test that wants it."""
+    folder = os.environ.get("COREFX_DATA")
+    if not folder:
+        pytest.skip("set COREFX_DATA to the folder of corpora to run this test")
+    return Path(folder)
