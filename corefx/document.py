@@ -20,7 +20,7 @@ STARTS_PARAGRAPH = 2
 EMPTY_NODE = 4
 
 ROOT = -1
-STRING_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "speaker", "addressee")
+STRING_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "speaker")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,7 +45,6 @@ class Document:
     parent: Ints
     """Each token's syntactic parent, as an index in the document; ROOT if it has none."""
     speaker: Ints
-    addressee: Ints
     flags: Bytes
     mentions: Mentions = field(default_factory=Mentions.build)
     text: str | None = None
@@ -107,8 +106,12 @@ class Document:
         return replace(self, **changes)
 
     def without_labels(self) -> Document:
-        """All that a resolver may see: words, syntax, speakers and bare mention spans."""
-        return replace(self, mentions=self.mentions.spans_only(), meta={}, source=None)
+        """All that a resolver may see: words, syntax, speakers and bare mention spans.
+
+        Paragraphs and spacing stay only where they come from raw text, not from an annotator.
+        """
+        flags = self.flags if self.text is not None else self.flags & EMPTY_NODE
+        return replace(self, mentions=self.mentions.spans_only(), flags=flags, meta={}, source=None)
 
     def strings(self, column: Ints) -> list[str]:
         """The strings of a column, or of a slice of one."""
