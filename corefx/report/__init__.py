@@ -1,0 +1,1 @@
+"""Showing results to people: rewriting, terminal output, HTML pages and plots."""
