@@ -1,0 +1,1 @@
+"""What unlabelled text says about words: which ones corefer, and which are alike."""
