@@ -1,0 +1,1 @@
+"""Mention attributes, and the comparisons between mentions that resolvers are made of."""
