@@ -1,0 +1,1 @@
+"""Bridges to optional libraries, imported only on use."""
