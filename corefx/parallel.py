@@ -1,4 +1,4 @@
-"""An ordered map that reads only a little ahead: here, in local processes or on a cluster."""
+"""An ordered map that reads little ahead: inline, in threads or processes, or on a cluster."""
 
 from __future__ import annotations
 
@@ -33,6 +33,7 @@ def map_in_order(
     shared: _Shared,
     items: Iterable[_Item],
     *,
+    threads: int = 1,
     processes: int = 1,
     client: Any = None,
 ) -> Generator[_Result, None, None]:
@@ -40,16 +41,18 @@ def map_in_order(
 
     If reading the items fails, the results of all earlier ones come before the error.
     """
-    if client is None and processes == 1:
+    if client is None and processes == threads == 1:
         yield from (function(shared, item) for item in items)
         return
     pool: _Pool
-    if client is None:
-        pool = _ProcessPool(processes, function, shared)
-    else:
+    if client is not None:
         from corefx.integrations.dask import ClusterPool
 
         pool = ClusterPool(client, function, shared)
+    elif processes > 1:
+        pool = _ProcessPool(processes, function, shared)
+    else:
+        pool = _ThreadPool(threads, function, shared)
     with closing(pool):
         yield from _results_in_order(pool, items)
 
@@ -72,6 +75,24 @@ def _results_in_order(pool: _Pool, items: Iterable[object]) -> Generator[Any, No
         yield running.popleft()()
     if failure:
         raise failure
+
+
+class _ThreadPool:
+    def __init__(self, size: int, function: Callable[[Any, Any], Any], shared: object) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        self._size, self._function, self._shared = size, function, shared
+        self._executor = ThreadPoolExecutor(size)
+
+    def size(self) -> int:
+        return self._size
+
+    def submit(self, item: object) -> Callable[[], Any]:
+        return self._executor.submit(self._function, self._shared, item).result
+
+    def close(self) -> None:
+        # Ctrl-C must not wait for a long task.
+        self._executor.shutdown(wait=False, cancel_futures=True)
 
 
 class _ProcessPool:

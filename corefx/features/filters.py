@@ -1,0 +1,103 @@
+"""Hard constraints on pairs of mentions, declared as data, and the pairs that pass them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from corefx.arrays import Bools, Ints, as_ints
+from corefx.errors import UsageError
+from corefx.features.attributes import Attributes
+from corefx.features.templates import Comparison, compare
+
+WINDOW_SENTENCES = 10
+# Far above real text; it keeps a table or a list without full stops from costing quadratic time.
+MOST_CANDIDATES = 2000
+_CHUNK_PAIRS = 1 << 18
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A pair passes only if its comparison has one of the outcomes in `allows`.
+
+    `antecedent` and `anaphor` name attributes: the filter then applies only where that mention
+    has a value other than 0 for it.
+    """
+
+    comparison: Comparison
+    allows: tuple[str, ...]
+    antecedent: str = ""
+    anaphor: str = ""
+
+    def __post_init__(self) -> None:
+        outcomes = self.comparison.outcomes
+        if isinstance(self.allows, str) or not set(self.allows) <= set(outcomes):
+            raise UsageError(
+                f"filter {self.comparison.name!r}: allows must be a tuple of some of {outcomes}"
+            )
+
+    def rejected(self, mentions: Attributes, first: Ints, second: Ints) -> Any:
+        """The places of the pairs that do not pass."""
+        places = None
+        for name, side in (self.anaphor, second), (self.antecedent, first):
+            if name:
+                applies = self._flags(mentions, name).take(side if places is None else side[places])
+                places = np.flatnonzero(applies) if places is None else places[applies]
+        if places is None:
+            places = np.arange(len(first))
+        (codes,) = compare(mentions, [self.comparison], first[places], second[places])
+        rejects = np.array([outcome not in self.allows for outcome in self.comparison.outcomes])
+        return places[rejects.take(codes)]
+
+    def _flags(self, mentions: Attributes, name: str) -> Bools:
+        if name not in mentions.columns:
+            raise UsageError(f"filter {self.comparison.name!r}: no such attribute: {name!r}")
+        flags: Bools = mentions[name] != 0
+        return flags
+
+
+_DISTANCE = Comparison("sentence distance", "gap", "sentence")
+_NUMBER = Comparison("number", "agreement", "number")
+_GENDER = Comparison("gender", "agreement", "gender")
+_COMPATIBLE = ("unknown", "agree")
+
+PAPER_FILTERS = (
+    Filter(_DISTANCE, ("0",), anaphor="is_reflexive"),
+    Filter(_DISTANCE, ("0", "1", "2", "3"), anaphor="is_pronoun"),
+    Filter(_NUMBER, _COMPATIBLE, anaphor="is_pronoun"),
+    Filter(_NUMBER, _COMPATIBLE, antecedent="is_pronoun"),
+    Filter(_GENDER, _COMPATIBLE, antecedent="is_pronoun", anaphor="is_pronoun"),
+)
+"""Filters (i) to (iv) of Kobdani et al. (2011); (iii) takes two lines."""
+
+
+def pass_filters(
+    filters: Sequence[Filter], mentions: Attributes, first: Ints, second: Ints
+) -> Bools:
+    """Whether each pair of an earlier and a later mention passes every filter."""
+    passes = np.ones(len(first), dtype=bool)
+    for item in filters:
+        passes[item.rejected(mentions, first, second)] = False
+    return passes
+
+
+def window_sizes(sentence: Any, reach: int = WINDOW_SENTENCES) -> Ints:
+    """How many earlier mentions lie within `reach` sentences of each mention."""
+    # A mention may start in the sentence before its head's, so the numbers need not be sorted.
+    rising = np.maximum.accumulate(sentence)
+    sizes = np.arange(len(rising)) - rising.searchsorted(rising - reach)
+    return as_ints(np.minimum(sizes, MOST_CANDIDATES))
+
+
+def window_pairs(sizes: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """Each mention with its `sizes` predecessors, farthest first, in chunks of whole mentions."""
+    ends = np.cumsum(sizes, dtype=np.int64)
+    cuts = ends.searchsorted(np.arange(_CHUNK_PAIRS, ends.max(initial=0), _CHUNK_PAIRS))
+    for anaphors in np.split(np.arange(len(sizes), dtype=np.int32), cuts):
+        size = sizes[anaphors]
+        second = np.repeat(anaphors, size)
+        shift = np.repeat(anaphors - np.cumsum(size, dtype=np.int32), size)
+        yield np.arange(len(second), dtype=np.int32) + shift, second
