@@ -1,0 +1,87 @@
+"""Results as a self-contained HTML page, or as a fragment for a notebook."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from corefx.report.escape import printable
+from corefx.report.nesting import Bracket, brackets
+
+if TYPE_CHECKING:
+    from corefx.resolution import Cluster, Resolution
+
+_HEAD = """<!doctype html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>corefx</title>
+"""
+# Steps of the golden angle keep the hues of neighbouring entities far apart.
+_FIRST_HUE, _HUE_STEP = 215, 137.5
+
+
+def page(results: Iterable[Resolution]) -> Iterator[str]:
+    """The page in pieces, one for each result, so that a batch can be streamed."""
+    yield f'{_HEAD}{_assets()}</head>\n<body class="corefx-page">\n'
+    yield from map(_section, results)
+    yield "</body>\n</html>\n"
+
+
+def fragment(result: Resolution) -> str:
+    return _assets() + _section(result)
+
+
+@cache
+def _assets() -> str:
+    style, script = (
+        Path(__file__).with_name(name).read_text("utf-8") for name in ("view.css", "view.js")
+    )
+    return f"<style>\n{style}</style>\n<script>\n{script}</script>\n"
+
+
+def _section(result: Resolution) -> str:
+    name = result.document.name
+    heading = f"<h2>{_escape(name)}</h2>\n" if name else ""
+    names = [_escape(cluster.name) for cluster in result.clusters]
+    text = "".join(
+        _escape(part.replace("\r\n", "\n")) if isinstance(part, str) else _tag(part, names)
+        for part in brackets(result)
+    )
+    legend = "".join(_entry(number, cluster) for number, cluster in enumerate(result.clusters, 1))
+    # The two "ignore" classes stop notebooks from typesetting what stands between dollar signs.
+    return (
+        f'<section class="corefx tex2jax_ignore mathjax_ignore">\n{heading}'
+        f'<div class="corefx-text" dir="auto">{text}</div>\n'
+        f'<ol class="corefx-entities">\n{legend}</ol>\n</section>\n'
+    )
+
+
+def _tag(bracket: Bracket, names: list[str]) -> str:
+    if not bracket.opens:
+        return "</span>"
+    mention = bracket.mention
+    link = "first mention" if mention.antecedent is None else f"{mention.confidence:.0%} sure"
+    return f'<span {_identify(bracket.cluster)} title="{names[bracket.cluster - 1]} ({link})">'
+
+
+def _entry(number: int, cluster: Cluster) -> str:
+    facts = " ".join(filter(None, [cluster.type, f"×{len(cluster)}"]))
+    return (
+        f'<li><span {_identify(number)} tabindex="0">{_escape(cluster.name)}</span> '
+        f"<small>{_escape(facts)}</small></li>\n"
+    )
+
+
+def _identify(cluster: int) -> str:
+    hue = (_FIRST_HUE + (cluster - 1) * _HUE_STEP) % 360
+    return f'data-entity="{cluster}" style="--hue:{hue:.0f}"'
+
+
+def _escape(text: str) -> str:
+    return html.escape(printable(text))

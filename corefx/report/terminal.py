@@ -1,0 +1,67 @@
+"""A result as readable text: the mentions in brackets, and then a list of the entities."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from corefx.report.escape import printable
+from corefx.report.nesting import brackets
+
+if TYPE_CHECKING:
+    from corefx.resolution import Cluster, Resolution
+
+# Of the 256 terminal colours, those that can be read on both dark and light backgrounds.
+_COLOURS = (33, 166, 35, 163, 136, 99, 37, 160, 64, 169, 67, 130)
+_RESET = "\x1b[0m"
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_MOST_FORMS = 8
+_LONGEST_FORM = 40
+
+
+def render(result: Resolution, colour: bool) -> str:
+    lines = [_marked_text(result, colour).strip("\n"), ""]
+    width = len(str(len(result.clusters)))
+    name_width = max((len(cluster.name) for cluster in result.clusters), default=0)
+    type_width = max((len(cluster.type or "") for cluster in result.clusters), default=0)
+    for number, cluster in enumerate(result.clusters, 1):
+        title = printable(f"{number:>{width}}  {cluster.name:<{name_width}}")
+        columns = _paint(title, number, colour), f"{cluster.type or '':<{type_width}}"
+        lines.append("  ".join(filter(None, [columns[0], printable(columns[1]), _forms(cluster)])))
+    if not result.clusters:
+        lines.append("(nothing is mentioned twice)")
+    return "\n".join(lines).lstrip("\n") + "\n"
+
+
+def _marked_text(result: Resolution, colour: bool) -> str:
+    pieces, enclosing = [], [0]
+    for part in brackets(result):
+        if isinstance(part, str):
+            pieces.append(_paint(printable(part.replace("\r\n", "\n")), enclosing[-1], colour))
+        elif part.opens:
+            enclosing.append(part.cluster)
+            pieces.append(_paint("[", part.cluster, colour))
+        else:
+            pieces.append(
+                _paint(f"]{part.cluster}".translate(_SUBSCRIPTS), enclosing.pop(), colour)
+            )
+    return "".join(pieces)
+
+
+def _paint(text: str, cluster: int, colour: bool) -> str:
+    if not (colour and cluster and text):
+        return text
+    return f"\x1b[38;5;{_COLOURS[(cluster - 1) % len(_COLOURS)]}m{text}{_RESET}"
+
+
+def _forms(cluster: Cluster) -> str:
+    """The different ways in which an entity is mentioned, and how often."""
+    counts = Counter(" ".join(mention.text.split()) or "∅" for mention in cluster)
+    forms = [
+        (form if len(form) <= _LONGEST_FORM else form[: _LONGEST_FORM - 1] + "…")
+        + (f" ×{count}" if count > 1 else "")
+        for form, count in counts.items()
+    ]
+    if len(forms) > _MOST_FORMS:
+        forms[_MOST_FORMS:] = [f"{len(forms) - _MOST_FORMS} more"]
+    return printable(" · ".join(forms))
