@@ -1,0 +1,137 @@
+"""SampleRank over one problem after another."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from corefx._core.samplerank import GoldHints, TrainingWalk
+from corefx._core.signals import Accuracy, BCubed, LinkSignal, MutualInformation, Signal
+from corefx._core.sparse import Gradient
+from corefx._core.updates import ConfidenceWeighted, Mira, Perceptron, UpdateRule
+from corefx._core.weights import Weights
+from corefx.arrays import Floats, Ints, renumber
+from corefx.engine.checks import check_amount, check_name
+from corefx.engine.model import Model, ModelLandscape, Problem
+from corefx.engine.search import Search, make_proposer, prepare, run, stream
+from corefx.errors import UsageError
+
+UPDATES = ("cw", "mira", "perceptron")
+OVERLAP_SIGNALS = {"accuracy": Accuracy, "bcub": BCubed, "nmi": MutualInformation}
+SIGNALS = ("link", *OVERLAP_SIGNALS)
+# Each rule, with its default settings, gives weights of its own scale.
+TEMPERATURES = {"cw": 0.03, "mira": 0.03, "perceptron": 1.0}
+
+# A name, a signal made for this one visit, or a function that makes one from the gold labels.
+SignalChoice: TypeAlias = str | Signal | Callable[[Ints], Signal]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learning:
+    """How SampleRank updates.
+
+    With `mistakes_only` it updates when the better state does not win; without, whenever the
+    rule's own margin is violated. The better state must also lead by `cost_margin` times the
+    signal's change. A share `gold_hints` of proposals follow a gold link.
+    """
+
+    update: str = "cw"
+    signal: SignalChoice = "link"
+    mistakes_only: bool = True
+    cost_margin: float = 0.0
+    gold_hints: float = 0.0
+    link_costs: tuple[float, float, float] = (1.0, 1.0, 1.0)  # false new, false link, wrong link
+    confidence: float = 0.95  # CW's
+    variance: float = 0.1  # CW's, at the start
+    step: float = 1.0  # the perceptron's rate, and MIRA's largest
+
+    def __post_init__(self) -> None:
+        check_name("update", self.update, UPDATES)
+        if not isinstance(self.signal, Signal) and not callable(self.signal):
+            check_name("signal", self.signal, SIGNALS)
+        for name in ("cost_margin", "gold_hints"):
+            check_amount(name, getattr(self, name))
+        for name in ("confidence", "variance", "step"):
+            check_amount(name, getattr(self, name), positive=True)
+        for cost in self.link_costs:
+            check_amount("a link cost", cost)
+        if len(self.link_costs) != 3:
+            raise UsageError("link_costs are three: of a false new, a false link and a wrong link")
+        if self.gold_hints > 1:
+            raise UsageError(f"gold_hints is a share of the steps, not {self.gold_hints}")
+        if not 0.5 < self.confidence < 1:
+            raise UsageError(f"confidence must lie between 0.5 and 1, not {self.confidence}")
+
+
+class Learner:
+    """Learns a model's weights. One thread uses it at a time.
+
+    `initial` weights default to zeros; `variances`, one for each weight, replace CW's common one.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        learning: Learning,
+        initial: ArrayLike | None = None,
+        variances: ArrayLike | None = None,
+    ) -> None:
+        for name, values in (("initial", initial), ("variances", variances)):
+            if values is not None and (
+                np.shape(values) != (model.n_weights,) or not np.isfinite(values).all()
+            ):
+                raise UsageError(f"{name} must be {model.n_weights} finite numbers")
+        self.model, self.learning = model, learning
+        self.weights = Weights(np.zeros(model.n_weights) if initial is None else initial)
+        self.rule = self._make_rule(learning.variance if variances is None else variances)
+        self._gradient = Gradient(model.n_weights)
+
+    def visit(self, problem: Problem, gold: ArrayLike, search: Search, seed: int) -> TrainingWalk:
+        """Walk over one problem, learning; returns the finished walk, for its counts."""
+        walk = self.start_visit(problem, gold, search, seed)
+        run(walk, search.budget(problem.n_items))
+        return walk
+
+    def start_visit(
+        self, problem: Problem, gold: ArrayLike, search: Search, seed: int
+    ) -> TrainingWalk:
+        """The walk that `visit` takes, before its first step."""
+        if np.shape(gold) != (problem.n_items,):
+            raise UsageError(f"there must be one gold label for each of {problem.n_items} items")
+        labels, learning = renumber(gold), self.learning
+        landscape = ModelLandscape(problem, self.model, self.weights.current(), live=True)
+        proposer = make_proposer(landscape, search)
+        if learning.gold_hints:
+            antecedents, _ = landscape.scores.best_links(labels)
+            proposer = GoldHints(proposer, antecedents, learning.gold_hints, landscape.links)
+        signal = self._make_signal(landscape, labels)
+        walk = TrainingWalk(
+            landscape.factor(), proposer, stream(seed), signal, self.rule, self._gradient
+        )
+        walk.mistakes_only, walk.cost_margin = learning.mistakes_only, learning.cost_margin
+        prepare(walk, landscape, search, seed)
+        return walk
+
+    def averaged(self) -> Floats:
+        """The weights to decode with: their mean over all steps so far."""
+        return self.weights.averaged()
+
+    def _make_rule(self, variance: ArrayLike) -> UpdateRule:
+        if self.learning.update == "cw":
+            return ConfidenceWeighted(self.weights, self.learning.confidence, variance)
+        rule = Mira if self.learning.update == "mira" else Perceptron
+        return rule(self.weights, self.learning.step)
+
+    def _make_signal(self, landscape: ModelLandscape, gold: Ints) -> Signal:
+        choice = self.learning.signal
+        if choice == "link":
+            pairs, new = landscape.snapshot()
+            return LinkSignal(gold, landscape.changed, pairs, new, self.learning.link_costs)
+        if isinstance(choice, str):
+            return OVERLAP_SIGNALS[choice](gold)
+        signal = choice if isinstance(choice, Signal) else choice(gold)
+        if not isinstance(signal, Signal) or signal.n_items not in (0, len(gold)):
+            raise UsageError(f"{choice!r} does not give a signal for {len(gold)} items")
+        return signal

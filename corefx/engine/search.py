@@ -1,0 +1,131 @@
+"""How a walk is set up and run, whatever scores it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol, TypeAlias
+
+import numpy as np
+
+from corefx._core.factors import Factor
+from corefx._core.guided import Guided
+from corefx._core.proposers import AdaptiveSplitMerge, Proposer, SingleFlip, SplitMerge
+from corefx._core.sampler import Walk
+from corefx.arrays import Ints
+from corefx.engine.checks import MOST_STEPS, check_amount, check_count, check_name
+from corefx.errors import UsageError
+
+PROPOSERS = ("guided", "adaptive", "split-merge", "single-flip")
+STARTS = ("greedy", "singletons", "random")
+# The share of the guided proposer's steps that ignore its guide, where that may hide good moves.
+BLIND_SHARE = 0.1
+# The adaptive proposer's matrix takes 1.6 GB at this size.
+MOST_ADAPTIVE_ITEMS = 20_000
+
+
+class Landscape(Protocol):
+    """Something to walk over: a model on a problem, or plain pair scores."""
+
+    @property
+    def n_items(self) -> int: ...
+
+    def factor(self) -> Factor:
+        """The score, for a walk that starts with every item alone."""
+
+    def guided(self, search: "Search") -> Guided:
+        """The default proposer, started from the pair scores."""
+
+    def greedy_labels(self) -> Ints: ...
+
+
+# A name, a proposer made for this one walk, or a function that makes one.
+ProposerChoice: TypeAlias = str | Proposer | Callable[[Landscape], Proposer]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    """A walk's settings. Its budget is `steps` plus `steps_per_item` for each item.
+
+    It cools geometrically from `temperature` to `final_temperature` (None: it does not cool), and
+    stops early after `patience` steps an item without a new best (0: never). The guided proposer
+    reads pair scores over `guide_scale` as log-odds: a larger scale tries unlikelier moves.
+    """
+
+    proposer: ProposerChoice = "guided"
+    start: str = "greedy"
+    steps: int = 0
+    steps_per_item: float = 0
+    temperature: float = 0.1
+    final_temperature: float | None = None
+    patience: float = 0
+    exact: bool = False
+    guide_scale: float = 1.0
+    adaptation_rate: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.proposer, Proposer) and not callable(self.proposer):
+            check_name("proposer", self.proposer, PROPOSERS)
+        check_name("start", self.start, STARTS)
+        check_count("steps", self.steps)
+        for name in ("steps_per_item", "patience", "adaptation_rate"):
+            check_amount(name, getattr(self, name))
+        for name in ("temperature", "guide_scale"):
+            check_amount(name, getattr(self, name), positive=True)
+        if self.final_temperature is not None:
+            check_amount("final_temperature", self.final_temperature, positive=True)
+
+    def budget(self, n_items: int) -> int:
+        return math.ceil(min(self.steps + self.steps_per_item * n_items, MOST_STEPS))
+
+
+def make_proposer(landscape: Landscape, search: Search) -> Proposer:
+    choice, n_items = search.proposer, landscape.n_items
+    if choice == "guided":
+        return landscape.guided(search)
+    if choice == "adaptive":
+        if n_items > MOST_ADAPTIVE_ITEMS:
+            raise UsageError(
+                f"the adaptive proposer keeps an n-by-n matrix, too large for {n_items:,} items: "
+                "use the guided one"
+            )
+        return AdaptiveSplitMerge(n_items, search.adaptation_rate)
+    if isinstance(choice, str):
+        return SingleFlip() if choice == "single-flip" else SplitMerge(n_items)
+    proposer = choice if isinstance(choice, Proposer) else choice(landscape)
+    if not isinstance(proposer, Proposer) or proposer.n_items not in (0, n_items):
+        raise UsageError(f"{choice!r} does not give a proposer for {n_items} items")
+    return proposer
+
+
+def start_walk(landscape: Landscape, search: Search, seed: int, labels: Ints | None = None) -> Walk:
+    """A walk at `labels`, or else at the search's start, with its schedule set."""
+    walk = Walk(landscape.factor(), make_proposer(landscape, search), stream(seed))
+    prepare(walk, landscape, search, seed, labels)
+    return walk
+
+
+def stream(seed: int) -> int:
+    return int(seed) % 2**64
+
+
+def prepare(
+    walk: Walk, landscape: Landscape, search: Search, seed: int, labels: Ints | None = None
+) -> None:
+    n_items = landscape.n_items
+    walk.exact, walk.temperature = search.exact, search.temperature
+    if search.final_temperature is not None:
+        fall = search.final_temperature / search.temperature
+        walk.cooling = fall ** (1 / max(search.budget(n_items), 1))
+    if labels is None and search.start == "greedy":
+        labels = landscape.greedy_labels()
+    elif labels is None and search.start == "random":
+        rng = np.random.default_rng(stream(seed))
+        labels = rng.integers(max(n_items, 1), size=n_items, dtype=np.int32)
+    if labels is not None:
+        walk.place(labels)
+
+
+def run(walk: Walk, steps: int, patience: int = 0) -> None:
+    """Take `steps` more steps, or fewer once settled, coming up for Ctrl-C on the way."""
+    while steps > 0 and (taken := walk.advance(steps, patience)):
+        steps -= taken

@@ -1,0 +1,59 @@
+cimport cython
+
+from corefx._core.factors cimport Factor
+from corefx._core.pairs cimport FeatureRows, PairFeatures, PairGraph
+from corefx._core.partition cimport ChangedPairs, Partition
+from corefx._core.sparse cimport Gradient
+from corefx._core.types cimport i32, i64
+
+
+@cython.final
+cdef class LinearScores:
+    # Features times weights, plus a fixed prior, for each pair and for each item's being new.
+    # A pair is scored when it is first asked for, and again only after `epoch` has changed.
+    cdef readonly PairGraph graph
+    cdef PairFeatures features
+    cdef FeatureRows new_features
+    cdef const float[::1] pair_prior, new_prior
+    cdef bint has_pair_prior, has_new_prior
+    cdef const float[::1] weights
+    cdef i32 offset             # where these features' weights start
+    cdef double[::1] cached
+    cdef i64[::1] cached_in     # the epoch of each cached score
+    cdef i64 epoch
+    cdef i32[::1] indices
+    cdef float[::1] values
+
+    cdef inline double of_pair(self, i32 first, i32 second, i64 pair) noexcept nogil:
+        if self.cached_in[pair] != self.epoch:
+            self.cached[pair] = self.compute(first, second, pair)
+            self.cached_in[pair] = self.epoch
+        return self.cached[pair]
+
+    cdef double compute(self, i32 first, i32 second, i64 pair) noexcept nogil
+    cdef double of_new(self, i32 item) noexcept nogil
+    cdef void add_pair(self, i32 first, i32 second, i64 pair, Gradient gradient,
+                       double sign) noexcept nogil
+    cdef void add_new(self, i32 item, Gradient gradient, double sign) noexcept nogil
+
+
+cdef class BestLinks(Factor):
+    # Each item's link: its best pair with an earlier item of its cluster, or NONE if it is new.
+    cdef PairGraph graph
+    cdef ChangedPairs changed
+    cdef const float[::1] pair_scores, new_scores   # fixed; they choose the links
+    cdef double stray_penalty
+    cdef i64[::1] link
+    # What `delta` found: relinked[:n_relinked] would take the links new_link[:n_relinked].
+    cdef i32[::1] relinked
+    cdef i64[::1] new_link
+    cdef i32 n_relinked
+    cdef i64[::1] seen
+
+    # What it is worth for `item` to have `link`.
+    cdef double value(self, i32 item, i64 link) noexcept nogil
+    cdef i64 link_after(self, Partition partition, i32 item) noexcept nogil
+    # Stages the move to `target` of `item` and all that link to it, directly or not. Returns
+    # False, with nothing staged, if that is no change or the branch is very large.
+    cdef bint stage_branch(self, Partition partition, i32 item, i32 target) noexcept nogil
+    cdef void take_children(self, Partition partition, i32 item) noexcept nogil

@@ -1,0 +1,48 @@
+from libc.math cimport exp
+
+from corefx._core.factors cimport Factor
+from corefx._core.partition cimport Partition
+from corefx._core.proposers cimport Proposer
+from corefx._core.rng cimport Rng, next_uniform
+from corefx._core.types cimport i32, i64, u8
+
+
+cdef inline bint accepts(double log_odds, Rng* rng) noexcept nogil:
+    # The Metropolis rule; NaN rejects. Below -37 the chance is less than a draw can resolve.
+    if log_odds >= 0:
+        return True
+    if not log_odds > -37:
+        return False
+    # exp(x) <= 1 / (1 - x + x^2 / 2) for x <= 0, which settles most rejections without exp.
+    cdef double draw = next_uniform(rng)
+    return draw * (1 - log_odds + 0.5 * log_odds * log_odds) < 1 and draw < exp(log_odds)
+
+
+cdef inline i32 kind_of_move(Partition partition) noexcept nogil:
+    # An index into KINDS.
+    return partition.empties_source() + 2 * partition.opens_target()
+
+
+cdef class Walk:
+    cdef readonly Partition partition
+    cdef readonly Proposer proposer
+    cdef Factor factor
+    cdef Rng rng
+    cdef public double temperature
+    cdef public double cooling      # multiplies the temperature after each step
+    cdef public bint exact          # whether the backward/forward ratio enters acceptance
+    cdef public bint adapting       # whether the proposer hears the model's verdicts
+    cdef readonly i64 steps
+    cdef readonly i64 last_improvement
+    cdef readonly double score, best_score
+    cdef i64[3] proposed, accepted  # by kind of move
+    # The best labels are brought up to date only for the items that have moved since.
+    cdef i32[::1] best, strayed
+    cdef u8[::1] has_strayed
+    cdef i32 n_strayed
+
+    cdef int run(self, i64 steps) except -1 nogil
+    # Applies the staged move, whose `delta` is known, without any proposal.
+    cdef int force(self, double delta) except -1 nogil
+    cdef void commit(self, double delta) noexcept nogil
+    cdef void keep_as_best(self) noexcept nogil
