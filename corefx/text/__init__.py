@@ -1,0 +1,1 @@
+"""From raw text to mentions: tokens, sentences, tags, parses and the mention detector."""
