@@ -1,0 +1,100 @@
+"""Cutting a file of columns into the lines of its documents."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+import warnings
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from corefx.errors import CorefxWarning, InputError
+from corefx.formats.streams import MIB, Input, decode, line_blocks
+
+LONGEST_LINE = MIB
+LARGEST_DOCUMENT = 512 * MIB
+
+# Starts a pattern for a comment line. Files joined with `cat` have byte-order marks inside.
+COMMENT = rb"(?:\xef\xbb\xbf)?[ \t]*+#++[ \t]*+"
+_FILLED_LINE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?+[ \t\r]*+[^#\s].*\n?")
+_NUMBER = re.compile(rb"\d+([-.]\d+)?")
+_LAST_CELL = re.compile(rb"[-_]|(\|?(\(\d+\)?|\d+\)))++")
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """The bytes of one document, and where they were read."""
+
+    data: bytes
+    path: str
+    line: int
+
+    def cut(self, start: int, end: int | None = None) -> Chunk:
+        return Chunk(self.data[start:end], self.path, self.line + self.data.count(b"\n", 0, start))
+
+    def scannable(self) -> bytes:
+        """The same lines as valid UTF-8 with composed accents."""
+        data = self.data.removeprefix(BOM_UTF8)
+        if data.isascii():
+            return data
+        text = decode(data, self.line)
+        if unicodedata.is_normalized("NFC", text):
+            return data
+        return unicodedata.normalize("NFC", text).encode()
+
+
+def split_before(source: Input, marker: re.Pattern[bytes]) -> Iterator[Chunk]:
+    """Cut before each line that `marker` matches, together with the newline before it."""
+    pieces: list[bytes] = []
+    line, size = 1, 0
+    for first_line, block in line_blocks(source, LONGEST_LINE):
+        start = 0
+        for match in marker.finditer(b"\n" + block):
+            first_line += block.count(b"\n", start, match.start())
+            if data := b"".join([*pieces, block[start : match.start()]]):
+                pieces.clear()
+                yield Chunk(data, source.name, line)
+            line, size, start = first_line, 0, match.start()
+        pieces.append(block[start:])
+        size += len(block) - start
+        if size > LARGEST_DOCUMENT:
+            cause = f"the document is larger than the limit of {LARGEST_DOCUMENT // MIB} MiB"
+            raise InputError(cause, source.name, line)
+    if data := b"".join(pieces):
+        pieces.clear()
+        yield Chunk(data, source.name, line)
+
+
+def is_row(line: bytes) -> bool:
+    """Whether a line looks like a token's, however damaged, and not like a stray remark."""
+    fields = line.removeprefix(BOM_UTF8).split()
+    if not fields or fields[0].startswith(b"#"):
+        return False
+    is_numbered = any(_NUMBER.fullmatch(field) for field in fields[:3])
+    if len(fields) > 1 and _LAST_CELL.fullmatch(fields[-1]):
+        return True
+    return is_numbered and (b"\t" in line or b"_" in fields or b"=" in fields[-1] or not fields[1:])
+
+
+def rows(data: bytes) -> Iterator[re.Match[bytes]]:
+    """The lines that look like tokens."""
+    return (line for line in _FILLED_LINE.finditer(data) if is_row(line[0]))
+
+
+def without_strays(chunk: Chunk) -> Chunk:
+    """Leave out, with a warning, the remarks that follow a document's last token."""
+    data = chunk.data
+    end = len(data.rstrip())
+    while end > 0 and not is_row(data[(start := data.rfind(b"\n", 0, end) + 1) : end]):
+        end = start - 1
+    end = (data.find(b"\n", end) + 1 or len(data)) if end > 0 else 0
+    stray = _FILLED_LINE.search(data, end)
+    # A line that touches the last token is more likely a damaged token: the scanner judges it.
+    if not stray or (end and stray.start() == end):
+        return chunk
+    line = chunk.line + data.count(b"\n", 0, stray.start())
+    shown = stray[0].decode(errors="replace").strip()
+    cause = f"ignored text outside any sentence, starting with {shown!r:.60}"
+    warnings.warn(str(InputError(cause, chunk.path, line)), CorefxWarning, stacklevel=1)
+    return replace(chunk, data=data[: stray.start()])

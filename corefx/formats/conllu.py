@@ -1,0 +1,146 @@
+"""Reading CoNLL-U, with or without CorefUD's entities."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from unicodedata import normalize
+
+from corefx._core.lexicon import Lexicon
+from corefx._core.scan import ConlluScanner
+from corefx.arrays import Ints
+from corefx.document import Document
+from corefx.errors import InputError
+from corefx.formats.chunks import COMMENT, Chunk, rows, split_before, without_strays
+from corefx.formats.scanned import scan
+from corefx.formats.source import Source, located, place, source_of
+from corefx.formats.streams import Input
+
+DEFAULT_LAYOUT = "eid-etype-head-other"
+# Stands for the sentence that CoNLL-U demands even of a document without words, as in udapi.
+PLACEHOLDER_ROW = "1\t_\t_\t_\t_\t_\t0\t_\t_\tEmpty=Yes"
+
+_NEWDOC = rb"(?i:new[ _-]?doc(?:[ _-]?id)?|doc(?:ument)?[ _-]?id(?=[ \t]*+[=:]))"
+_NEWDOC += rb"(?:[ \t]*+[=:]|[ \t\r]*+$|(?<=[dD])[ \t]|[ \t]++(?=\S++[ \t\r]*+$))"
+_LAYOUT = rb"(?i:global\.entity)[ \t]*+[=:]"
+NEWDOC_LINE = re.compile(rb"(?m)^" + COMMENT + _NEWDOC + rb"(.*)")
+LAYOUT_LINE = re.compile(rb"(?m)^" + COMMENT + _LAYOUT + rb"(.*)")
+_GENRE_LINE = re.compile(rb"(?m)^" + COMMENT + rb"(?:meta::)?genre[ \t]*+=(.*)")
+_HEADER = re.compile(rb"(?m)\n" + COMMENT + rb"(?:" + _NEWDOC + rb"|" + _LAYOUT + rb")")
+_COMMENT_LINES = re.compile(rb"(?:(?:" + COMMENT + rb".*+|[ \t\r]*+)(?:\n|\Z))*+")
+_STANDARD_NEWDOC = re.compile(rb"(\xef\xbb\xbf)?# newdoc( id = .*)?\r?")
+
+
+@dataclass(frozen=True, eq=False)
+class ConlluSource(Source):
+    lines: Ints
+    """The line of each token, counted from 0."""
+    layout: str | None
+    """The attributes of a bracket, as this document's header or an earlier one declared them."""
+    entity_names: Lexicon
+    is_standard: bool
+    """False if reading it took tolerance that other tools may lack."""
+
+
+def read(source: Input) -> Iterator[Document | InputError]:
+    layout = None
+    for chunk in _documents(source):
+        header = header_of(chunk.data)
+        layout = _value(LAYOUT_LINE, header) or layout
+        name = _value(NEWDOC_LINE, header)
+        try:
+            yield _parse(chunk, name, layout)
+        except InputError as error:
+            yield located(error, name, chunk.path, chunk.line)
+
+
+def header_of(data: bytes) -> bytes:
+    """The comments before a document's first token."""
+    match = _COMMENT_LINES.match(data)
+    return match[0] if match else b""
+
+
+def empty_node_dependencies(document: Document, tokens: list[int]) -> list[str] | None:
+    """The DEPS column of some tokens, if the document came from CoNLL-U."""
+    source = source_of(document, ConlluSource)
+    if source is None:
+        return None
+    lines = source.data.split(b"\n")
+    return [fields_of(lines[source.lines[token]].decode())[8] for token in tokens]
+
+
+def fields_of(line: str) -> list[str]:
+    """The ten columns of a line that the scanner has accepted."""
+    line = line.lstrip("\ufeff \t\r")
+    fields = line.split("\t")
+    if len(fields) < 10 or "".join(fields[10:]).strip(" \r"):
+        return re.split(r"[ \t\r]+", line.rstrip(" \t\r"), maxsplit=9)
+    return [field.strip(" \r") or "_" for field in fields[:10]]
+
+
+def _documents(source: Input) -> Iterator[Chunk]:
+    """A document starts with the run of comments that holds its newdoc or global.Entity line."""
+    held: Chunk | None = None
+    for chunk in split_before(source, _HEADER):
+        if held is None:
+            held = chunk
+            continue
+        boundary = _start_of_last_comments(held.data)
+        if not any(rows(held.data)):
+            held = without_strays(held)
+            is_empty_document = NEWDOC_LINE.search(held.data) and NEWDOC_LINE.match(chunk.data)
+            boundary = len(held.data) if is_empty_document else 0
+        if boundary:
+            yield without_strays(held.cut(0, boundary))
+        lead = held.data[boundary:]
+        held = Chunk(lead + chunk.data, chunk.path, chunk.line - lead.count(b"\n"))
+    if held is not None:
+        has_rows = any(rows(held.data))
+        last = without_strays(held) if has_rows or NEWDOC_LINE.search(held.data) else held
+        if NEWDOC_LINE.search(last.data) or header_of(last.data) != last.data:
+            yield last
+
+
+def _start_of_last_comments(data: bytes) -> int:
+    end = len(data)
+    while end:
+        start = data.rfind(b"\n", 0, end - 1) + 1
+        if not data[start:end].lstrip().startswith(b"#"):
+            break
+        end = start
+    return end
+
+
+def _value(line: re.Pattern[bytes], header: bytes) -> str:
+    match = line.search(header)
+    return normalize("NFC", match[1].decode(errors="replace").strip()) if match else ""
+
+
+def _parse(chunk: Chunk, name: str, layout: str | None) -> Document:
+    header = header_of(chunk.data)
+    meta = place(name, chunk.path, chunk.line, _value(_GENRE_LINE, header))
+    scanner = ConlluScanner(*positions(layout or DEFAULT_LAYOUT), layout is not None)
+    document, lines = scan(scanner, chunk, name, meta)
+    if len(document) == 1 and PLACEHOLDER_ROW.encode() in chunk.data:
+        document, lines = Document.from_sentences([], name=name).replace(meta=meta), lines[:0]
+    newdoc = NEWDOC_LINE.search(header)
+    is_standard = (
+        not scanner.is_irregular
+        and (newdoc is None or _STANDARD_NEWDOC.fullmatch(newdoc[0]) is not None)
+        and (layout is not None or not document.mentions)
+    )
+    source = ConlluSource(chunk.data, document, lines, layout, scanner.entity_names, is_standard)
+    return document.replace(source=source)
+
+
+def positions(layout: str) -> tuple[int, int, int]:
+    """Where a bracket has its entity, its type and its head; -1 for what it lacks."""
+    fields = layout.split("-")
+    entity, kind, head = (
+        next((fields.index(name) for name in names if name in fields), -1)
+        for names in (("eid", "GRP"), ("etype", "entity"), ("head",))
+    )
+    if entity < 0:
+        raise InputError(f"global.Entity must name the field eid or GRP, but is {layout!r:.80}")
+    return entity, kind, head

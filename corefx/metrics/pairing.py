@@ -1,0 +1,109 @@
+"""Finding each key document's response, and checking that the two have the same words."""
+
+from __future__ import annotations
+
+import warnings
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from unicodedata import normalize
+
+import numpy as np
+
+from corefx.arrays import Longs
+from corefx.document import EMPTY_NODE, Document
+from corefx.errors import CorefxWarning, InputError
+from corefx.formats.columns import ColumnSource, Conll2012Source
+from corefx.formats.conllu import ConlluSource
+from corefx.formats.jsonl import JsonSource
+from corefx.formats.source import source_of
+
+# Spellings that conversion scripts and the column formats put in place of a word's own.
+_ESCAPES = {"/.": ".", "/?": "?", "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
+_ESCAPES |= {"-LCB-": "{", "-RCB-": "}"}
+
+
+def paired(
+    keys: Iterable[Document], responses: Iterable[Document]
+) -> Iterator[tuple[Document, Document]]:
+    """Pair documents by name, in the key's order; one without a name takes the next in turn."""
+    unread, waiting = iter(responses), defaultdict[str, deque[Document]](deque)
+    for key in keys:
+        name = _plain_name(key)
+        while not waiting.get(name):
+            response = next(unread, None)
+            if response is None:
+                raise key.error(f"the response lacks this document{_hint(waiting.values())}")
+            waiting[_plain_name(response) if name and response.name else name].append(response)
+        response = waiting[name].popleft()
+        if not waiting[name]:
+            del waiting[name]
+        _check_words(key, response)
+        yield _gold(key), response
+    for extra in [*(queue[0] for queue in waiting.values()), next(unread, None)]:
+        if extra is not None:
+            raise extra.error("the key lacks this document of the response")
+
+
+def _plain_name(document: Document) -> str:
+    # JSON lines call part 0 of a CoNLL-2012 document NAME_0.
+    return document.name.removesuffix("_0")
+
+
+def _hint(queues: Iterable[deque[Document]]) -> str:
+    return next((f"; its first unpaired one is {queue[0].name!r}" for queue in queues), "")
+
+
+def _gold(key: Document) -> Document:
+    """A JSON line with both `clusters` and `predicted_clusters` can be its own key."""
+    source = source_of(key, JsonSource)
+    if source is None or source.gold is None or not source.is_untouched(key):
+        return key
+    return key.replace(mentions=source.gold)
+
+
+def _check_words(key: Document, response: Document) -> None:
+    if key.form is response.form and key.flags is response.flags:
+        return
+    wanted, given = (np.flatnonzero(side.flags & EMPTY_NODE == 0) for side in (key, response))
+    index = _first_difference(key, wanted, response, given)
+    if index == len(wanted) == len(given):
+        return
+    about = f"document {key.name!r}: " if key.name else ""
+    cause = f"{about}word {index + 1} is {_word(response, given, index)} in the response"
+    cause += f", but {_word(key, wanted, index)} in the key"
+    if "path" in key.meta:
+        cause += f" ({key.meta['path']}, line {_line(key, wanted, index)})"
+    error = InputError(cause, response.meta.get("path"), _line(response, given, index))
+    # The CoNLL-2012 scorer never reads the words, so its users' files may hold placeholders.
+    if len(wanted) != len(given) or not isinstance(response.source, Conll2012Source):
+        raise error
+    warnings.warn(f"{error}; scored by position", CorefxWarning, stacklevel=1)
+
+
+def _first_difference(key: Document, wanted: Longs, response: Document, given: Longs) -> int:
+    shorter = min(len(wanted), len(given))
+    ours, theirs = key.form[wanted[:shorter]], response.form[given[:shorter]]
+    differs = key.lexicon.hashes()[ours] != response.lexicon.hashes()[theirs]
+    for index in np.flatnonzero(differs).tolist():
+        if _plain_word(key.lexicon[ours[index]]) != _plain_word(response.lexicon[theirs[index]]):
+            return int(index)
+    return shorter
+
+
+def _plain_word(word: str) -> str:
+    return "_".join(normalize("NFC", _ESCAPES.get(word, word)).split())
+
+
+def _word(document: Document, words: Longs, index: int) -> str:
+    if index == len(words):
+        return "missing"
+    return f"{document.lexicon[document.form[words[index]]]!r:.60}"
+
+
+def _line(document: Document, words: Longs, index: int) -> int | None:
+    """The line of a word, or of the last one; failing that, of the document."""
+    line: int | None = document.meta.get("line")
+    source = source_of(document, ConlluSource) or source_of(document, ColumnSource)
+    if line and source and len(words):
+        return line + int(source.lines[words[min(index, len(words) - 1)]])
+    return line

@@ -1,0 +1,134 @@
+"""The metrics that compare two partitions, each computed from the same sparse table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from corefx._core.assignment import heaviest_matching
+from corefx.arrays import Doubles, Ints, as_ints
+
+Counts: TypeAlias = tuple[float, float, float, float]
+"""The numerator and denominator of precision, then of recall. Documents add theirs up."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """How many mentions each key entity shares with each response entity, where it is not 0."""
+
+    key: Ints
+    response: Ints
+    shared: Doubles
+    key_sizes: Doubles
+    response_sizes: Doubles
+
+    @classmethod
+    def build(cls, key: Ints, response: Ints, twin: Ints) -> Table:
+        """From each mention's entity, and each key mention's twin in the response or -1."""
+        found, width = twin >= 0, max(len(response), 1)
+        cells = key[found].astype(np.int64) * width + response[twin[found]]
+        cells, shared = np.unique(cells, return_counts=True)
+        sizes = (np.bincount(labels).astype(float) for labels in (key, response))
+        return cls(as_ints(cells // width), as_ints(cells % width), shared.astype(float), *sizes)
+
+
+def _pairs(sizes: Doubles) -> float:
+    return float(sizes @ (sizes - 1)) / 2
+
+
+def mentions(table: Table) -> Counts:
+    found = table.shared.sum()
+    return found, table.response_sizes.sum(), found, table.key_sizes.sum()
+
+
+def muc(table: Table) -> Counts:
+    links = table.shared.sum() - len(table.shared)
+    return links, (table.response_sizes - 1).sum(), links, (table.key_sizes - 1).sum()
+
+
+def bcub(table: Table) -> Counts:
+    squares = table.shared**2
+    precision = (squares / table.response_sizes[table.response]).sum()
+    recall = (squares / table.key_sizes[table.key]).sum()
+    return precision, table.response_sizes.sum(), recall, table.key_sizes.sum()
+
+
+def _best_total(table: Table, similarity: Doubles) -> float:
+    return float(similarity[heaviest_matching(table.key, table.response, similarity)].sum())
+
+
+def ceafm(table: Table) -> Counts:
+    total = _best_total(table, table.shared)
+    return total, table.response_sizes.sum(), total, table.key_sizes.sum()
+
+
+def ceafe(table: Table) -> Counts:
+    sizes = table.key_sizes[table.key] + table.response_sizes[table.response]
+    total = _best_total(table, 2 * table.shared / sizes)
+    return total, len(table.response_sizes), total, len(table.key_sizes)
+
+
+def lea(table: Table) -> Counts:
+    key, response = table.key_sizes[table.key], table.response_sizes[table.response]
+    # A singleton has one link, to itself, which only another singleton finds.
+    found = table.shared * (table.shared - 1) + ((key == 1) & (response == 1))
+    precision, recall = ((found / np.maximum(sizes - 1, 1)).sum() for sizes in (response, key))
+    return precision, table.response_sizes.sum(), recall, table.key_sizes.sum()
+
+
+def pairwise(table: Table) -> Counts:
+    links = _pairs(table.shared)
+    return links, _pairs(table.response_sizes), links, _pairs(table.key_sizes)
+
+
+def non_links(table: Table) -> Counts:
+    """The pairs of mentions in different entities: the other half of BLANC."""
+
+    def apart(sizes: Doubles) -> float:
+        return float(sizes.sum() ** 2 - sizes @ sizes) / 2
+
+    key, response = _twins_by_entity(table)
+    found = apart(key) + apart(response) - apart(table.shared)
+    return found, apart(table.response_sizes), found, apart(table.key_sizes)
+
+
+def _twins_by_entity(table: Table) -> tuple[Doubles, Doubles]:
+    key = np.bincount(table.key, table.shared, len(table.key_sizes))
+    response = np.bincount(table.response, table.shared, len(table.response_sizes))
+    return key.astype(float), response.astype(float)
+
+
+def _mentions_of_both(table: Table) -> float:
+    return float(table.key_sizes.sum() + table.response_sizes.sum() - table.shared.sum())
+
+
+def accuracy(table: Table) -> Counts:
+    """Pairs judged alike. A mention that one side lacks is a singleton there."""
+    size = _mentions_of_both(table)
+    pairs = size * (size - 1) / 2
+    wrong = _pairs(table.key_sizes) + _pairs(table.response_sizes) - 2 * _pairs(table.shared)
+    return pairs - wrong, pairs, pairs - wrong, pairs
+
+
+def nmi(table: Table) -> Counts:
+    """Mutual information over the mean entropy. Each document counts once."""
+    size = _mentions_of_both(table)
+    if not size:
+        return 0, 0, 0, 0
+    # Singletons add nothing to n log n, so those that stand in for missing mentions need no row.
+    key, response, joint = (
+        np.log(size) - float(sizes @ np.log(sizes)) / size
+        for sizes in (table.key_sizes, table.response_sizes, table.shared)
+    )
+    value = 2 - 2 * joint / (key + response) if key + response > 1e-12 else 1.0
+    value = min(max(value, 0.0), 1.0)
+    return value, 1, value, 1
+
+
+MEASURES: dict[str, Callable[[Table], Counts]] = {
+    measure.__name__: measure
+    for measure in (mentions, muc, bcub, ceafm, ceafe, lea, pairwise, non_links, accuracy, nmi)
+}
