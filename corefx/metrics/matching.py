@@ -12,9 +12,10 @@ from corefx._core.assignment import heaviest_matching
 from corefx.arrays import Bools, Ints, as_ints
 from corefx.document import Document
 from corefx.formats.conllu import empty_node_dependencies
+from corefx.formats.fitting import heads_of
 from corefx.mentions import Mentions
 from corefx.metrics.settings import Settings
-from corefx.metrics.sides import Side, heads_of
+from corefx.metrics.sides import Side
 
 Edge: TypeAlias = tuple[int, int, float]
 """A key mention, a response mention, and how alike they are."""

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import warnings
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from unicodedata import normalize
 
 import numpy as np
 
 from corefx.arrays import Longs
+from corefx.atomic import StrPath
 from corefx.document import EMPTY_NODE, Document
 from corefx.errors import CorefxWarning, InputError
 from corefx.formats.columns import ColumnSource, Conll2012Source
 from corefx.formats.conllu import ConlluSource
 from corefx.formats.jsonl import JsonSource
+from corefx.formats.reading import read
 from corefx.formats.source import source_of
 
 # Spellings that conversion scripts and the column formats put in place of a word's own.
@@ -22,26 +25,46 @@ _ESCAPES = {"/.": ".", "/?": "?", "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RS
 _ESCAPES |= {"-LCB-": "{", "-RCB-": "}"}
 
 
+def _stop(error: InputError) -> None:
+    raise error
+
+
+def _skip(error: InputError) -> None:
+    warnings.warn(f"skipped {error}", CorefxWarning, stacklevel=1)
+
+
+def paired_files(
+    key: StrPath, response: StrPath, format: str | None, *, skips: bool
+) -> Iterator[tuple[Document, Document]]:
+    """With `skips`, a document that is bad or missing in either file is left out of both."""
+    on_error = _skip if skips else _stop
+    keys, responses = (read(path, format=format, on_error=on_error) for path in (key, response))
+    return paired(keys, responses, on_error)
+
+
 def paired(
-    keys: Iterable[Document], responses: Iterable[Document]
+    keys: Iterable[Document],
+    responses: Iterable[Document],
+    on_error: Callable[[InputError], None] = _stop,
 ) -> Iterator[tuple[Document, Document]]:
     """Pair documents by name, in the key's order; one without a name takes the next in turn."""
     unread, waiting = iter(responses), defaultdict[str, deque[Document]](deque)
     for key in keys:
         name = _plain_name(key)
-        while not waiting.get(name):
-            response = next(unread, None)
-            if response is None:
-                raise key.error(f"the response lacks this document{_hint(waiting.values())}")
+        while name not in waiting and (response := next(unread, None)) is not None:
             waiting[_plain_name(response) if name and response.name else name].append(response)
+        if name not in waiting:
+            on_error(key.error(f"the response lacks this document{_hint(waiting.values())}"))
+            continue
         response = waiting[name].popleft()
         if not waiting[name]:
             del waiting[name]
-        _check_words(key, response)
-        yield _gold(key), response
-    for extra in [*(queue[0] for queue in waiting.values()), next(unread, None)]:
-        if extra is not None:
-            raise extra.error("the key lacks this document of the response")
+        if error := _word_fault(key, response):
+            on_error(error)
+        else:
+            yield _gold(key), response
+    for extra in chain(*waiting.values(), unread):
+        on_error(extra.error("the key lacks this document of the response"))
 
 
 def _plain_name(document: Document) -> str:
@@ -61,13 +84,13 @@ def _gold(key: Document) -> Document:
     return key.replace(mentions=source.gold)
 
 
-def _check_words(key: Document, response: Document) -> None:
+def _word_fault(key: Document, response: Document) -> InputError | None:
     if key.form is response.form and key.flags is response.flags:
-        return
+        return None
     wanted, given = (np.flatnonzero(side.flags & EMPTY_NODE == 0) for side in (key, response))
     index = _first_difference(key, wanted, response, given)
     if index == len(wanted) == len(given):
-        return
+        return None
     about = f"document {key.name!r}: " if key.name else ""
     cause = f"{about}word {index + 1} is {_word(response, given, index)} in the response"
     cause += f", but {_word(key, wanted, index)} in the key"
@@ -76,8 +99,9 @@ def _check_words(key: Document, response: Document) -> None:
     error = InputError(cause, response.meta.get("path"), _line(response, given, index))
     # The CoNLL-2012 scorer never reads the words, so its users' files may hold placeholders.
     if len(wanted) != len(given) or not isinstance(response.source, Conll2012Source):
-        raise error
+        return error
     warnings.warn(f"{error}; scored by position", CorefxWarning, stacklevel=1)
+    return None
 
 
 def _first_difference(key: Document, wanted: Longs, response: Document, given: Longs) -> int:

@@ -70,8 +70,10 @@ class Scores:
         return f"<Scores of {len(self)} documents: CoNLL F1 {self.conll:.2%}; {self.settings}>"
 
     def to_dict(self) -> dict[str, Any]:
-        """Every metric and the settings, as plain data."""
+        """Every metric and the settings, as plain data; `zero` only if there are zeros."""
         triples = {metric: getattr(self, metric)._asdict() for metric in TRIPLES}
+        if not self._counts("zero").any():
+            del triples["zero"]
         numbers = {metric: getattr(self, metric) for metric in NUMBERS}
         return triples | numbers | {"settings": asdict(self.settings)}
 

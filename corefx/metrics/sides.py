@@ -8,6 +8,7 @@ import numpy as np
 
 from corefx.arrays import Bools, Ints, Longs, as_ints, renumber
 from corefx.document import EMPTY_NODE, Document
+from corefx.formats.fitting import heads_of
 from corefx.formats.scanned import merge_adjacent
 from corefx.mentions import Mentions, Span
 from corefx.metrics.settings import Settings
@@ -47,14 +48,6 @@ def sides_of(key: Document, response: Document, settings: Settings) -> tuple[Sid
         _side(*pair, identity, settings) for pair, identity in zip(placed, identities, strict=True)
     )
     return first, second
-
-
-def heads_of(document: Document) -> Ints:
-    """The declared heads; where there is none, the parse's, or without a parse the first word."""
-    declared = document.mentions.head
-    if (declared >= 0).all():
-        return declared
-    return as_ints(np.where(declared >= 0, declared, document.syntactic_heads()))
 
 
 def _axes(key: Document, response: Document) -> tuple[Ints | None, Ints | None]:

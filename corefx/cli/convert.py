@@ -1,0 +1,55 @@
+"""corefx convert"""
+
+import warnings
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+import typer
+
+from corefx.cli.console import progress_bars
+from corefx.document import Document
+from corefx.errors import CorefxWarning
+from corefx.formats import read, write
+from corefx.formats.omissions import omissions
+from corefx.formats.writing import output_format
+
+_FORMATS = "conllu, conll2012, semeval or jsonl"
+
+
+def command(
+    inputs: Annotated[
+        list[str], typer.Argument(metavar="IN...", help="Corpus files, or - for standard input.")
+    ],
+    output: Annotated[
+        str, typer.Option("-o", "--output", metavar="OUT", help="Its name gives the format.")
+    ] = "-",
+    source_format: Annotated[
+        str | None,
+        typer.Option("--from", metavar="FORMAT", help=f"{_FORMATS}; else told by content."),
+    ] = None,
+    target_format: Annotated[
+        str | None, typer.Option("--to", metavar="FORMAT", help=f"{_FORMATS}.")
+    ] = None,
+    on_error: Annotated[
+        Literal["stop", "skip"], typer.Option(help="What to do with a bad document.")
+    ] = "stop",
+) -> None:
+    """Convert corpora between CoNLL-U, CoNLL-2012, SemEval-2010 and JSON lines.
+
+    Files may be compressed (.gz, .bz2, .xz). A warning lists what the output cannot hold.
+    """
+    format = output_format(output, target_format)
+    left_out: dict[str, None] = {}
+
+    def documents() -> Iterator[Document]:
+        files = (read(path, format=source_format, on_error=on_error) for path in inputs)
+        for done, document in enumerate((document for file in files for document in file), 1):
+            left_out.update(dict.fromkeys(omissions(document, format)))
+            yield document
+            progress("Converting documents", done, None)
+
+    with progress_bars() as progress:
+        write(documents(), output, format=format)
+    if left_out:
+        message = f"{format} cannot hold, so the output lacks: {', '.join(left_out)}"
+        warnings.warn(message, CorefxWarning, stacklevel=1)

@@ -1,0 +1,92 @@
+"""corefx score"""
+
+import json
+import warnings
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, Literal
+
+import typer
+
+from corefx import __version__
+from corefx.cli.console import progress_bars
+from corefx.document import Document
+from corefx.errors import CorefxWarning, InputError, UsageError
+from corefx.metrics.comparison import Comparison
+from corefx.metrics.pairing import paired_files
+from corefx.metrics.scores import Scores
+from corefx.metrics.settings import Match, Preset, Settings, Singletons, Zeros
+from corefx.metrics.summary import as_text, repeated_spans, summarize
+
+
+def command(
+    key: Annotated[str, typer.Argument(help="The gold annotation.")],
+    response: Annotated[str, typer.Argument(help="A system's output, or - for standard input.")],
+    match: Annotated[
+        Match | None, typer.Option(help="When two mentions are the same.  [default: exact]")
+    ] = None,
+    singletons: Annotated[
+        Singletons | None, typer.Option(help="Entities of one mention.  [default: drop]")
+    ] = None,
+    zeros: Annotated[
+        Zeros | None, typer.Option(help="How zero mentions are paired.  [default: position]")
+    ] = None,
+    preset: Annotated[
+        Preset | None, typer.Option(help="Use the defaults of this official scorer.")
+    ] = None,
+    by: Annotated[
+        list[str] | None,
+        typer.Option(metavar="[document|genre]", help="Add scores for each. May be repeated."),
+    ] = None,
+    intervals: Annotated[
+        bool, typer.Option("--intervals", help="Add 95% bootstrap intervals.")
+    ] = False,
+    against: Annotated[
+        str | None, typer.Option(metavar="RESPONSE", help="Test the gain over another system.")
+    ] = None,
+    report: Annotated[
+        str | None, typer.Option(metavar="FILE.html", help="Write a page that shows the errors.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print fractions as JSON.")] = False,
+    source_format: Annotated[
+        str | None,
+        typer.Option("--from", metavar="FORMAT", help="conllu, conll2012, semeval or jsonl."),
+    ] = None,
+    on_error: Annotated[
+        Literal["stop", "skip"], typer.Option(help="What to do with a bad document.")
+    ] = "stop",
+) -> None:
+    """Score a response against a key. Each may be in any corpus format."""
+    settings = Settings.choose(preset=preset, match=match, singletons=singletons, zeros=zeros)
+    if unknown := set(by or ()) - {"document", "genre"}:
+        raise UsageError(f"--by takes document or genre, not {min(unknown)!r}")
+    if [key, key if against else None, response, against].count("-") > 1:
+        raise UsageError("standard input can be read only once")
+
+    def pairs(path: str) -> Iterator[tuple[Document, Document]]:
+        return paired_files(key, path, source_format, skips=on_error == "skip")
+
+    shown = list(pairs(response)) if report else []
+    scores = _score(shown or pairs(response), settings)
+    if not scores:
+        raise InputError("there are no documents to score", key)
+    baseline = _score(pairs(against), settings) if against else None
+    summary: dict[str, Any] = summarize(scores, by or [], intervals, baseline)
+    summary["settings"]["version"] = __version__
+    if report:
+        from corefx.metrics.error_page import write_error_page
+
+        write_error_page(report, shown, settings)
+    print(json.dumps(summary, indent=2) if as_json else as_text(summary))
+
+
+def _score(pairs: Iterable[tuple[Document, Document]], settings: Settings) -> Scores:
+    comparisons, repeats = [], []
+    with progress_bars() as progress:
+        for pair in pairs:
+            comparisons.append(Comparison.of(*pair, settings))
+            repeats += repeated_spans(pair, comparisons[-1])
+            progress("Scoring documents", len(comparisons), None)
+    if repeats:
+        more = f" ({len(repeats) - 1:,} more like it)" if repeats[1:] else ""
+        warnings.warn(f"{repeats[0]}{more}", CorefxWarning, stacklevel=1)
+    return Scores(comparisons, settings)

@@ -1,0 +1,203 @@
+"""Writing CoNLL-U with CorefUD's entities."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from corefx.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
+from corefx.formats.cells import BLANKS, LINE_BREAKS, Cells, encode, word_numbers
+from corefx.formats.conllu import (
+    DEFAULT_LAYOUT,
+    LAYOUT_LINE,
+    NEWDOC_LINE,
+    PLACEHOLDER_ROW,
+    ConlluSource,
+    fields_of,
+    header_of,
+    positions,
+)
+from corefx.formats.fitting import Entry, Losses, bracket_cells, uncrossed, within_sentences
+from corefx.formats.source import source_of
+from corefx.mentions import Span
+
+_COLUMNS = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "parent": 6, "deprel": 7}
+_ABOUT_ENTITIES = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
+_NOT_IN_TYPES = re.compile(r"[-=|()\s]")
+_NUMBERED_ENTITY = re.compile(r"e(\d{1,18})")
+_FIRST_ID = re.compile(r"1|1-\d+|0\.1")
+
+
+class ConlluWriter:
+    """Tools read one layout of brackets from a whole file, and take an eid for one entity."""
+
+    def __init__(self, losses: Losses) -> None:
+        self._losses = losses
+        self._documents = self._entities = 0
+        self._layout: str | None = None
+        self._owner_of_names: object = None
+
+    def __call__(self, document: Document) -> bytes:
+        self._documents += 1
+        source = source_of(document, ConlluSource)
+        if source is None or not len(document):
+            if source and source.is_untouched(document):
+                return source.data
+            return encode(self._header(document) + self._new_body(document))
+        keeps_entities = document.mentions is source.original.mentions and self._admits(source)
+        if not keeps_entities:
+            return encode(self._header(document) + self._body(document, source, True))
+        header = header_of(source.data)
+        has_newdoc = self._documents == 1 or NEWDOC_LINE.search(header)
+        has_layout = not document.mentions or self._layout or LAYOUT_LINE.search(header)
+        if document.mentions:
+            self._layout = self._layout or source.layout
+        if source.is_standard and source.is_untouched(document) and has_newdoc and has_layout:
+            return source.data
+        return encode(self._header(document) + self._body(document, source, False))
+
+    def _admits(self, source: ConlluSource) -> bool:
+        """Whether the brackets that were read can stand beside those written so far."""
+        if not source.original.mentions:
+            return True
+        if source.layout is None:
+            return False
+        owner = source.original.meta.get("path")
+        has_global_names = "eid" in source.layout.split("-")
+        clashes = has_global_names and self._owner_of_names not in (None, owner)
+        if clashes or self._layout not in (None, source.layout):
+            self._losses["documents from another file had their entities renamed and bared"] += 1
+            return False
+        if has_global_names:
+            self._owner_of_names = owner
+            names = map(_NUMBERED_ENTITY.match, source.entity_names.strings())
+            self._entities = max([self._entities, *(int(name[1]) for name in names if name)])
+        return True
+
+    def _header(self, document: Document) -> list[str]:
+        self._layout = self._layout or DEFAULT_LAYOUT
+        name = LINE_BREAKS.sub(" ", document.name).strip()
+        return [
+            f"# newdoc id = {name}" if name else "# newdoc",
+            f"# global.Entity = {self._layout}",
+        ]
+
+    def _body(self, document: Document, source: ConlluSource, has_new_entities: bool) -> list[str]:
+        """The source's lines in standard form, with all that has changed since they were read."""
+        cells = Cells(document, LINE_BREAKS, " ", Losses())
+        changes = [(at, cells.changes(name, source.original)) for name, at in _COLUMNS.items()]
+        changes = [(at, changed) for at, changed in changes if changed]
+        brackets = self._brackets(document) if has_new_entities else {}
+        token_of = {line: token for token, line in enumerate(source.lines.tolist())}
+        lines: list[str] = []
+        comments: list[str] = []
+        has_words = False
+        for number, line in enumerate(source.data.decode("utf-8-sig").split("\n")):
+            if (stripped := line.strip(" \t\r")).startswith("#"):
+                if not (NEWDOC_LINE.match(raw := line.encode()) or LAYOUT_LINE.match(raw)):
+                    comments.append(line.lstrip(" \t\r").rstrip("\r"))
+            elif stripped:
+                fields, token = fields_of(line), token_of.get(number, -1)
+                if has_words and _FIRST_ID.fullmatch(fields[0]):
+                    lines.append("")
+                    has_words = False
+                has_words |= fields[0].isdigit()
+                for at, changed in changes:
+                    fields[at] = changed.get(token, fields[at])
+                if has_new_entities:
+                    fields[9] = _misc(fields[9], brackets.get(token))
+                lines += [*comments, "\t".join(fields)]
+                comments.clear()
+        return [*lines, *comments, ""]
+
+    def _new_body(self, document: Document) -> list[str]:
+        label = BLANKS.sub("_", document.name.replace("/", "_")) or f"doc{self._documents}"
+        if not len(document):
+            return [f"# sent_id = {label}-1", PLACEHOLDER_ROW, ""]
+        cells = Cells(document, LINE_BREAKS, " ", self._losses)
+        forms, speakers = cells.column("form"), cells.column("speaker", "")
+        rows, flags = list(self._rows(document, cells)), document.flags.tolist()
+        lines = [f"# meta::genre = {BLANKS.sub(' ', genre)}"] if (genre := _genre(document)) else []
+        for number, (first, last) in enumerate(pairwise(document.sentence_starts.tolist()), 1):
+            if flags[first] & STARTS_PARAGRAPH:
+                lines.append("# newpar")
+            lines.append(f"# sent_id = {label}-{number}")
+            if speakers[first]:
+                lines.append(f"# speaker = {speakers[first]}")
+            if len(set(speakers[first:last])) > 1:
+                self._losses["sentences with several speakers kept only the first"] += 1
+            lines += [f"# text = {_text(forms[first:last], flags[first:last])}"]
+            lines += [*rows[first:last], ""]
+        return lines
+
+    def _rows(self, document: Document, cells: Cells) -> Iterator[str]:
+        brackets, flags = self._brackets(document), document.flags.tolist()
+        starts = set(document.sentence_starts.tolist())
+        columns = (cells.column(name) for name in ("form", *_COLUMNS))
+        decimal = 0
+        for token, (word, *row) in enumerate(zip(word_numbers(document), *columns, strict=True)):
+            misc = _misc(
+                "SpaceAfter=No" if flags[token] & NO_SPACE_AFTER else "_", brackets.get(token)
+            )
+            if flags[token] & EMPTY_NODE:
+                decimal = 1 if token in starts else decimal + 1
+                deps = "_" if "_" in row[5:] else ":".join(row[5:])
+                yield "\t".join([f"{word}.{decimal}", *row[:5], "_", "_", deps, misc])
+            else:
+                decimal = 0
+                yield "\t".join([str(word), *row, "_", misc])
+
+    def _brackets(self, document: Document) -> dict[int, str]:
+        entries = uncrossed(within_sentences(document, self._losses), self._losses)
+        numbers: dict[int, int] = {}
+        types = _entity_types(entries)
+        places = positions(self._layout or DEFAULT_LAYOUT)
+        brackets: list[tuple[Span, str, str]] = []
+        for entry in entries:
+            number = numbers.setdefault(entry.entity, self._entities + len(numbers) + 1)
+            head = sum(max(min(end, entry.head + 1) - start, 0) for start, end in entry.pieces)
+            for index, piece in enumerate(entry.pieces, 1):
+                name = f"e{number}" + f"[{index}/{len(entry.pieces)}]" * (len(entry.pieces) > 1)
+                values = dict(zip(places, (name, types[entry.entity], str(head)), strict=True))
+                opener = "-".join(values.get(at, "") for at in range(max(places) + 1))
+                brackets.append((piece, opener.rstrip("-"), name))
+        if numbers:
+            self._entities += len(numbers)
+            self._owner_of_names = self
+        return bracket_cells(brackets, "")
+
+
+def _entity_types(entries: list[Entry]) -> dict[int, str]:
+    """CorefUD gives an entity one type: the commonest among its mentions."""
+    votes: dict[int, dict[str, int]] = {}
+    for entry in entries:
+        tally = votes.setdefault(entry.entity, {})
+        tally[entry.type] = tally.get(entry.type, 0) + bool(entry.type)
+    return {
+        entity: _NOT_IN_TYPES.sub("_", max(tally, key=tally.__getitem__))
+        for entity, tally in votes.items()
+    }
+
+
+def _misc(misc: str, brackets: str | None) -> str:
+    """The MISC column with these brackets, and without what it said about entities before."""
+    items = [
+        item for item in misc.split("|") if item != "_" and not item.startswith(_ABOUT_ENTITIES)
+    ]
+    if brackets:
+        place = next((at for at, item in enumerate(items) if item.lower() > "entity"), len(items))
+        items.insert(place, f"Entity={brackets}")
+    return "|".join(items) or "_"
+
+
+def _genre(document: Document) -> str:
+    return str(document.meta.get("genre") or "")
+
+
+def _text(forms: list[str], flags: list[int]) -> str:
+    return "".join(
+        form if flag & NO_SPACE_AFTER else f"{form} "
+        for form, flag in zip(forms, flags, strict=True)
+        if not flag & EMPTY_NODE
+    ).rstrip(" ")

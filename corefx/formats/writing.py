@@ -1,0 +1,82 @@
+"""Writing documents in any of the corpus formats."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from corefx.atomic import StrPath
+from corefx.document import Document
+from corefx.errors import CorefxWarning, UsageError
+from corefx.formats.columns_writer import Conll2012Writer, SemevalWriter
+from corefx.formats.conllu_writer import ConlluWriter
+from corefx.formats.detect import checked_format, format_of_name
+from corefx.formats.fitting import Losses
+from corefx.formats.jsonl_writer import JsonWriter
+from corefx.formats.streams import Binary, open_output
+
+_WRITERS: dict[str, Callable[[Losses], Callable[[Document], bytes]]] = {
+    "conllu": ConlluWriter,
+    "conll2012": Conll2012Writer,
+    "semeval": SemevalWriter,
+    "jsonl": JsonWriter,
+}
+
+
+def write(
+    documents: Document | Iterable[Document], path: StrPath | Binary, *, format: str | None = None
+) -> None:
+    """Write documents as they come. An existing file is replaced only when all are written.
+
+    The name gives the compression and, unless `format` does, the format. `path` may also be `-`
+    for standard output, or a binary stream. Mentions that the format cannot hold cause a warning.
+    """
+    with open_writer(path, format) as write_one:
+        for document in [documents] if isinstance(documents, Document) else documents:
+            write_one(document)
+
+
+@contextmanager
+def open_writer(
+    target: StrPath | Binary, format: str | None = None
+) -> Iterator[Callable[[Document], None]]:
+    """A function that writes one more document."""
+    format, losses = output_format(target, format), Losses()
+    render, tail = _WRITERS[format](losses), b""
+
+    def write_one(document: Document) -> None:
+        nonlocal tail
+        if not isinstance(document, Document):
+            raise UsageError(f"only documents can be written, not a {type(document).__name__}")
+        data = render(document)
+        if tail:
+            data = _separator(tail, format) + data.removeprefix(BOM_UTF8)
+        stream.write(data)
+        tail = data[-4:]
+
+    with open_output(target) as stream:
+        yield write_one
+    for loss, count in losses.items():
+        warnings.warn(f"writing {format}: {loss} ({count:,})", CorefxWarning, stacklevel=1)
+
+
+def output_format(target: StrPath | Binary, format: str | None) -> str:
+    """The format that was asked for, or else the one that the target's name stands for."""
+    if format is not None:
+        return checked_format(format)
+    if isinstance(target, str | os.PathLike) and (named := format_of_name(target)):
+        return named
+    raise UsageError(
+        "the output's name does not tell its format: end it in .conllu, .conll, .semeval or"
+        " .jsonl, or name the format (--to)"
+    )
+
+
+def _separator(tail: bytes, format: str) -> bytes:
+    """What the last document of a file may lack, and needs once another follows it."""
+    tail = tail.replace(b"\r", b"")
+    wanted = 2 if format == "conllu" else 1
+    return b"\n" * max(wanted - (len(tail) - len(tail.rstrip(b"\n"))), 0)
