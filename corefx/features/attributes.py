@@ -44,6 +44,10 @@ class Attributes:
         for name, column in columns.items():
             self.columns[name] = np.ascontiguousarray(column, dtype=np.int64)
 
+    def copy(self) -> Attributes:
+        """The same facts, ready for additions that leave these alone."""
+        return Attributes(self.tokens, dict(self.columns), dict(self.bags), dict(self.vectors))
+
     def bag(self, name: str) -> Bags:
         """A bag by name; a column serves as bags of one value."""
         if name not in self.bags:
@@ -251,7 +255,10 @@ def _add_voices(mentions: Attributes) -> None:
     """Speakers and quotations, and whom "I" and "you" stand for."""
     tokens, form = mentions.tokens, mentions["form"]
     voices = find_voices(tokens, mentions["head"])
-    is_speaker, is_listener = form == Form.I, (form == Form.YOU) | (mentions["role"] == Role.VOCATIVE)
+    is_speaker, is_listener = (
+        form == Form.I,
+        (form == Form.YOU) | (mentions["role"] == Role.VOCATIVE),
+    )
     mentions.add(
         has_speaker=tokens.document.speaker[mentions["head"]] > 0,
         quotation=voices.quotation,

@@ -16,7 +16,13 @@ from corefx.text import english_words
 
 _OPENS, _CLOSES, _STRAIGHT, _OPENS_SINGLE, _CLOSES_SINGLE = range(1, 6)
 _MARKS = StringTable(
-    {_OPENS: "“ `` « „", _CLOSES: "” '' »", _STRAIGHT: '"', _OPENS_SINGLE: "‘ `", _CLOSES_SINGLE: "'"}
+    {
+        _OPENS: "“ `` « „",
+        _CLOSES: "” '' »",
+        _STRAIGHT: '"',
+        _OPENS_SINGLE: "‘ `",
+        _CLOSES_SINGLE: "'",
+    }
 )
 _TAGS = StringTable({_OPENS: "``", _CLOSES: "''"})
 _SPEECH_VERBS = StringTable({1: english_words.SPEECH_VERBS})

@@ -1,0 +1,90 @@
+"""What the default resolver looks at. A model stores these lists, so they are free to change."""
+
+from corefx.features.templates import Comparison
+
+_AFFINITIES = ("he_affinity", "she_affinity", "it_affinity", "they_affinity")
+
+TYPE_COLUMNS = (
+    *("form", "number", "gender", "length", "is_coordinated"),
+    *("head_lemma", "core_lemma", "ending", "shape", "xpos"),
+    *("first_word", "determiner", "compound", "modifier"),
+    *("deprel", "preposition", "governor_lemma", "previous_word", "next_word"),
+    *("coarse_class", "middle_class", "fine_class", "head_class", "governor_class", *_AFFINITIES),
+)
+
+MENTION_COLUMNS = (
+    *("form", "type", "number", "likely_gender", "is_possessive", "is_reflexive"),
+    *("head_word", "shape", "xpos", "coarse_class", *_AFFINITIES),
+    *("first_word", "first_tag", "determiner", "possessor", "modifier"),
+    *("is_coordinated", "length", "tail_length", "is_nested"),
+    *("deprel", "governor_lemma", "governor_tag", "governor_deprel", "has_copula", "preposition"),
+    *("previous_word", "previous_tag", "next_word", "next_tag"),
+    *("place_in_sentence", "sentence_length", "sentence_ending", "place_in_document"),
+    *("has_speaker", "is_quoted"),
+    *("key_last_seen", "key_before", "key_after"),
+    *("content_last_seen", "content_before", "content_after"),
+)
+
+COMPARISONS = (
+    Comparison("forms", "cross", "form"),
+    Comparison("roles", "cross", "role"),
+    Comparison("entity types", "cross", "type"),
+    Comparison("numbers", "cross", "number"),
+    Comparison("gender", "agreement", "likely_gender"),
+    # Distance
+    Comparison("sentences apart", "gap", "sentence"),
+    Comparison("mentions apart", "gap", "index"),
+    Comparison("tokens apart", "gap", "end", "start"),
+    Comparison("subjects apart", "gap", "subjects_so_far"),
+    Comparison("turns apart", "gap", "turn"),
+    Comparison("mentions since the antecedent's head came again", "gap", "key_next", "index"),
+    # Wording
+    Comparison("same text", "match", "text"),
+    Comparison("same content words", "match", "content"),
+    Comparison("same words up to the head", "match", "phrase"),
+    Comparison("same noun", "match", "noun"),
+    Comparison("same head word", "match", "head_word"),
+    Comparison("same stem", "match", "noun_stem"),
+    Comparison("same pronoun in the same voice", "match", "voiced_pronoun"),
+    Comparison("same determiner", "match", "determiner"),
+    Comparison("nearest with the same head", "match", "ordinal", "key_previous"),
+    Comparison("nearest with the same content", "match", "ordinal", "content_previous"),
+    Comparison("acronym of the antecedent", "match", "initials", "acronym"),
+    Comparison("acronym spelled out", "match", "acronym", "initials"),
+    Comparison("modifiers", "agreement", "modifiers"),
+    Comparison("words after the head", "agreement", "tail"),
+    Comparison("names", "agreement", "names"),
+    Comparison("numerals", "agreement", "numbers"),
+    Comparison("possessor", "agreement", "possessor"),
+    Comparison("shared words", "overlap", "words"),
+    Comparison("shared stems", "overlap", "stems"),
+    Comparison("shared words up to the head", "overlap", "phrase_words"),
+    Comparison("shared names", "overlap", "name_words"),
+    Comparison("shared heads", "overlap", "heads"),
+    Comparison("antecedent's head among the words", "overlap", "heads", "words"),
+    Comparison("head among the antecedent's words", "overlap", "words", "heads"),
+    # Syntax
+    Comparison("nesting", "nesting", "start", "end"),
+    Comparison("path in the parse", "path", "head"),
+    Comparison("apposition", "match", "head_at", "apposed_at"),
+    Comparison("predicate of the antecedent", "match", "head_at", "described_at"),
+    Comparison("subject of the antecedent", "match", "described_at", "head_at"),
+    Comparison("antecedent is the clause's subject", "match", "head_at", "clause_subject_at"),
+    Comparison("same governor", "match", "governor_at"),
+    Comparison("same governing word", "match", "governor_lemma"),
+    Comparison("same word before", "match", "previous_word"),
+    Comparison("same word after", "match", "next_word"),
+    # Speakers
+    Comparison("voice", "agreement", "voice"),
+    Comparison("same quotation", "match", "quotation"),
+    Comparison("speaker or listener", "agreement", "participant"),
+    Comparison("antecedent says the quotation", "match", "head_at", "reporter_at"),
+    Comparison("says the antecedent's quotation", "match", "reporter_at", "head_at"),
+    Comparison("antecedent names the participant", "overlap", "name_words", "participant_names"),
+    Comparison("names the antecedent's participant", "overlap", "participant_names", "name_words"),
+    # Meaning
+    Comparison("similar heads", "similarity", "core"),
+    Comparison("similar words", "similarity", "words"),
+    Comparison("similar types", "similarity", "type"),
+    Comparison("similar governors", "similarity", "governor"),
+)

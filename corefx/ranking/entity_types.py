@@ -1,0 +1,111 @@
+"""A small classifier of entity types, trained on the types of the training corpus."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from corefx._core import layers
+from corefx._core.layers import WIDTH
+from corefx.archive import Section, State
+from corefx.arrays import Floats, Ints, as_ints
+from corefx.features.attributes import Attributes
+from corefx.features.declared import TYPE_COLUMNS
+from corefx.mentions import Mentions
+from corefx.ranking import network
+
+# Type 0 is "none", and the "cross" operator takes values below 16.
+MOST_TYPES = 15
+_INPUTS = network.Inputs(TYPE_COLUMNS, ("core", "words"))
+
+
+def common_types(labelled: Sequence[Mentions]) -> tuple[str, ...]:
+    """The types worth learning, commonest first; none if there is no choice to make."""
+    counts = Counter(
+        mentions.type_names[index]
+        for mentions in labelled
+        for index in mentions.type[mentions.type >= 0].tolist()
+    )
+    names = sorted(counts, key=lambda name: (-counts[name], name))[:MOST_TYPES]
+    return tuple(names) if len(names) > 1 else ()
+
+
+def add_types(mentions: Attributes, classifier: TypeClassifier | None) -> None:
+    """Add each mention's likeliest type, from 1, and a vector of the belief in each."""
+    vectors = np.zeros((len(mentions), MOST_TYPES + 1), dtype=np.int8)
+    likeliest = np.zeros(len(mentions), dtype=np.int64)
+    if classifier:
+        beliefs = _beliefs(classifier.encoder(mentions), classifier.output, len(classifier.names))
+        # Roots of probabilities have length 1, so that dot products are similarities.
+        vectors[:, : beliefs.shape[1]] = 127 * np.sqrt(beliefs)
+        likeliest = beliefs.argmax(axis=1) + 1
+    mentions.vectors["type"] = vectors
+    mentions.add(type=likeliest)
+
+
+@dataclass(frozen=True, eq=False)
+class TypeClassifier:
+    names: tuple[str, ...]
+    encoder: network.Encoder
+    output: Floats
+
+    @classmethod
+    def train(
+        cls,
+        names: tuple[str, ...],
+        corpus: Sequence[Attributes],
+        labelled: Sequence[Mentions],
+        rng: np.random.Generator,
+    ) -> Self:
+        number_of = {name: number for number, name in enumerate(names)}
+        targets = [
+            np.array([*(number_of.get(name, -1) for name in mentions.type_names), -1])[
+                mentions.type
+            ]
+            for mentions in labelled
+        ]
+        encoder = network.EncoderTrainer(_INPUTS, corpus, 2 if len(corpus) > 20 else 1, rng)
+        output = network.Table(WIDTH, 0, rng)
+        for document, rate in network.schedule(len(corpus), 4, 0.01, rng):
+            units, target = encoder.forward(document), targets[document]
+            slope = np.zeros_like(units)
+            slope[:, : len(names)] = _beliefs(units, output.weights, len(names))
+            slope[np.arange(len(target)), target] -= 1
+            slope[target < 0] = 0
+            encoder.backward(output.step_back(units, slope, rate), rate)
+        return cls(names, encoder.finish(), network.rounded(output.weights))
+
+    def vote(self, mentions: Attributes, labels: Ints) -> Ints:
+        """Each mention's entity's type: the one that all its mentions believe in most."""
+        beliefs = mentions.vectors["type"][:, : len(self.names)].astype(np.float64) ** 2
+        cells = labels[:, None] * len(self.names) + np.arange(len(self.names))
+        totals = np.bincount(cells.ravel(), beliefs.ravel()).reshape(-1, len(self.names))
+        return as_ints(totals.argmax(axis=1)[labels])
+
+    def _to_state(self) -> State:
+        return {
+            "names": list(self.names),
+            "encoder": self.encoder._to_state(),
+            "output": network.stored(self.output),
+        }
+
+    @classmethod
+    def _from_state(cls, state: Section, sample: Attributes) -> Self:
+        names = tuple(state.strings("names"))
+        if not 0 < len(names) <= MOST_TYPES:
+            raise state.damaged(f"there must be from 1 to {MOST_TYPES} entity types")
+        encoder = network.Encoder._from_state(state.section("encoder"))
+        encoder.check(sample, state)
+        return cls(names, encoder, network.restored(state, "output", WIDTH))
+
+
+def _beliefs(units: Floats, output: Floats, n_types: int) -> Floats:
+    # With a row a type, NumPy reduces along long rows.
+    logits = np.ascontiguousarray(layers.multiply(units, output)[:, :n_types].T)
+    odds = np.exp(logits - logits.max(axis=0))
+    beliefs: Floats = (odds / odds.sum(axis=0)).T
+    return beliefs
