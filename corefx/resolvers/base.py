@@ -13,8 +13,11 @@ from corefx.archive import Section, State, write_archive
 from corefx.arrays import Floats, Ints, renumber
 from corefx.atomic import StrPath
 from corefx.document import Document
+from corefx.errors import UsageError
 from corefx.mentions import Mentions
 from corefx.progress import Progress, silent
+
+EFFORTS = ("low", "normal", "high")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +60,7 @@ class Resolver(ABC):
 
     method: ClassVar[str]
     """Its name in model files and for `corefx train --method`."""
+    _effort = "normal"
 
     @abstractmethod
     def fit(
@@ -74,15 +78,28 @@ class Resolver(ABC):
 
     def explain(self, document: Document, antecedent: int, anaphor: int) -> list[tuple[str, float]]:
         """The named features behind a link between two mentions, strongest first."""
+        if not 0 <= antecedent < anaphor < len(document.mentions):
+            raise UsageError(
+                f"a link joins an earlier and a later of the {len(document.mentions)} mentions, "
+                f"not {antecedent} and {anaphor}"
+            )
         features = self._explain(document.without_labels(), antecedent, anaphor)
         return sorted(features, key=lambda feature: -abs(feature[1]))
+
+    def with_effort(self, effort: str) -> Self:
+        """The same model, trading speed for accuracy, if its method has such a trade."""
+        if effort not in EFFORTS:
+            raise UsageError(f"effort must be one of {', '.join(EFFORTS)}, not {effort!r}")
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _effort=effort)
+        return twin
 
     def save(self, path: StrPath) -> None:
         """Write a model that `corefx.load` opens."""
         write_archive(path, {"resolver": self._stored()})
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self)._from_state, (Section(self._to_state()),)
+        return type(self)._from_state, (Section(self._to_state()),), {"_effort": self._effort}
 
     def _stored(self) -> State:
         return {"method": self.method, **self._to_state()}

@@ -1,0 +1,18 @@
+from collections.abc import Mapping
+from typing import Any, final
+
+from corefx._core.pairs import PairFeatures
+from corefx.arrays import Floats, Ints, Longs
+
+MEASURES: tuple[str, ...]
+
+@final
+class PaperFeatures(PairFeatures):
+    def __init__(
+        self,
+        mentions: dict[str, Longs],
+        tokens: Mapping[str, Any],
+        tfidf: tuple[Longs, Longs, Floats],
+        n_weights: int,
+    ) -> None: ...
+    def of_pair(self, first: int, second: int) -> tuple[Ints, Floats, Floats]: ...

@@ -1,0 +1,78 @@
+"""What a preset provides: a model's factors, their features, and how to train and to walk."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from corefx.archive import Section, State
+from corefx.arrays import Floats, Ints
+from corefx.engine import Decoded, Learning, Model, Problem, Search, decode
+from corefx.features.attributes import Attributes
+from corefx.progress import Progress
+
+
+class Case(NamedTuple):
+    """One document's mentions as a problem for the engine."""
+
+    problem: Problem
+    pairs: tuple[Ints, Ints] | None = None
+    """The earlier and later mention of each pair, unless all pairs are candidates."""
+
+
+class Recipe(NamedTuple):
+    """How to train with one update rule: each gives weights, and so scores, of its own scale."""
+
+    learning: Learning
+    training: Search
+    decoding: Search
+
+
+class Design(ABC):
+    """The fitted features of a preset. They are learned first, and SampleRank weighs them."""
+
+    model: ClassVar[Model]
+    passes: ClassVar[int]
+    update: ClassVar[str] = "cw"
+    recipes: ClassVar[Mapping[str, Recipe]]
+
+    @classmethod
+    @abstractmethod
+    def fit(
+        cls,
+        corpus: Sequence[Attributes],
+        gold: Sequence[Ints],
+        rng: np.random.Generator,
+        progress: Progress,
+    ) -> tuple[Self, list[Case]]:
+        """The design, and each training document as it would look if it were unseen."""
+
+    @abstractmethod
+    def case(self, mentions: Attributes, effort: str) -> Case: ...
+
+    def leanings(self, weights: Floats) -> list[Floats]:
+        """Versions of the learned weights, of which the best on the training set is kept."""
+        return [weights]
+
+    def decode(self, case: Case, weights: Floats, search: Search, effort: str) -> Decoded:
+        return decode(case.problem, self.model, weights, search)
+
+    @abstractmethod
+    def confidence(self, case: Case, decoded: Decoded) -> Floats:
+        """The belief in each mention's link, or in its being new."""
+
+    @abstractmethod
+    def explain(
+        self, mentions: Attributes, weights: Floats, first: int, second: int
+    ) -> list[tuple[str, float]]: ...
+
+    @abstractmethod
+    def _to_state(self) -> State: ...
+
+    @classmethod
+    @abstractmethod
+    def _from_state(cls, state: Section, sample: Attributes) -> Self:
+        """Load, checking every attribute that is read against those of `sample`."""
