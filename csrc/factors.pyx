@@ -63,6 +63,24 @@ cdef class Sum(Factor):
 
 
 @cython.final
+cdef class Priced(Factor):
+    """A factor without weights that counts things, times their price; -inf forbids them."""
+
+    cdef Factor count
+    cdef double price
+
+    def __init__(self, Factor count not None, double price):
+        self.n_items, self.count, self.price = count.n_items, count, price
+
+    cdef double delta(self, Partition partition) noexcept nogil:
+        cdef double change = self.count.delta(partition)
+        return change * self.price if change != 0 else 0
+
+    cdef void accept(self, Partition partition) noexcept nogil:
+        self.count.accept(partition)
+
+
+@cython.final
 cdef class DensePairSum(Factor):
     """The sum of `scores` over the pairs in one cluster. It is symmetric with a zero diagonal."""
 
@@ -138,44 +156,6 @@ cdef class SparsePairSum(Factor):
                 other = self.graph.neighbour[slot]
                 total += self.scores[slot] * (partition.label[other] != partition.after[other])
         return total
-
-
-cdef i64 edges_to_target(PairGraph graph, Partition partition) noexcept nogil:
-    cdef i64 slot, count = 0
-    cdef i32 index, item
-    for index in range(partition.move.count):
-        item = partition.moved[index]
-        for slot in range(graph.slots[item], graph.slots[item + 1]):
-            count += partition.label[graph.neighbour[slot]] == partition.move.target
-    return count
-
-
-cdef class EdgeRule(Factor):
-    """The base of constraints that a sparse graph states."""
-
-    cdef PairGraph graph
-
-    def __init__(self, PairGraph graph not None):
-        if graph.complete:
-            raise ValueError("a constraint needs a sparse graph")
-        self.n_items, self.graph = graph.n_items, graph
-
-
-@cython.final
-cdef class CannotLink(EdgeRule):
-    """Forbids the graph's pairs to share a cluster."""
-
-    cdef double delta(self, Partition partition) noexcept nogil:
-        return -INFINITY if edges_to_target(self.graph, partition) else 0
-
-
-@cython.final
-cdef class OnlyCliques(EdgeRule):
-    """Forbids all but the graph's pairs to share a cluster."""
-
-    cdef double delta(self, Partition partition) noexcept nogil:
-        cdef i64 joined = <i64>partition.move.count * partition.size[partition.move.target]
-        return 0 if edges_to_target(self.graph, partition) == joined else -INFINITY
 
 
 @cython.final

@@ -165,3 +165,35 @@ cdef class ChangedPairs:
                 self.pairs[place] = Pair(min(item, other), max(item, other), self.graph.pair[slot])
                 count += 1
         self.n_joined, self.count = joined, count
+
+
+def components(const i32[::1] first not None, const i32[::1] second not None, i32 n_items):
+    """A graph's connected components, numbered in order of first appearance.
+
+    The caller has checked that the edges' ends are items.
+    """
+    cdef Py_ssize_t edge
+    cdef i32 one, other, count = 0
+    if first.shape[0] != second.shape[0]:
+        raise ValueError("each edge needs two ends")
+    result = np.arange(n_items, dtype=np.int32)
+    cdef i32[::1] parent = result
+    with nogil:
+        for edge in range(first.shape[0]):
+            one, other = root(parent, first[edge]), root(parent, second[edge])
+            parent[max(one, other)] = min(one, other)
+        # A parent comes before its child, so it already holds their component's number.
+        for one in range(n_items):
+            if parent[one] == one:
+                parent[one] = count
+                count += 1
+            else:
+                parent[one] = parent[parent[one]]
+    return result
+
+
+cdef inline i32 root(i32[::1] parent, i32 item) noexcept nogil:
+    while parent[item] != item:
+        parent[item] = parent[parent[item]]
+        item = parent[item]
+    return item

@@ -3,7 +3,7 @@
 from libc.math cimport INFINITY, fabs
 
 from corefx._core.partition cimport NONE
-from corefx._core.rng cimport seeded
+from corefx._core.rng cimport next_bits, seeded
 from corefx._core.types cimport u64
 
 import numpy as np
@@ -140,29 +140,34 @@ cdef class Walk:
         return self.steps - first
 
     def record(self, i32[:, ::1] labels not None, double[::1] scores not None, i64 thin):
-        """Fill each row of `labels`, and `scores`, with the state after `thin` more steps.
+        """Fill each row of `labels`, and `scores`, with the state after about `thin` more steps.
 
-        Clusters are numbered in order of first appearance. The caller keeps the work short.
+        Returns the number of rows filled, which is short if they take more than a moment.
         """
-        cdef i32 n_items = self.partition.n_items
-        cdef Py_ssize_t row
+        cdef i32 item, n_items = self.partition.n_items
+        cdef Py_ssize_t row = 0
+        cdef double began = now()
         if labels.shape[1] != n_items or labels.shape[0] != scores.shape[0]:
             raise ValueError("there must be a row of labels for each score")
-        cdef i32[::1] scratch = np.empty(n_items, dtype=np.int32)
+        self.partition.discard()
         with nogil:
-            for row in range(labels.shape[0]):
+            while row < labels.shape[0] and (row == 0 or fabs(now() - began) < 0.05):
                 if n_items > 1:
-                    self.run(thin)
-                renumber(self.partition.label, labels[row], scratch)
+                    # At a fixed interval, a walk that alternates would show only one state.
+                    self.run(thin + <i64>(next_bits(&self.rng) >> 63))
+                for item in range(n_items):
+                    labels[row, item] = self.partition.label[item]
                 scores[row] = self.score
+                row += 1
+        return row
 
     def labels(self):
         """The current labels, numbered in order of first appearance."""
-        return renumbered(self.partition.label, self.partition.n_items)
+        return renumber_rows(self.partition.labels()[None])[0]
 
     def best_labels(self):
         """The best labels so far, numbered in order of first appearance."""
-        return renumbered(self.best, self.partition.n_items)
+        return renumber_rows(np.array(self.best)[None])[0]
 
     def moves(self):
         """For each kind of move, how many were proposed and how many accepted."""
@@ -179,17 +184,21 @@ cdef class Walk:
         return delta
 
 
-cdef void renumber(const i32[::1] labels, i32[::1] result, i32[::1] number_of) noexcept nogil:
-    cdef i32 item, count = 0
-    number_of[:] = NONE
-    for item in range(result.shape[0]):
-        if number_of[labels[item]] == NONE:
-            number_of[labels[item]] = count
-            count += 1
-        result[item] = number_of[labels[item]]
+def renumber_rows(labels):
+    """Number each row's clusters in order of first appearance, in place; returns `labels`.
 
-
-cdef renumbered(const i32[::1] labels, i32 n_items):
-    result = np.empty(n_items, dtype=np.int32)
-    renumber(labels, result, np.empty(n_items, dtype=np.int32))
-    return result
+    The labels come from walks, so each is below the length of a row.
+    """
+    cdef i32[:, ::1] rows = labels
+    cdef i32[::1] number_of = np.empty(rows.shape[1], dtype=np.int32)
+    cdef Py_ssize_t row, item
+    cdef i32 count
+    with nogil:
+        for row in range(rows.shape[0]):
+            number_of[:], count = NONE, 0
+            for item in range(rows.shape[1]):
+                if number_of[rows[row, item]] == NONE:
+                    number_of[rows[row, item]] = count
+                    count += 1
+                rows[row, item] = number_of[rows[row, item]]
+    return labels

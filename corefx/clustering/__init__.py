@@ -1,0 +1,1 @@
+"""The engine on plain arrays: clustering, sampling and learning for items of any kind."""

@@ -1,0 +1,171 @@
+"""Constraints are checked against each other, and records that must link become one item."""
+
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from corefx._core.partition import components
+from corefx.arrays import Floats, Ints, Longs, as_ints
+from corefx.clustering.inputs import LARGEST_SCORE, Csr, later_items, read_pairs, summed_pairs
+from corefx.clustering.instance import Instance
+from corefx.engine.checks import check_count
+from corefx.errors import InputError, UsageError
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """As the user gave them."""
+
+    must_link: ArrayLike | None = None
+    cannot_link: ArrayLike | None = None
+    max_size: int | None = None
+    sources: ArrayLike | None = None
+
+
+@dataclass(frozen=True)
+class Contraction:
+    instance: Instance
+    groups: Ints  # each record's item in the instance
+    base_score: float  # of the pairs within items
+
+    def start(self, labels: Longs) -> Ints:
+        """Labels for the items from those of the records, in which -1 means alone."""
+        chosen = -1 - np.arange(self.instance.n_items)
+        labelled = np.flatnonzero(labels >= 0)
+        items, first = np.unique(self.groups[labelled], return_index=True)
+        chosen[items] = labels[labelled[first]]
+        return as_ints(np.unique(chosen, return_inverse=True)[1])
+
+
+def read_start(init: ArrayLike, n_records: int) -> Longs:
+    """A warm start's labels, with -1 for the records beyond its end."""
+    labels = np.asarray(init)
+    if (
+        labels.ndim != 1
+        or len(labels) > n_records
+        or (labels.size and labels.dtype.kind not in "iu")
+    ):
+        raise InputError(f"init must be a list of at most {n_records} whole numbers")
+    if labels.size and not -1 <= int(labels.min()) <= int(labels.max()) < 2**62:
+        raise InputError("the labels in init must lie between 0 and 2**62, or be -1 for none")
+    return np.pad(labels.astype(np.int64), (0, n_records - len(labels)), constant_values=-1)
+
+
+def check_absent(absent: float) -> None:
+    if not isinstance(absent, Real) or not (abs(absent) <= LARGEST_SCORE or absent == -np.inf):
+        raise UsageError(f"absent must be a score, or -inf to forbid absent pairs, not {absent!r}")
+
+
+def contract(scores: Floats | Csr, absent: float, constraints: Constraints) -> Contraction:
+    """The problem to walk over. Dense `scores` may be overwritten."""
+    check_absent(absent)
+    n_records = scores.shape[0]
+    must = read_pairs(constraints.must_link, "must_link", n_records)
+    cannot = read_pairs(constraints.cannot_link, "cannot_link", n_records)
+    groups = components(as_ints(must[:, 0]), as_ints(must[:, 1]), n_records)
+    _check_apart(cannot, groups, "cannot_link")
+    bare = Instance(scores, np.bincount(groups).astype(np.int64), max_size=constraints.max_size)
+    _check_size(bare, groups)
+    if constraints.sources is not None:
+        bare = replace(bare, sources=_source_rows(constraints.sources, groups))
+    if bare.dense:
+        return _contract_dense(bare, groups, cannot)
+    return _contract_sparse(replace(bare, absent=float(absent)), groups, cannot)
+
+
+def _check_apart(pairs: NDArray[Any], groups: Ints, cause: str) -> None:
+    clash = pairs[groups[pairs[:, 0]] == groups[pairs[:, 1]]]
+    if len(clash):
+        i, j = sorted(clash[0])
+        if i == j:
+            raise InputError(f"{cause} keeps item {i} apart from itself")
+        raise InputError(
+            f"the constraints contradict each other: must_link joins items {i} and {j}, "
+            f"but {cause} keeps them apart"
+        )
+
+
+def _check_size(instance: Instance, groups: Ints) -> None:
+    if instance.max_size is None:
+        return
+    check_count("max_size", instance.max_size, 1)
+    if instance.masses.max(initial=0) > instance.max_size:
+        item = np.argmax(groups == instance.masses.argmax())
+        raise InputError(
+            f"the constraints contradict each other: must_link puts item {item} in a cluster of "
+            f"{instance.masses.max()}, but max_size is {instance.max_size}"
+        )
+
+
+def _source_rows(sources: ArrayLike, groups: Ints) -> Csr:
+    from scipy.sparse import coo_array
+
+    names = np.asarray(sources)
+    if names.shape != groups.shape:
+        raise InputError(f"sources must name one source for each of the {len(groups)} items")
+    try:
+        distinct, source = np.unique(names, return_inverse=True)
+    except TypeError:
+        raise InputError("sources must be all numbers or all strings") from None
+    keys = groups.astype(np.int64) * len(distinct) + source
+    order = np.argsort(keys, kind="stable")
+    repeats = np.flatnonzero(np.diff(keys[order]) == 0)
+    _check_apart(np.column_stack([order[repeats], order[repeats + 1]]), groups, "their one source")
+    shape = groups.max(initial=-1) + 1, len(distinct)
+    return coo_array((np.ones(len(groups), dtype=bool), (groups, source)), shape=shape).tocsr()
+
+
+def _contract_dense(instance: Instance, groups: Ints, cannot: Ints) -> Contraction:
+    matrix = instance.scores
+    matrix[cannot[:, 0], cannot[:, 1]] = matrix[cannot[:, 1], cannot[:, 0]] = -np.inf
+    if instance.n_items == len(groups):
+        return Contraction(instance, groups, 0.0)
+    _check_apart(
+        np.argwhere(np.isinf(matrix) & (groups[:, None] == groups)), groups, "a score of -inf"
+    )
+    order = np.argsort(groups, kind="stable")
+    starts = np.cumsum(instance.masses) - instance.masses
+    for _ in range(2):
+        matrix = np.add.reduceat(matrix[order], starts, dtype=np.float64).T
+    between = np.triu(matrix, 1).astype(np.float32)
+    scores = np.ascontiguousarray(between + between.T)
+    return Contraction(replace(instance, scores=scores), groups, float(matrix.trace()) / 2)
+
+
+def _contract_sparse(instance: Instance, groups: Ints, cannot: Ints) -> Contraction:
+    pairs, n_items = instance.scores, instance.n_items
+    if (barred := np.isinf(pairs.data)).any():
+        infinite = np.column_stack([pairs.indices[barred], later_items(pairs)[barred]])
+        _check_apart(infinite, groups, "a score of -inf")
+        cannot = np.concatenate([cannot, infinite])
+        kept = pairs.indices[~barred], later_items(pairs)[~barred], pairs.data[~barred]
+        pairs = summed_pairs(*kept, len(groups))
+        instance = replace(instance, scores=pairs)
+    if len(cannot):
+        ends = groups[cannot[:, 0]], groups[cannot[:, 1]]
+        instance = replace(instance, forbidden=summed_pairs(*ends, np.ones(len(cannot)), n_items))
+    if n_items == len(groups):
+        return Contraction(instance, groups, 0.0)
+    first, second = groups[pairs.indices], groups[later_items(pairs)]
+    within = first == second
+    base = float(pairs.data[within].sum(dtype=np.float64))
+    base += _absent_within(instance, groups, np.bincount(first[within], minlength=n_items))
+    scores = summed_pairs(first, second, pairs.data, n_items)
+    counts = summed_pairs(first, second, np.ones_like(pairs.data), n_items)
+    return Contraction(replace(instance, scores=scores, counts=counts), groups, base)
+
+
+def _absent_within(instance: Instance, groups: Ints, present: Longs) -> float:
+    missing = instance.masses * (instance.masses - 1) // 2 - present
+    if not missing.any():
+        return 0.0
+    if instance.absent == -np.inf:
+        raise InputError(
+            f"the constraints contradict each other: must_link puts item "
+            f"{np.argmax(groups == missing.argmax())} in a cluster with an absent pair, "
+            "but absent=-inf forbids those"
+        )
+    return instance.absent * int(missing.sum())

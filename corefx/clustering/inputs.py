@@ -1,0 +1,198 @@
+"""Pair scores as users give them, checked and brought to one of two forms.
+
+Dense scores become a symmetric float32 matrix with a zero diagonal. Sparse ones become a CSR
+matrix that holds each pair once, below the diagonal, and in which a stored 0 is a score of 0.
+"""
+
+import sys
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from corefx.arrays import Floats, Ints
+from corefx.engine.checks import check_count
+from corefx.errors import InputError
+
+# A dense array, a SciPy sparse matrix or an edge list.
+ScoresLike: TypeAlias = Any
+Csr: TypeAlias = Any
+
+MOST_ITEMS = 2**31 - 2
+# Leaves room to add scores up in single precision.
+LARGEST_SCORE = 1e30
+# Two scores of one pair may differ by this share of the largest score, as rounding makes them.
+TOLERANCE = 1e-6
+EDGE_FORMS = "an edge list is a list of (i, j, score) tuples, or a tuple of three arrays"
+
+
+def read_scores(scores: ScoresLike, n_items: int | None) -> Floats | Csr:
+    if n_items is not None:
+        check_count("n_items", n_items, 0, MOST_ITEMS)
+    if (columns := _edge_columns(scores)) is not None:
+        return _from_edges(*columns, n_items=n_items)
+    # SciPy is not worth importing to learn that an array is not its own.
+    sparse = "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(scores)
+    matrix = scores if sparse else _numbers(scores, "scores")
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise InputError(f"scores must be a square matrix, not {matrix.shape}; {EDGE_FORMS}")
+    if n_items not in (None, matrix.shape[0]):
+        raise InputError(f"n_items is {n_items}, but scores has {matrix.shape[0]} rows")
+    check_count("the number of items", matrix.shape[0], 0, MOST_ITEMS)
+    return _from_sparse(matrix) if sparse else _from_dense(matrix)
+
+
+def read_items(values: ArrayLike, name: str, n_items: int) -> Ints:
+    """Item numbers, checked."""
+    items = _numbers(values, name)
+    if items.size and not (items.min() >= 0 and items.max() < n_items):
+        wrong = items[~((items >= 0) & (items < n_items))][0]
+        raise InputError(f"{name} names item {wrong}, but items run from 0 to {n_items - 1}")
+    whole = items.astype(np.int32, copy=False)
+    if items.dtype.kind == "f" and (whole != items).any():
+        raise InputError(f"{name} names item {items[whole != items][0]}, not a whole number")
+    return whole
+
+
+def read_pairs(pairs: ArrayLike | None, name: str, n_items: int) -> Ints:
+    """Pairs of items as an array of two columns."""
+    if isinstance(pairs, set | frozenset | zip):
+        pairs = list(pairs)
+    items = read_items([] if pairs is None else pairs, name, n_items)
+    if items.size and (items.ndim != 2 or items.shape[1] != 2):
+        raise InputError(f"{name} must be a list of (i, j) pairs, not of shape {items.shape}")
+    return items.reshape(-1, 2)
+
+
+def summed_pairs(first: Ints, second: Ints, values: NDArray[Any], n_items: int) -> Csr:
+    """The sparse form, adding up the values of a repeated pair and skipping the diagonal."""
+    from scipy.sparse import coo_array
+
+    if not (apart := first != second).all():
+        first, second, values = first[apart], second[apart], values[apart]
+    ends = np.maximum(first, second), np.minimum(first, second)
+    return coo_array((values, ends), shape=(n_items, n_items)).tocsr()
+
+
+def later_items(pairs: Csr) -> Ints:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(pairs.shape[0], dtype=np.int32), np.diff(pairs.indptr))
+
+
+def _numbers(values: ArrayLike, name: str) -> NDArray[Any]:
+    if np.ma.is_masked(values):
+        raise InputError(f"{name} has masked entries: fill them, or give the rest as an edge list")
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InputError(f"{name} has rows of different lengths") from None
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"{name} must hold real numbers, not {array.dtype}")
+    return array
+
+
+def _edge_columns(scores: ScoresLike) -> tuple[Any, ...] | None:
+    if isinstance(scores, list) and (not scores or isinstance(scores[0], tuple)):
+        table = _numbers(scores, "the edge list") if scores else np.empty((0, 3))
+        if table.ndim != 2 or table.shape[1] != 3:
+            raise InputError(EDGE_FORMS)
+        return tuple(table.T)
+    if not isinstance(scores, tuple):
+        return None
+    columns = tuple(_numbers(column, "the edge list") for column in scores)
+    if len(columns) != 3 or any(c.ndim != 1 or c.shape != columns[0].shape for c in columns):
+        raise InputError(f"{EDGE_FORMS} of one length")
+    return columns
+
+
+def _checked_scores(values: NDArray[Any], first: Any, second: Any) -> Floats:
+    """The values as float32, copied. `first` and `second` broadcast to their items."""
+    if values.size and not (values.max() <= LARGEST_SCORE and values.min() >= -LARGEST_SCORE):
+        usable = (np.abs(values) <= LARGEST_SCORE) | (values == -np.inf)
+        wrong = np.isnan(values) | (~usable & (first != second))
+        if wrong.any():
+            i, j, value = (array[wrong][0] for array in np.broadcast_arrays(first, second, values))
+            raise InputError(
+                f"the score of items {i} and {j} is {'NaN' if np.isnan(value) else value}: a score "
+                f"must lie within ±{LARGEST_SCORE:g}, or be -inf to keep the pair apart"
+            )
+        values = np.where(usable, values, 0)
+    return np.array(values, dtype=np.float32, order="C")
+
+
+def _differ(one: Floats, other: Floats) -> NDArray[np.bool_]:
+    differ: NDArray[np.bool_] = one != other
+    if differ.any():
+        largest = np.abs(one[np.isfinite(one)]).max(initial=0)
+        differ[differ] = np.abs(one[differ] - other[differ]) > TOLERANCE * largest
+    return differ
+
+
+def _asymmetry(i: int, j: int, one: object, other: object) -> InputError:
+    return InputError(
+        f"scores is not symmetric: [{i}, {j}] is {one} but [{j}, {i}] is {other}; "
+        "to give each pair once, use an edge list"
+    )
+
+
+def _from_dense(values: NDArray[Any]) -> Floats:
+    items = np.arange(len(values))
+    matrix = _checked_scores(values, items[:, None], items)
+    np.fill_diagonal(matrix, 0)
+    if (matrix != matrix.T).any():
+        if (differ := _differ(matrix, matrix.T)).any():
+            i, j = np.argwhere(differ)[0]
+            raise _asymmetry(i, j, values[i, j], values[j, i])
+        matrix = np.triu(matrix)
+        matrix = np.ascontiguousarray(matrix + matrix.T)
+    return matrix
+
+
+def _from_sparse(matrix: Any) -> Csr:
+    from scipy.sparse import coo_array
+
+    try:
+        entries = coo_array(matrix)
+    except ValueError as error:
+        raise InputError(f"scores is not a valid sparse matrix: {error}") from None
+    n_items = entries.shape[0]
+    rows, columns = (read_items(ends, "scores", n_items) for ends in (entries.row, entries.col))
+    values = _checked_scores(_numbers(entries.data, "scores"), rows, columns)
+    lower, upper = (
+        summed_pairs(rows[side], columns[side], values[side], n_items)
+        for side in (rows > columns, rows < columns)
+    )
+    if not all(map(np.array_equal, (lower.indptr, lower.indices), (upper.indptr, upper.indices))):
+        keys = (
+            later_items(half).astype(np.int64) * n_items + half.indices for half in (lower, upper)
+        )
+        i, j = divmod(int(np.setxor1d(*keys)[0]), n_items)
+        raise InputError(
+            f"scores is not symmetric: only one of [{j}, {i}] and [{i}, {j}] is stored; "
+            "to give each pair once, use an edge list"
+        )
+    if (differ := _differ(upper.data, lower.data)).any():
+        at = differ.argmax()
+        raise _asymmetry(upper.indices[at], later_items(upper)[at], upper.data[at], lower.data[at])
+    return upper
+
+
+def _from_edges(first: Any, second: Any, values: Any, *, n_items: int | None) -> Csr:
+    limit = MOST_ITEMS if n_items is None else n_items
+    first, second = (read_items(ends, "the edge list", limit) for ends in (first, second))
+    if n_items is None:
+        n_items = int(max(first.max(initial=-1), second.max(initial=-1))) + 1
+    values = _checked_scores(values, first, second)
+    pairs = summed_pairs(first, second, values, n_items)
+    if pairs.nnz == np.count_nonzero(first != second):
+        return pairs
+    # A pair may be listed again, say in the other direction, but only with the same score.
+    keys = np.maximum(first, second).astype(np.int64) * n_items + np.minimum(first, second)
+    _, once, original = np.unique(keys, return_index=True, return_inverse=True)
+    if (differ := _differ(values, values[once][original]) & (first != second)).any():
+        at = differ.argmax()
+        raise InputError(
+            f"the edge list gives items {first[at]} and {second[at]} two scores: "
+            f"{values[once[original[at]]]} and {values[at]}"
+        )
+    return summed_pairs(first[once], second[once], values[once], n_items)

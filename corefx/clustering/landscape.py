@@ -1,0 +1,86 @@
+"""Plain pair scores and constraints as something for a walk to go over."""
+
+from functools import reduce
+from operator import add
+
+import numpy as np
+
+from corefx._core.affinity import graph_guide, matrix_guide
+from corefx._core.factors import DensePairSum, Factor, Mass, OnePerSource, Priced, SparsePairSum
+from corefx._core.guided import Guided
+from corefx._core.linear import greedy_labels
+from corefx._core.pairs import PairGraph
+from corefx.arrays import Ints, as_ints
+from corefx.clustering.constraints import Constraints, contract
+from corefx.clustering.inputs import Csr, ScoresLike, read_scores
+from corefx.clustering.instance import Instance
+from corefx.engine.search import BLIND_SHARE, Search
+
+NO_LIMIT = 2**62
+
+
+def pair_graph(pairs: Csr) -> PairGraph:
+    return PairGraph(pairs.shape[0], pairs.indptr.astype(np.int64), as_ints(pairs.indices))
+
+
+class ScoreLandscape:
+    """The sum of pair scores within clusters, under constraints. Walks can share it."""
+
+    def __init__(self, instance: Instance) -> None:
+        self.instance, self.n_items = instance, instance.n_items
+        if not instance.dense:
+            self.graph = pair_graph(instance.scores)
+            self.by_slot = self.graph.by_slot(instance.scores.data)
+
+    def factor(self) -> Factor:
+        # Constraints come first, as a forbidden move then needs no score.
+        return reduce(add, [*self._constraints(), *self._scores()])
+
+    def _constraints(self) -> list[Factor]:
+        instance = self.instance
+        terms: list[Factor] = []
+        if instance.max_size is not None:
+            terms.append(Mass(instance.masses, 0, instance.max_size))
+        if (sources := instance.sources) is not None:
+            starts = sources.indptr.astype(np.int64)
+            terms.append(OnePerSource(starts, as_ints(sources.indices), sources.shape[1]))
+        if instance.forbidden is not None:
+            ones = np.ones(2 * instance.forbidden.nnz, dtype=np.float32)
+            terms.append(Priced(SparsePairSum(pair_graph(instance.forbidden), ones), -np.inf))
+        return terms
+
+    def _scores(self) -> list[Factor]:
+        instance = self.instance
+        if instance.dense:
+            return [DensePairSum(instance.scores)]
+        present = SparsePairSum(self.graph, self.by_slot)
+        if instance.absent == 0:
+            return [present]
+        # Absent pairs are counted, as all pairs less those present, so that even an enormous
+        # price takes no precision from the scores.
+        if instance.counts is None:
+            less = np.full(len(self.by_slot), -1, dtype=np.float32)
+        else:
+            less = self.graph.by_slot(-instance.counts.data)
+        absent = Mass(instance.masses, 1, NO_LIMIT) + SparsePairSum(self.graph, less)
+        return [Priced(absent, instance.absent), present]
+
+    def guided(self, search: Search) -> Guided:
+        absent = self.instance.absent
+        if self.instance.dense:
+            return Guided(matrix_guide(self.instance.scores, search.guide_scale), None, BLIND_SHARE)
+        leaves_edges = absent > -np.inf if search.exact else absent > 0
+        guide = graph_guide(self.graph, self.by_slot, search.guide_scale)
+        return Guided(guide, None, BLIND_SHARE if leaves_edges else 0)
+
+    def greedy_labels(self) -> Ints:
+        scores, alone = self.instance.scores, np.zeros(self.n_items, dtype=np.float32)
+        if self.instance.dense:
+            below = scores[np.tril_indices(self.n_items, -1)]
+            return greedy_labels(PairGraph(self.n_items), below, alone)
+        return greedy_labels(self.graph, scores.data, alone)
+
+
+def score_landscape(scores: ScoresLike, absent: float = 0.0) -> ScoreLandscape:
+    """The landscape of scores without constraints, for callers that drive a walk themselves."""
+    return ScoreLandscape(contract(read_scores(scores, None), absent, Constraints()).instance)
