@@ -1,0 +1,113 @@
+"""A stage's linear model: its templates, its training passes and its frozen, stored form."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefx._core.classifier import LIMITS, Linear
+from corefx._core.updates import UpdateRule
+from corefx._core.weights import Weights
+from corefx._core.words import ATTRIBUTES, Tokens
+from corefx.archive import Section, State
+from corefx.arrays import Bytes, Ints, as_ints
+
+View: TypeAlias = tuple[str, str]
+"""The names of the places and of the measures that a kernel offers."""
+
+_SENTENCES_AT_ONCE = 2000
+
+
+def batches(sentences: Ints) -> Iterator[Ints]:
+    """Short runs of sentences: Ctrl-C is noticed between kernel calls."""
+    for first in range(0, len(sentences), _SENTENCES_AT_ONCE):
+        yield sentences[first : first + _SENTENCES_AT_ONCE]
+
+
+def all_sentences(tokens: Tokens) -> Ints:
+    return np.arange(len(tokens.starts) - 1, dtype=np.int32)
+
+
+def shuffled(sentences: Ints, n_passes: int, seed: int) -> Iterator[Ints]:
+    """The batches of several passes, each pass in a new order."""
+    random = np.random.default_rng(seed)
+    for _ in range(n_passes):
+        yield from batches(as_ints(random.permutation(sentences)))
+
+
+def compile_templates(templates: str, view: View) -> tuple[Bytes, Bytes]:
+    """The (place, attribute) pairs to read, and four atom numbers for each template."""
+    places, measures = (names.split() for names in view)
+    number = {name: 1 + index for index, name in enumerate(measures)}
+    reads: list[tuple[int, int]] = []
+    rows = []
+    for template in templates.split(","):
+        names = template.split()
+        for name in names:
+            if name not in number:
+                place, attribute = name.split(".")
+                number[name] = 1 + LIMITS["places"] + len(reads)
+                reads.append((places.index(place), ATTRIBUTES.index(attribute)))
+        rows.append([number[name] for name in names] + [0] * (4 - len(names)))
+    fits = 0 < len(reads) < LIMITS["atoms"] - LIMITS["places"] and len(rows) <= LIMITS["features"]
+    if not fits or any(len(row) > 4 for row in rows):
+        raise ValueError("too many templates or atoms")
+    return np.array(reads, dtype=np.uint8), np.array(rows, dtype=np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Frozen:
+    """A trained model, with a byte for each weight."""
+
+    templates: str
+    weights: NDArray[np.int8]
+    scale: float
+    kernel: Linear
+
+    def to_state(self) -> State:
+        return {"templates": self.templates, "weights": self.weights, "scale": self.scale}
+
+    @classmethod
+    def from_state(cls, state: Section, view: View, n_classes: int) -> Frozen:
+        templates, scale = state.value("templates", str), state.value("scale", float)
+        weights = state.array("weights", np.int8, None)
+        n_runs = len(weights) - LIMITS["classes"]
+        if not 2 <= n_runs <= 1 << 30 or n_runs.bit_count() != 1 or not 0 < scale < 1e6:
+            raise state.damaged("the number of weights or their scale is out of range")
+        if not 0 < n_classes <= LIMITS["classes"]:
+            raise state.damaged(f"there cannot be {n_classes} classes")
+        try:
+            compiled = compile_templates(templates, view)
+        except ValueError:
+            raise state.damaged("a feature template is malformed") from None
+        return cls(templates, weights, scale, Linear(*compiled, n_classes, weights, scale))
+
+
+class Learner:
+    """A model in training, with at least `size` weights."""
+
+    def __init__(
+        self,
+        templates: str,
+        view: View,
+        n_classes: int,
+        size: int,
+        make_rule: Callable[[Weights], UpdateRule],
+    ) -> None:
+        self._templates = " ".join(templates.split())
+        self._compiled = compile_templates(templates, view)
+        n_runs = 1 << max(12, (size - 1).bit_length())
+        self._weights = Weights(np.zeros(n_runs + LIMITS["classes"], dtype=np.float32))
+        self.kernel = Linear(*self._compiled, n_classes, make_rule(self._weights))
+
+    def freeze(self, levels: int = 127) -> Frozen:
+        """Round the averaged weights. With fewer `levels`, more are zero and the file is smaller."""
+        averaged = self._weights.averaged()
+        scale = float(np.abs(averaged).max()) / levels or 1.0
+        weights = np.rint(averaged / scale).astype(np.int8)
+        kernel = Linear(*self._compiled, self.kernel.n_classes, weights, scale)
+        return Frozen(self._templates, weights, scale, kernel)

@@ -1,0 +1,131 @@
+"""Training a whole front end, with jackknifed annotation for whatever is trained after it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from corefx.document import Document
+from corefx.errors import InputError
+from corefx.progress import Progress, silent
+from corefx.text.detector import Detector, train_detector
+from corefx.text.frontend import FrontEnd
+from corefx.text.syntax import Syntax
+from corefx.text.treebank import Effort, SyntaxTrainer
+
+if TYPE_CHECKING:
+    from corefx.association.words import WordKnowledge
+
+QUICK = Effort(tagger=3, parser=4, labeller=2, detector=2, folds=2)
+THOROUGH = Effort(tagger=4, parser=8, labeller=3, detector=3, folds=4)
+_FOR_A_FOLD = Effort(tagger=2, parser=3, labeller=1, detector=2, folds=2)
+
+THRESHOLD = 0.25
+THRESHOLD_WITHOUT_SINGLETONS = 0.08
+"""Such a corpus teaches the chance of being coreferent, which is better left to the resolver."""
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    front_end: FrontEnd
+    parsed: list[Document]
+    """The training documents with their own mentions, and syntax from models that never saw them."""
+    _examples: list[list[Document]]
+    _effort: Effort
+    _seed: int
+
+    def detected(self, documents: Sequence[Document]) -> list[Document]:
+        """The training documents in order, however parsed, with mentions found as in unseen text."""
+        if len(documents) < 2:
+            return [self.front_end.detect(document) for document in documents]
+        result, n_folds = list(documents), min(self._effort.folds, len(documents))
+        for fold in range(n_folds):
+            others = [each for index, each in enumerate(self._examples) if index % n_folds != fold]
+            detector = _train_detector(others, self.front_end.syntax, _FOR_A_FOLD, self._seed)
+            detect = replace(self.front_end, detector=detector).detect
+            result[fold::n_folds] = map(detect, documents[fold::n_folds])
+        return result
+
+
+def train_front_end(
+    documents: Sequence[Document],
+    *,
+    treebanks: Sequence[Document] = (),
+    borrowed: FrontEnd | None = None,
+    words: WordKnowledge | None = None,
+    thorough: bool = False,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Trained:
+    """Learn mentions from `documents`, and syntax from those of them and of `treebanks` that have it.
+
+    With `borrowed`, its tagger and parser are kept. `thorough` takes a few times as long.
+    """
+    if not any(len(document.mentions) for document in documents):
+        raise InputError("the training documents have no mentions")
+    effort = THOROUGH if thorough else QUICK
+    if borrowed is None:
+        syntax, parsed = _train_syntax(documents, treebanks, words, effort, seed, progress)
+    else:
+        syntax = borrowed.syntax
+        parsed = [syntax.annotate(without_syntax(document)) for document in documents]
+    # Seeing both kinds of parse, the detector learns how far to trust one.
+    examples = [
+        [predicted, syntax.annotate(given)] if given.has_syntax else [predicted]
+        for given, predicted in zip(documents, parsed, strict=True)
+    ]
+    progress("training the mention detector", 0, 1)
+    detector = _train_detector(examples, syntax, effort, seed)
+    progress("training the mention detector", 1, 1)
+    front_end = FrontEnd(syntax, detector, _choose_threshold(documents))
+    return Trained(front_end, parsed, examples, effort, seed)
+
+
+def without_syntax(document: Document) -> Document:
+    """The same tokens, speakers and mentions, without tags, lemmas or a parse."""
+    blank = np.zeros(len(document), dtype=np.int32)
+    return document.replace(
+        lemma=blank, upos=blank, xpos=blank, feats=blank, deprel=blank, parent=blank - 1
+    )
+
+
+def _train_syntax(
+    documents: Sequence[Document],
+    treebanks: Sequence[Document],
+    words: WordKnowledge | None,
+    effort: Effort,
+    seed: int,
+    progress: Progress,
+) -> tuple[Syntax, list[Document]]:
+    def train(some: Sequence[Document], effort: Effort) -> Syntax | None:
+        usable = [each for each in [*some, *treebanks] if each.deprel.any() and each.has_syntax]
+        return SyntaxTrainer(usable, words, effort, seed).train() if usable else None
+
+    stage, n_folds = "training the tagger and parser", min(effort.folds, len(documents))
+    progress(stage, 0, n_folds + 2)
+    syntax = train(documents, effort)
+    if syntax is None:
+        raise InputError("no training document has both universal tags and a dependency parse")
+    parsed = [without_syntax(document) for document in documents]
+    for fold in range(n_folds):
+        progress(stage, fold + 2, n_folds + 2)
+        others = [each for index, each in enumerate(documents) if index % n_folds != fold]
+        annotate = (train(others, _FOR_A_FOLD) or syntax).annotate
+        parsed[fold::n_folds] = map(annotate, parsed[fold::n_folds])
+    progress(stage, n_folds + 2, n_folds + 2)
+    return syntax, parsed
+
+
+def _train_detector(
+    examples: list[list[Document]], syntax: Syntax, effort: Effort, seed: int
+) -> Detector:
+    documents = [document for versions in examples for document in versions]
+    return train_detector(documents, syntax.vocabulary, effort.detector, seed)
+
+
+def _choose_threshold(documents: Sequence[Document]) -> float:
+    sizes = np.concatenate([np.bincount(document.mentions.entity) for document in documents])
+    return THRESHOLD if (sizes == 1).mean() > 0.3 else THRESHOLD_WITHOUT_SINGLETONS

@@ -1,0 +1,175 @@
+"""Training the tagger and the parser."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from corefx._core import syntax as kernels
+from corefx._core.lexicon import Lexicon
+from corefx._core.classifier import LIMITS
+from corefx._core.updates import ConfidenceWeighted
+from corefx._core.words import intern_all
+from corefx.arrays import Ints, as_ints
+from corefx.document import ROOT, Document
+from corefx.text import templates
+from corefx.text.linear import Frozen, Learner, all_sentences, batches, shuffled
+from corefx.text.morphology import Morphology, distinct_rows
+from corefx.text.syntax import BEAM_WIDTH, N_MOVES, Syntax, TagSet
+from corefx.text.vocabulary import COLUMN, Vocabulary, summarize_tags, without_empty_nodes
+
+if TYPE_CHECKING:
+    from corefx.association.words import WordKnowledge
+
+_MOST_TAGS = 64
+_VOCABULARY_FOLDS = 8
+_BEAM_GAP = 1.5
+_PATIENCE = 4
+_RULE = partial(ConfidenceWeighted, confidence=0.9, variance=0.05)
+_PARSER_RULE = partial(ConfidenceWeighted, confidence=0.7, variance=0.02)
+
+
+@dataclass(frozen=True)
+class Effort:
+    """The passes over the corpus that each stage makes, and the folds of each jackknife."""
+
+    tagger: int
+    parser: int
+    labeller: int
+    detector: int
+    folds: int
+
+
+def join(documents: Sequence[Document]) -> Document:
+    """The words and syntax of many documents as one."""
+    parts = [without_empty_nodes(document)[0] for document in documents]
+    lexicon, firsts = Lexicon(), np.cumsum([0, *map(len, parts)])
+    columns = {
+        name: np.concatenate([intern_all(lexicon, p.lexicon, getattr(p, name)) for p in parts])
+        for name in ("form", "lemma", "upos", "xpos", "feats", "deprel")
+    }
+    placed = list(zip(parts, firsts[:-1], strict=True))
+    starts = np.concatenate([[0], *(part.sentence_starts[1:] + first for part, first in placed)])
+    parent = np.concatenate([np.where(p.parent < 0, ROOT, p.parent + first) for p, first in placed])
+    return Document.build("", lexicon, as_ints(starts), parent=as_ints(parent), **columns)
+
+
+class SyntaxTrainer:
+    """Each stage learns from what the stage before it predicts for text that it has not seen."""
+
+    def __init__(
+        self, documents: Sequence[Document], words: WordKnowledge | None, effort: Effort, seed: int
+    ) -> None:
+        self._corpus, self._effort, self._seed = join(documents), effort, seed
+        self._tags, self._gold_tags = _choose_tags(self._corpus)
+        self._vocabulary = self._read_words(words)
+        self._sentences = all_sentences(self._tokens)
+
+    def train(self) -> Syntax:
+        self._tokens.atoms[:, COLUMN["tag"]] = self._gold_tags + 1
+        morphology = Morphology.learn(self._corpus, self._tokens)
+        tagger = self._train_tagger(self._sentences)
+        self._tag_by_folds()
+        parser = self._train_parser()
+        labels, labeller = self._train_labeller()
+        return Syntax(
+            self._tags, labels, self._vocabulary, morphology, tagger, parser, labeller, _BEAM_GAP
+        )
+
+    def _fold_of_sentences(self, n_folds: int) -> Ints:
+        # Long blocks keep a text's names and topic words on one side.
+        block = min(3000, len(self._corpus) // n_folds + 1)
+        return as_ints(self._corpus.sentence_starts[:-1] // block % n_folds)
+
+    def _read_words(self, words: WordKnowledge | None) -> Vocabulary:
+        """A token's tag choices come from the other folds, so training meets unknown words too."""
+        hashes = self._corpus.lexicon.hashes(folded=True).astype(np.uint32)[self._corpus.form]
+        keys, word = np.unique(hashes, return_inverse=True)
+        n_tags = len(self._tags)
+        cell = word * n_tags + self._gold_tags
+        counts = as_ints(np.bincount(cell, minlength=len(keys) * n_tags).reshape(-1, n_tags))
+        vocabulary = Vocabulary.from_counts(keys, counts, words)
+        self._tokens = vocabulary.read(self._corpus)
+        fold_of_token = self._fold_of_sentences(_VOCABULARY_FOLDS)[
+            self._corpus.sentence_of_tokens()
+        ]
+        for fold in range(_VOCABULARY_FOLDS):
+            inside = np.flatnonzero(fold_of_token == fold)
+            present, row = np.unique(word[inside], return_inverse=True)
+            others = counts[present]
+            np.subtract.at(others, (row, self._gold_tags[inside]), 1)
+            summary = summarize_tags(others)[row]
+            self._tokens.atoms[inside, COLUMN["choices"] : COLUMN["sure"] + 1] = summary
+        return vocabulary
+
+    def _size(self, per_token: int, most_bits: int) -> int:
+        return min(per_token * len(self._corpus), 1 << most_bits)
+
+    def _train_tagger(self, sentences: Ints) -> Frozen:
+        tags, size = self._tags, self._size(5, 21)
+        learner = Learner(templates.TAGGER, kernels.TAGGER_VIEW, len(tags), size, _RULE)
+        for batch in shuffled(sentences, self._effort.tagger, self._seed):
+            kernels.tag(
+                learner.kernel,
+                self._tokens,
+                batch,
+                tags.upos_numbers,
+                tags.is_verb,
+                self._gold_tags,
+            )
+        return learner.freeze()
+
+    def _tag_by_folds(self) -> None:
+        folds, tags = self._fold_of_sentences(self._effort.folds), self._tags
+        taggers = [
+            self._train_tagger(self._sentences[folds != fold]) for fold in range(self._effort.folds)
+        ]
+        for fold, tagger in enumerate(taggers):
+            for batch in batches(self._sentences[folds == fold]):
+                kernels.tag(tagger.kernel, self._tokens, batch, tags.upos_numbers, tags.is_verb)
+
+    def _train_parser(self) -> Frozen:
+        size = self._size(10, 22)
+        learner = Learner(templates.PARSER, kernels.PARSER_VIEW, N_MOVES, size, _PARSER_RULE)
+        beam = kernels.Beam(learner.kernel, self._tokens, BEAM_WIDTH, _BEAM_GAP)
+        for batch in shuffled(self._sentences, self._effort.parser, self._seed):
+            beam.parse(batch, self._corpus.parent, _PATIENCE)
+        return learner.freeze()
+
+    def _train_labeller(self) -> tuple[Lexicon, Frozen]:
+        corpus, labels = self._corpus, Lexicon(["root"])
+        counts = np.bincount(corpus.deprel[corpus.parent != ROOT], minlength=len(corpus.lexicon))
+        number = np.full(len(counts), -1, dtype=np.int32)
+        for label in np.argsort(-counts, kind="stable")[: LIMITS["classes"] - 1].tolist():
+            if counts[label]:
+                number[label] = labels.add(corpus.lexicon[label]) - 2
+        labels.add("dep")
+        view, gold = kernels.LABELLER_VIEW, number[corpus.deprel]
+        learner = Learner(templates.LABELLER, view, len(labels) - 2, self._size(2, 20), _RULE)
+        self._tokens.parent[:] = corpus.parent
+        for batch in shuffled(self._sentences, self._effort.labeller, self._seed):
+            kernels.label(learner.kernel, self._tokens, batch, gold)
+        return labels, learner.freeze()
+
+
+def _choose_tags(corpus: Document) -> tuple[TagSet, Ints]:
+    """The commonest pairs of tags, and each token's class. Features stand in for a missing xpos.
+
+    A rare pair joins the commonest one of its upos; the morphology tells them apart by word.
+    """
+    fine = corpus.xpos if corpus.xpos.any() else corpus.feats
+    pairs, pair_of_token = distinct_rows(corpus.upos, fine)
+    by_count = np.argsort(-np.bincount(pair_of_token), kind="stable").tolist()
+    commonest = {int(pairs[pair, 0]): pair for pair in reversed(by_count)}
+    chosen = list(dict.fromkeys([*commonest.values(), *by_count]))[:_MOST_TAGS]
+    number = {pair: index for index, pair in enumerate(chosen)}
+    classes = [
+        number.get(pair, number.get(commonest[upos], 0))
+        for pair, upos in enumerate(pairs[:, 0].tolist())
+    ]
+    tags = TagSet(corpus.strings(pairs[chosen, 0]), corpus.strings(pairs[chosen, 1]))
+    return tags, as_ints(classes)[pair_of_token]

@@ -1,0 +1,148 @@
+"""The multi-class linear model behind the tagger, the parser and the mention detector."""
+
+cimport cython
+from libc.math cimport sqrtf
+from libc.string cimport memcpy, memset
+
+from corefx._core.sparse cimport Sparse
+from corefx._core.types cimport i16, u64
+
+import numpy as np
+
+LIMITS = {"places": MOST_PLACES, "atoms": MOST_ATOMS, "features": MOST_FEATURES,
+          "classes": MOST_CLASSES}
+
+
+cdef class AdaGrad(UpdateRule):
+    """Steps along every gradient, more slowly for weights that have moved much."""
+
+    cdef float rate
+    cdef float[::1] travelled
+
+    def __init__(self, Weights weights not None, float rate, float inertia):
+        super().__init__(weights)
+        self.rate = rate
+        self.travelled = np.full(weights.size, inertia, dtype=np.float32)
+
+    cdef bint may_update(self, double margin) noexcept nogil:
+        return True
+
+    cdef bint update(self, Sparse gradient, double margin) noexcept nogil:
+        cdef i32 entry, index
+        cdef float value
+        for entry in range(gradient.count):
+            index, value = gradient.indices[entry], <float>gradient.values[entry]
+            self.travelled[index] += value * value
+            self.weights.add(index, self.rate * value / sqrtf(self.travelled[index]))
+        return True
+
+
+@cython.final
+cdef class Linear:
+    """`weights` are bytes to multiply by `scale`, or the update rule of weights to learn.
+
+    There are a power of two of them, and then LIMITS["classes"] more. The caller has checked
+    that, and the templates.
+    """
+
+    def __cinit__(self, const u8[:, ::1] reads not None, const u8[:, ::1] templates not None,
+                  i32 n_classes, weights, float scale=1):
+        self.reads, self.templates, self.scale = reads, templates, scale
+        self.n_classes, self.n_features = n_classes, templates.shape[0]
+        if isinstance(weights, UpdateRule):
+            self.rule, self.weights = weights, weights.weights
+            size = self.weights.size
+            self.gradient = Gradient(size)
+        else:
+            self.frozen, size = weights, len(weights)
+        self.shift = 65 - (size - MOST_CLASSES).bit_length()
+
+    cdef void extract(self, Tokens tokens, const View* view, i32* runs) noexcept nogil:
+        cdef u32[MOST_ATOMS] atoms
+        cdef (const u32*)[MOST_PLACES] rows
+        cdef const u8* parts = &self.reads[0, 0]
+        cdef Py_ssize_t index
+        cdef u64 low, high, salt = 0
+        cdef int shift = self.shift
+        for index in range(MOST_PLACES):
+            rows[index] = &tokens._atoms[min(<u32>view.place[index], <u32>tokens.size), 0]
+        atoms[0] = 0
+        memcpy(&atoms[1], view.measure, sizeof(view.measure))
+        for index in range(self.reads.shape[0]):
+            atoms[1 + MOST_PLACES + index] = rows[parts[2 * index]][parts[2 * index + 1]]
+        parts = &self.templates[0, 0]
+        for index in range(self.n_features):
+            salt += 0xD1342543DE82EF95ULL
+            low = atoms[parts[0]] | <u64>atoms[parts[1]] << 32
+            high = atoms[parts[2]] | <u64>atoms[parts[3]] << 32
+            runs[index] = <i32>(((low ^ salt) * 0x9E3779B97F4A7C15ULL
+                                 + high * 0xBF58476D1CE4E5B9ULL) >> shift)
+            parts += 4
+
+    cdef void score(self, const i32* runs, float* scores) noexcept nogil:
+        if self.rule is not None:
+            sum_floats(&self.weights.values[0], runs, self.n_features, self.n_classes, scores)
+        elif self.n_classes <= NARROW:
+            sum_narrow(&self.frozen[0], runs, self.n_features, self.scale, scores)
+        else:
+            sum_wide(&self.frozen[0], runs, self.n_features, self.n_classes, self.scale, scores)
+
+    cdef void add(self, const i32* runs, i32 label, double amount) noexcept nogil:
+        cdef i32 feature
+        for feature in range(self.n_features):
+            self.gradient.add(runs[feature] + label, amount)
+
+    cdef void step(self, double margin) noexcept nogil:
+        self.rule.update(self.gradient.merged(), margin)
+        self.gradient.clear()
+        self.weights.tick()
+
+
+# The fixed inner lengths below let compilers use vector instructions.
+
+cdef void sum_floats(const float* weights, const i32* runs, i32 n_runs, i32 n_classes,
+                     float* scores) noexcept nogil:
+    cdef float[MOST_CLASSES] totals
+    cdef float[4] few = [0, 0, 0, 0]
+    cdef Py_ssize_t feature, label
+    cdef const float* run
+    if n_classes <= NARROW:
+        for feature in range(n_runs):
+            run = weights + runs[feature]
+            for label in range(4):
+                few[label] += run[label]
+        memcpy(scores, few, NARROW * sizeof(float))
+        return
+    memset(totals, 0, sizeof(totals))
+    for feature in range(n_runs):
+        run = weights + runs[feature]
+        for label in range((n_classes + 3) & ~3):
+            totals[label] += run[label]
+    memcpy(scores, totals, n_classes * sizeof(float))
+
+
+cdef inline void sum_narrow(const i8* weights, const i32* runs, i32 n_runs, float scale,
+                            float* scores) noexcept nogil:
+    cdef i32 first = 0, second = 0, third = 0
+    cdef Py_ssize_t feature
+    cdef const i8* run
+    for feature in range(n_runs):
+        run = weights + runs[feature]
+        first += run[0]
+        second += run[1]
+        third += run[2]
+    scores[0], scores[1], scores[2] = scale * first, scale * second, scale * third
+
+
+cdef void sum_wide(const i8* weights, const i32* runs, i32 n_runs, i32 n_classes, float scale,
+                   float* scores) noexcept nogil:
+    cdef i16[MOST_CLASSES] totals
+    cdef Py_ssize_t feature, label
+    cdef const i8* run
+    memset(totals, 0, sizeof(totals))
+    for feature in range(n_runs):
+        run = weights + runs[feature]
+        for label in range((n_classes + 15) & ~15):
+            totals[label] += run[label]
+    for label in range(n_classes):
+        scores[label] = scale * totals[label]
