@@ -36,7 +36,7 @@ _COMPRESSORS: dict[str, Callable[[Any], Binary]] = {
     # No name and no time in the header, so that the same content gives the same bytes.
     ".gz": lambda stream: gzip.GzipFile("", "wb", 6, stream, mtime=0),
     ".bz2": lambda stream: bz2.BZ2File(stream, "wb"),
-    ".xz": lambda stream: lzma.LZMAFile(stream, "wb", preset=3),
+    ".xz": lambda stream: lzma.LZMAFile(stream, "wb", preset=3),  # noqa: SIM115
 }
 COMPRESSED_SUFFIXES = tuple(_COMPRESSORS)
 _UNREADABLE = {b"PK\x03\x04": "a zip archive", b"\x28\xb5\x2f\xfd": "compressed with Zstandard"}

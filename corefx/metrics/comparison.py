@@ -35,11 +35,11 @@ class Comparison:
         """Computed on first use, so that asking for one metric does not pay for all."""
         if measure not in self._counts:
             own = {"mor": self._mention_overlap, "zero": self._zero_anaphora}.get(measure)
-            self._counts[measure] = own() if own else MEASURES[measure](self._table)
+            self._counts[measure] = own() if own else MEASURES[measure](self.table)
         return self._counts[measure]
 
     @cached_property
-    def _table(self) -> Table:
+    def table(self) -> Table:
         return Table.build(self.key.mentions.entity, self.response.mentions.entity, self.twin)
 
     def _mention_overlap(self) -> Counts:

@@ -26,7 +26,7 @@ _RELATION_WEIGHT = 10
 
 
 def twins(key: Side, response: Side, settings: Settings, zero_edges: Iterable[Edge] = ()) -> Ints:
-    """Each key mention's twin in the response, or -1: zeros first, then equal spans, then looser."""
+    """Each key mention's twin in the response, or -1: by zeros, equal spans, then loosely."""
     twin = np.full(len(key.rows), -1, dtype=np.int32)
     _assign(twin, list(zero_edges))
     if len(response.rows):

@@ -1,0 +1,28 @@
+"""corefx data"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from corefx.cli.console import progress_bars
+from corefx.datasets import CORPORA, fetch
+
+
+def command(
+    corpus: Annotated[Literal["gum", "ontogum", "litbank"], typer.Argument()],
+    cache: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Where corpora are kept.  [default: your user cache]"),
+    ] = None,
+    source: Annotated[
+        str | None,
+        typer.Option(metavar="URL|FILE", help="A copy of the release's .tar.gz to use instead."),
+    ] = None,
+) -> None:
+    """Fetch a public corpus, build its train and dev splits, and print its licence and credit."""
+    with progress_bars() as progress:
+        folder = fetch(corpus, cache, source, progress)
+    print(
+        CORPORA[corpus].credit, "", *(folder / file for file in CORPORA[corpus].files()), sep="\n"
+    )
