@@ -1,17 +1,26 @@
-"""Word vectors and classes from a stream of tokens: PPMI, a truncated SVD, then k-means."""
+"""Inducing word knowledge: vectors by PPMI and a truncated SVD, then classes by k-means."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from corefx.arrays import Floats, Ints, Longs
-from corefx.association.words import CLASS_COUNTS, DIMENSIONS, VECTOR_LENGTH
+from corefx.arrays import Floats, Hashes, Ints, Longs
+from corefx.association.affinity import Choices, induce_traits
+from corefx.association.extraction import Extract
+from corefx.association.words import CLASS_COUNTS, DIMENSIONS, VECTOR_LENGTH, WordKnowledge
 
+MOST_WORDS = 40_000
+LEAST_FREQUENCY = 5
+# More text than this would improve the common words little, at a cost in time and memory.
+MOST_TOKENS = 50_000_000
+PASSAGE_TOKENS = 4_000_000
+# A word's contexts are counted at about this many of its occurrences.
+MOST_SAMPLES = 2000
 CONTEXT_WORDS = 6000
 # Words this frequent say much about a word beside them, and nothing about one further off.
 FUNCTION_WORDS = 80
@@ -20,11 +29,57 @@ FUNCTION_WORDS = 80
 NEIGHBOURS = {(-2,): 0.8, (-1,): 1.0, (1,): 1.0, (2,): 0.8}
 WINDOW, WINDOW_WEIGHT = (-5, -4, -3, -2, 2, 3, 4, 5), 0.5
 CONTEXT_SMOOTHING = 0.75
-POWER_ITERATIONS = 4
+POWER_ITERATIONS = 3
 K_MEANS_ITERATIONS = 15
 
 
-def induce_vectors(passages: Iterable[Ints], frequency: Longs) -> Floats:
+def induce_words(extracts: Callable[[], Iterable[Extract]]) -> WordKnowledge:
+    """What the first MOST_TOKENS of a corpus say about its commonest words. It is read twice."""
+    hashes, frequency = _commonest_words(_opening(extracts()))
+    if len(hashes) == 1:
+        return WordKnowledge.empty()
+    choices: list[Choices] = []
+
+    def passages() -> Iterator[Ints]:
+        waiting: list[Ints] = []
+        for extract in _opening(extracts()):
+            tokens, batch = extract.numbered(hashes)
+            choices.append(batch)
+            if sum(map(len, waiting)) >= PASSAGE_TOKENS:
+                yield np.concatenate(waiting)
+                waiting = []
+            waiting.append(tokens)
+        yield np.concatenate(waiting)
+
+    vectors = _induce_vectors(passages(), frequency)
+    classes = _induce_classes(vectors)
+    quantised = np.rint(vectors * VECTOR_LENGTH).astype(np.int8)
+    return WordKnowledge(hashes, quantised, classes, induce_traits(choices, classes[:, -1]))
+
+
+def _opening(extracts: Iterable[Extract]) -> Iterator[Extract]:
+    tokens = 0
+    for extract in extracts:
+        yield extract
+        tokens += len(extract.words)
+        if tokens >= MOST_TOKENS:
+            return
+
+
+def _commonest_words(extracts: Iterable[Extract]) -> tuple[Hashes, Longs]:
+    """Their hashes, rising from the 0 that stands for all others, and their frequencies."""
+    seen, counts = [np.zeros(1, dtype=np.uint64)], [np.array([2.0 * MOST_TOKENS])]
+    for extract in extracts:
+        seen.append(extract.word_hashes)
+        counts.append(np.bincount(extract.words))
+    hashes, places = np.unique(np.concatenate(seen), return_inverse=True)
+    frequency = np.bincount(places, np.concatenate(counts)).astype(np.int64)
+    kept = np.sort(np.argsort(-frequency, kind="stable")[: MOST_WORDS + 1])
+    kept = kept[frequency[kept] >= LEAST_FREQUENCY]
+    return hashes[kept], frequency[kept]
+
+
+def _induce_vectors(passages: Iterable[Ints], frequency: Longs) -> Floats:
     """A unit vector for each word, from passages of word numbers in which 0 is any other word."""
     contexts = _weighted_contexts(passages, frequency)
     vectors = np.zeros((len(frequency), DIMENSIONS), dtype=np.float32)
@@ -33,12 +88,7 @@ def induce_vectors(passages: Iterable[Ints], frequency: Longs) -> Floats:
     return _unit_rows(vectors)
 
 
-def quantise(vectors: Floats) -> NDArray[np.int8]:
-    """Unit vectors as bytes."""
-    return np.asarray(np.rint(vectors * VECTOR_LENGTH), dtype=np.int8)
-
-
-def induce_classes(vectors: Floats) -> NDArray[np.int16]:
+def _induce_classes(vectors: Floats) -> NDArray[np.int16]:
     """Each word's class at every grain; row 0 keeps class 0."""
     classes = np.zeros((len(vectors), len(CLASS_COUNTS)), dtype=np.int16)
     for grain, count in enumerate(CLASS_COUNTS):
@@ -55,10 +105,13 @@ def _weighted_contexts(passages: Iterable[Ints], frequency: Longs) -> Any:
     weights = {**NEIGHBOURS, WINDOW: WINDOW_WEIGHT}
     shape = len(frequency), CONTEXT_WORDS
     counts = {offsets: sparse.csr_array(shape, dtype=np.float32) for offsets in weights}
+    random, share = np.random.default_rng(0), MOST_SAMPLES / frequency
     for words in passages:
+        sampled = np.flatnonzero(random.random(len(words)) < share.take(words))
         for offsets in weights:
-            context = (content_rank if offsets == WINDOW else rank)[words]
-            counts[offsets] += _count_contexts(words, context, offsets, shape)
+            context = (content_rank if offsets == WINDOW else rank).take(words)
+            around = np.stack([context.take(sampled + step, mode="clip") for step in offsets])
+            counts[offsets] += _count_contexts(words[sampled], around, shape)
     blocks = [weight * _positive_pmi(counts.pop(offsets)) for offsets, weight in weights.items()]
     matrix = sparse.hstack(blocks, format="csr")
     # Without this, the components would describe the frequent words alone.
@@ -67,15 +120,9 @@ def _weighted_contexts(passages: Iterable[Ints], frequency: Longs) -> Any:
     return matrix
 
 
-def _count_contexts(
-    words: Ints, context: NDArray[np.uint32], offsets: tuple[int, ...], shape: tuple[int, int]
-) -> Any:
-    row_start = words.astype(np.uint32) * np.uint32(shape[1])
-    cells = []
-    for offset in offsets:
-        shifted = np.roll(context, -offset)
-        cells.append((row_start + shifted)[shifted > 0])
-    cell, count = np.unique(np.concatenate(cells), return_counts=True)
+def _count_contexts(words: Ints, around: NDArray[np.uint32], shape: tuple[int, int]) -> Any:
+    cells = words.astype(np.uint32) * np.uint32(shape[1]) + around
+    cell, count = np.unique(cells[around > 0], return_counts=True)
     row, column = np.divmod(cell.astype(np.int32), shape[1])
     return sparse.csr_array((count.astype(np.float32), (row, column)), shape=shape)
 

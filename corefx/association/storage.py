@@ -154,6 +154,12 @@ def read_table(path: StrPath) -> tuple[Section, Cells]:
     return state, np.asarray(cells)
 
 
+def is_table(path: StrPath) -> bool:
+    """Whether a file begins as a table does."""
+    with Path(path).open("rb") as stream:
+        return stream.read(len(MAGIC)) == MAGIC
+
+
 def _check_header(path: StrPath) -> int:
     try:
         with Path(path).open("rb") as stream:

@@ -122,6 +122,16 @@ class AssociationTable:
         """The head words, in no useful order."""
         return self._margins.vocabulary.words[1:]
 
+    def summary(self) -> str:
+        """One line on the table's size and source."""
+        source = self.source
+        return (
+            f"{source.articles:,} articles ({source.damaged:,} more were damaged), "
+            f"{source.tokens:,} tokens, {source.markables:,} markables, {self.total:,} pairs; "
+            f"{'pruned to ' * source.is_pruned}{len(self):,} distinct pairs of "
+            f"{len(self._margins.vocabulary) - 1:,} heads"
+        )
+
     def count(self, antecedent: str, anaphor: str) -> int:
         """How often the pair passed the filters."""
         return int(self._counts.find(self._row(antecedent), self._row(anaphor))[0])

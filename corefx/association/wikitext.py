@@ -9,10 +9,9 @@ from corefx.errors import InputError, UsageError
 
 # Tags whose contents are not part of the sentence around them.
 _HIDDEN_TAGS = frozenset(
-    "categorytree ce chem gallery graph hiero imagemap includeonly inputbox mapframe math pre ref "
-    "references score source syntaxhighlight table templatedata timeline".split()
+    ["categorytree", "ce", "chem", "gallery", "graph", "hiero", "imagemap", "includeonly", "inputbox", "mapframe", "math", "pre", "ref", "references", "score", "source", "syntaxhighlight", "table", "templatedata", "timeline"]
 )
-_BREAKS = frozenset("br dd div dt hr li p".split())
+_BREAKS = frozenset(["br", "dd", "div", "dt", "hr", "li", "p"])
 # Pictures, categories and links to other languages.
 _HIDDEN_LINK = re.compile(r"\s*((?i:file|image|media|category)|[a-z]{2,3}(-[a-z]+)*|simple)\s*:")
 _SWITCH_OR_EMPHASIS = re.compile(r"__[A-Z]+__|''+")

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from corefx.arrays import Bools, Ints, as_ints
+from corefx.arrays import Bools, Ints, Longs, as_ints
 from corefx.errors import UsageError
 from corefx.features.attributes import Attributes
 from corefx.features.templates import Comparison, compare
@@ -39,7 +38,7 @@ class Filter:
                 f"filter {self.comparison.name!r}: allows must be a tuple of some of {outcomes}"
             )
 
-    def rejected(self, mentions: Attributes, first: Ints, second: Ints) -> Any:
+    def rejected(self, mentions: Attributes, first: Ints, second: Ints) -> Longs:
         """The places of the pairs that do not pass."""
         places = None
         for name, side in (self.anaphor, second), (self.antecedent, first):
@@ -84,7 +83,7 @@ def pass_filters(
     return passes
 
 
-def window_sizes(sentence: Any, reach: int = WINDOW_SENTENCES) -> Ints:
+def window_sizes(sentence: Longs, reach: int = WINDOW_SENTENCES) -> Ints:
     """How many earlier mentions lie within `reach` sentences of each mention."""
     # A mention may start in the sentence before its head's, so the numbers need not be sorted.
     rising = np.maximum.accumulate(sentence)
@@ -94,10 +93,18 @@ def window_sizes(sentence: Any, reach: int = WINDOW_SENTENCES) -> Ints:
 
 def window_pairs(sizes: Ints) -> Iterator[tuple[Ints, Ints]]:
     """Each mention with its `sizes` predecessors, farthest first, in chunks of whole mentions."""
+    # A mention's last pair is with the mention just before it. Overflow cancels out.
+    shift = (np.arange(len(sizes)) - np.cumsum(sizes, dtype=np.int64)).astype(np.int32)
+    for start, second in chunk_pairs(sizes):
+        yield np.arange(start, start + len(second)).astype(np.int32) + shift.take(second), second
+
+
+def chunk_pairs(sizes: Ints | Longs) -> Iterator[tuple[int, Ints]]:
+    """Chunks of the list that has `sizes` pairs for each mention: its start, and its mentions."""
     ends = np.cumsum(sizes, dtype=np.int64)
     cuts = ends.searchsorted(np.arange(_CHUNK_PAIRS, ends.max(initial=0), _CHUNK_PAIRS))
+    start = 0
     for anaphors in np.split(np.arange(len(sizes), dtype=np.int32), cuts):
-        size = sizes[anaphors]
-        second = np.repeat(anaphors, size)
-        shift = np.repeat(anaphors - np.cumsum(size, dtype=np.int32), size)
-        yield np.arange(len(second), dtype=np.int32) + shift, second
+        second = np.repeat(anaphors, sizes[anaphors])
+        yield start, second
+        start += len(second)

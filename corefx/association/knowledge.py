@@ -1,0 +1,38 @@
+"""Mention attributes that come from an association table."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from corefx.association.table import AssociationTable
+from corefx.association.words import TRAIT_STEPS_PER_BIT, TRAITS
+from corefx.document import Document
+from corefx.features.attributes import Attributes, describe
+from corefx.features.categories import Form
+
+
+def describe_with(document: Document, table: AssociationTable) -> Attributes:
+    """`describe`, and what the table knows about each mention's head.
+
+    `he_affinity` and its like are `WordKnowledge.traits`. `likely_pronoun` is 1 to 4 for he, she,
+    it and they, and `animacy` is 1 for a person and 2 for a thing; 0 where the evidence is weak.
+    """
+    mentions = describe(document)
+    core, head = (mentions[name].view(np.uint64) for name in ("core_word", "head_word"))
+    words = table.words
+    rows, first_rows = words.rows(core), words.rows(head)
+    # A first name says more about gender than a surname does.
+    traits = words.traits[np.where(first_rows > 0, first_rows, rows)]
+    likely = (1 + traits.argmax(axis=1)) * (traits.max(axis=1) >= TRAIT_STEPS_PER_BIT // 2)
+    form = mentions["form"]
+    likely = np.where(form <= Form.THEY, (form - Form.YOU).clip(0), likely)
+    mentions.add(
+        table_row=table._rows(core),
+        word_class=words.classes[rows, 0],
+        fine_word_class=words.classes[rows, 1],
+        likely_pronoun=likely,
+        animacy=np.where(form <= Form.YOU, 1, np.array([0, 1, 1, 2, 0])[likely]),
+        **{f"{name}_affinity": traits[:, place] for place, name in enumerate(TRAITS)},
+    )
+    mentions.vectors["head_vector"] = words.vectors[rows]
+    return mentions

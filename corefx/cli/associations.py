@@ -1,0 +1,57 @@
+"""corefx associations"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from corefx.association.table import AssociationTable, Partner
+from corefx.cli.console import say
+from corefx.errors import InputError, UsageError
+from corefx.report.escape import printable
+
+
+def command(
+    table: Annotated[str, Argument(help='A table from `corefx mine`, or "shipped".')],
+    word: Annotated[str | None, Argument(help="List this head word's partners.")] = None,
+    other: Annotated[str | None, Argument(help="Show only this partner.")] = None,
+    top: Annotated[int, Option(min=1, help="The number of partners.")] = 20,
+    anaphor: Annotated[
+        bool, Option("--anaphor", help="List the partners that come before the word, not after.")
+    ] = False,
+    diagonal: Annotated[
+        bool, Option(help="Whether a word's MI with itself is among the maxima that scale N.")
+    ] = True,
+    prune: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a small table of the strongest pairs.")
+    ] = None,
+) -> None:
+    """Show a word's strongest associations: count, mutual information (MI) and score (N).
+
+    Without a word, describe the table.
+    """
+    is_shipped = table == "shipped" and not Path(table).exists()
+    associations = AssociationTable.shipped() if is_shipped else AssociationTable.open(table)
+    if prune:
+        if word or (prune.exists() and not is_shipped and prune.samefile(table)):
+            raise UsageError("--prune takes no word, and a file other than the table itself")
+        small = associations.pruned()
+        small.save(prune)
+        say(f"{prune}: {small.summary()}")
+    elif word is None:
+        print(associations.summary())
+    elif word not in associations:
+        raise InputError(f"{word!r} is not a head word in this table", table)
+    elif other is None:
+        role = "anaphor" if anaphor else "antecedent"
+        _show(associations.partners(word, role=role, top=top, diagonal=diagonal))
+    else:
+        pair = (other, word) if anaphor else (word, other)
+        score = associations.score(*pair, diagonal=diagonal)
+        _show([Partner(other, associations.count(*pair), associations.mi(*pair), score)])
+
+
+def _show(partners: list[Partner]) -> None:
+    print(f"{'partner':<20} {'count':>10} {'MI':>10} {'N':>7}")
+    for word, count, information, score in partners:
+        print(f"{printable(word):<20} {count:>10,} {information:>10.2e} {score:>7.4f}")
