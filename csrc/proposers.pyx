@@ -112,7 +112,8 @@ cdef class AdaptiveSplitMerge(Proposer):
 
     cdef int propose(self, Partition partition, Rng* rng) except -1 nogil:
         cdef i32 place = 0, cluster = partition.clusters[next_below(rng, partition.n_clusters)]
-        cdef Group group = Group(&self.members[0], partition.list_members(cluster, &self.members[0]))
+        cdef Group group = Group(&self.members[0], partition.size[cluster])
+        partition.list_members(cluster, &self.members[0])
         if next_uniform(rng) >= self.cohesion(group):
             self.propose_split(partition, group, rng)
             return 1

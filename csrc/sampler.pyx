@@ -163,11 +163,11 @@ cdef class Walk:
 
     def labels(self):
         """The current labels, numbered in order of first appearance."""
-        return renumber_rows(self.partition.labels()[None])[0]
+        return renumber_rows(np.atleast_2d(self.partition.labels()))[0]
 
     def best_labels(self):
         """The best labels so far, numbered in order of first appearance."""
-        return renumber_rows(np.array(self.best)[None])[0]
+        return renumber_rows(np.array(self.best, ndmin=2))[0]
 
     def moves(self):
         """For each kind of move, how many were proposed and how many accepted."""

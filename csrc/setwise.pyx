@@ -88,8 +88,10 @@ cdef class ClusterFactor(Factor):
         for side in range(4):
             self.count = 0
             self.describe(rows[side])
+            if side == 2:
+                sign = -sign
             for entry in range(self.count):
-                gradient.add(self.indices[entry], self.values[entry] * (sign if side < 2 else -sign))
+                gradient.add(self.indices[entry], self.values[entry] * sign)
 
     cdef void accept(self, Partition partition) noexcept nogil:
         cdef i32 side, row
@@ -186,7 +188,8 @@ cdef class Aggregates(ClusterFactor):
         for measure in range(self.n_measures):
             add_summary(&self.rows[target, measure], self.rows[leaving, measure])
         for index in range(self.changed.count):
-            self.add(self.changed.pairs[index], target if index < self.changed.n_joined else leaving)
+            self.add(self.changed.pairs[index],
+                     target if index < self.changed.n_joined else leaving)
         self.copy_row(move.source, source)
         for measure in range(self.n_measures):
             intact &= remove_summary(&self.rows[source, measure], self.rows[leaving, measure])

@@ -169,7 +169,8 @@ cdef class BCubed(OverlapSignal):
         cdef Move move = partition.move
         cdef i32 index
         cdef Share share
-        cdef i32 source_size = partition.size[move.source], target_size = partition.size[move.target]
+        cdef i32 source_size = partition.size[move.source]
+        cdef i32 target_size = partition.size[move.target]
         self.find_shares(partition)
         self.source_squares = self.squares[move.source]
         self.target_squares = self.squares[move.target]

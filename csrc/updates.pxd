@@ -24,4 +24,5 @@ cdef class Mira(UpdateRule):
 
 cdef class ConfidenceWeighted(UpdateRule):
     cdef double deviations      # the inverse normal distribution function of the confidence
+    cdef double largest_alpha
     cdef float[::1] variance

@@ -1,6 +1,6 @@
 """Online update rules: perceptron, MIRA and diagonal confidence-weighted learning."""
 
-from libc.math cimport sqrt
+from libc.math cimport INFINITY, sqrt
 
 from corefx._core.sparse cimport dot
 from corefx._core.types cimport i32, i64
@@ -87,15 +87,18 @@ cdef class Mira(UpdateRule):
 cdef class ConfidenceWeighted(UpdateRule):
     """Diagonal confidence-weighted learning in its variance form (Dredze et al., 2008).
 
-    `variance` is the starting variance: one number, or one for each weight.
+    `variance` is the starting variance: one number, or one for each weight. Where features cannot
+    separate the examples, variances collapse and steps explode unless `largest_alpha` caps them.
     """
 
-    def __init__(self, Weights weights not None, double confidence=0.95, variance=0.1):
+    def __init__(self, Weights weights not None, double confidence=0.95, variance=0.1,
+                 double largest_alpha=INFINITY):
         from statistics import NormalDist
         super().__init__(weights)
         if not 0.5 < confidence < 1:
             raise ValueError(f"confidence must lie between 0.5 and 1, not {confidence}")
         self.deviations = NormalDist().inv_cdf(confidence)
+        self.largest_alpha = largest_alpha
         self.variance = np.full(weights.size, variance, dtype=np.float32)
 
     def variances(self):
@@ -113,7 +116,7 @@ cdef class ConfidenceWeighted(UpdateRule):
             spread += self.variance[gradient.indices[entry]] * value * value
         if spread == 0 or margin >= self.deviations * spread:
             return False
-        cdef double length = step_length(margin, spread, self.deviations)
+        cdef double length = min(step_length(margin, spread, self.deviations), self.largest_alpha)
         cdef double gain = 2 * length * self.deviations
         for entry in range(gradient.count):
             index, value = gradient.indices[entry], gradient.values[entry]

@@ -22,6 +22,10 @@ class Mira(UpdateRule):
 @disjoint_base
 class ConfidenceWeighted(UpdateRule):
     def __init__(
-        self, weights: Weights, confidence: float = 0.95, variance: ArrayLike = 0.1
+        self,
+        weights: Weights,
+        confidence: float = 0.95,
+        variance: ArrayLike = 0.1,
+        largest_alpha: float = ...,
     ) -> None: ...
     def variances(self) -> Floats: ...

@@ -31,6 +31,12 @@ class Contraction:
     groups: Ints  # each record's item in the instance
     base_score: float  # of the pairs within items
 
+    def check_proposer(self, proposer: object) -> None:
+        if not isinstance(proposer, str) and self.instance.n_items < len(self.groups):
+            raise UsageError(
+                "must_link renumbers the items, so it works only with the built-in proposers"
+            )
+
     def start(self, labels: Longs) -> Ints:
         """Labels for the items from those of the records, in which -1 means alone."""
         chosen = -1 - np.arange(self.instance.n_items)

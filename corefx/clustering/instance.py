@@ -1,10 +1,11 @@
 """A clustering problem on plain scores, after its checks."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from corefx.arrays import Floats, Ints, Longs
+from corefx.arrays import Ints, Longs
 from corefx.clustering.inputs import Csr
 
 # Enough scores to judge their scale by.
@@ -15,7 +16,7 @@ SCALE_SAMPLE = 100_000
 class Instance:
     """A checked clustering problem. An item may stand for several records that must link."""
 
-    scores: Floats | Csr  # in a form of corefx.clustering.inputs; finite if sparse
+    scores: Any  # in either form of corefx.clustering.inputs; finite if sparse
     masses: Longs  # each item's records
     absent: float = 0.0
     counts: Csr | None = None  # the pairs of records behind each sparse score, if not all 1

@@ -72,6 +72,7 @@ def cluster(
     began = time.monotonic()
     constraints = Constraints(must_link, cannot_link, max_size, sources)
     contraction = contract(read_scores(scores, n_items), absent, constraints)
+    contraction.check_proposer(proposer)
     instance = contraction.instance
     old = None if init is None else read_start(init, len(contraction.groups))
     scale = instance.scale()

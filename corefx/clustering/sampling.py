@@ -133,10 +133,11 @@ def sample(
     search = Search(proposer=proposer, start="singletons", temperature=1, exact=True)
     constraints = Constraints(must_link, cannot_link, max_size, sources)
     contraction = contract(read_scores(scores, n_items), absent, constraints)
+    contraction.check_proposer(proposer)
     instance, groups = contraction.instance, contraction.groups
     start = None if init is None else contraction.start(read_start(init, len(groups)))
     if instance.absent == -math.inf:  # only then are components independent
-        pieces = parts.split(instance, np.ones(instance.scores.nnz, dtype=bool), proposer)
+        pieces = parts.split(instance, np.ones(instance.scores.nnz, dtype=np.bool_), proposer)
     else:
         pieces = parts.whole(instance)
     draws = Draws(pieces, instance.n_items, n_chains, n_samples)

@@ -24,7 +24,8 @@ SIGNALS = ("link", *OVERLAP_SIGNALS)
 # Each rule, with its default settings, gives weights of its own scale.
 TEMPERATURES = {"cw": 0.03, "mira": 0.03, "perceptron": 1.0}
 
-# A name, a signal made for this one visit, or a function that makes one from the gold labels.
+# A name, a signal made for this one visit, a function that makes one from the gold labels, or
+# the class of either.
 SignalChoice: TypeAlias = str | Signal | Callable[[Ints], Signal]
 
 
@@ -45,6 +46,7 @@ class Learning:
     link_costs: tuple[float, float, float] = (1.0, 1.0, 1.0)  # false new, false link, wrong link
     confidence: float = 0.95  # CW's
     variance: float = 0.1  # CW's, at the start
+    largest_alpha: float | None = None  # caps CW's steps, which can explode on noisy features
     step: float = 1.0  # the perceptron's rate, and MIRA's largest
 
     def __post_init__(self) -> None:
@@ -55,6 +57,8 @@ class Learning:
             check_amount(name, getattr(self, name))
         for name in ("confidence", "variance", "step"):
             check_amount(name, getattr(self, name), positive=True)
+        if self.largest_alpha is not None:
+            check_amount("largest_alpha", self.largest_alpha, positive=True)
         for cost in self.link_costs:
             check_amount("a link cost", cost)
         if len(self.link_costs) != 3:
@@ -116,11 +120,14 @@ class Learner:
 
     def averaged(self) -> Floats:
         """The weights to decode with: their mean over all steps so far."""
+        if not np.isfinite(self.weights.current()).all():
+            raise UsageError("learning diverged: scale the features down, or try another update")
         return self.weights.averaged()
 
     def _make_rule(self, variance: ArrayLike) -> UpdateRule:
         if self.learning.update == "cw":
-            return ConfidenceWeighted(self.weights, self.learning.confidence, variance)
+            cap = self.learning.largest_alpha or np.inf
+            return ConfidenceWeighted(self.weights, self.learning.confidence, variance, cap)
         rule = Mira if self.learning.update == "mira" else Perceptron
         return rule(self.weights, self.learning.step)
 
@@ -131,7 +138,8 @@ class Learner:
             return LinkSignal(gold, landscape.changed, pairs, new, self.learning.link_costs)
         if isinstance(choice, str):
             return OVERLAP_SIGNALS[choice](gold)
-        signal = choice if isinstance(choice, Signal) else choice(gold)
+        made = choice() if isinstance(choice, type) else choice
+        signal = made if isinstance(made, Signal) or not callable(made) else made(gold)
         if not isinstance(signal, Signal) or signal.n_items not in (0, len(gold)):
             raise UsageError(f"{choice!r} does not give a signal for {len(gold)} items")
         return signal

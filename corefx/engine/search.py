@@ -38,7 +38,7 @@ class Landscape(Protocol):
     def greedy_labels(self) -> Ints: ...
 
 
-# A name, a proposer made for this one walk, or a function that makes one.
+# A name, a proposer made for this one walk, a function that makes one, or the class of either.
 ProposerChoice: TypeAlias = str | Proposer | Callable[[Landscape], Proposer]
 
 
@@ -91,7 +91,8 @@ def make_proposer(landscape: Landscape, search: Search) -> Proposer:
         return AdaptiveSplitMerge(n_items, search.adaptation_rate)
     if isinstance(choice, str):
         return SingleFlip() if choice == "single-flip" else SplitMerge(n_items)
-    proposer = choice if isinstance(choice, Proposer) else choice(landscape)
+    made = choice() if isinstance(choice, type) else choice
+    proposer = made if isinstance(made, Proposer) or not callable(made) else made(landscape)
     if not isinstance(proposer, Proposer) or proposer.n_items not in (0, n_items):
         raise UsageError(f"{choice!r} does not give a proposer for {n_items} items")
     return proposer
