@@ -9,6 +9,7 @@ from corefx._core.words cimport Tokens
 
 cdef enum:
     MOST_PLACES = 24
+    MOST_MEASURES = 8
     MOST_ATOMS = 128
     MOST_FEATURES = 128
     MOST_CLASSES = 96
@@ -18,7 +19,7 @@ cdef enum:
 cdef struct View:
     # What one decision may look at: tokens (-1 for none) and numbers.
     i32[MOST_PLACES] place
-    u32[MOST_PLACES] measure
+    u32[MOST_MEASURES] measure
 
 
 @cython.final
@@ -32,6 +33,7 @@ cdef class Linear:
     cdef int shift
     cdef const i8[::1] frozen
     cdef float scale
+    cdef const char* first_weight       # of either kind, for prefetching
     cdef UpdateRule rule
     cdef Weights weights
     cdef Gradient gradient

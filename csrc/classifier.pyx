@@ -4,12 +4,32 @@ cimport cython
 from libc.math cimport sqrtf
 from libc.string cimport memcpy, memset
 
+from corefx._core.hashing cimport scramble
 from corefx._core.sparse cimport Sparse
 from corefx._core.types cimport i16, u64
 
 import numpy as np
 
-LIMITS = {"places": MOST_PLACES, "atoms": MOST_ATOMS, "features": MOST_FEATURES,
+
+cdef extern from *:
+    """
+    #if defined(__GNUC__)
+    #define corefx_prefetch(address) __builtin_prefetch(address)
+    #else
+    #define corefx_prefetch(address) ((void)0)
+    #endif
+    """
+    void prefetch "corefx_prefetch"(const void* address) noexcept nogil
+
+
+cdef u64[MOST_ATOMS] multipliers = [scramble(atom + 1) | 1 for atom in range(MOST_ATOMS)]
+
+
+cdef inline u32 hash_atom(u32 value, Py_ssize_t atom) noexcept nogil:
+    return (value + 1ULL) * multipliers[atom] >> 32
+
+
+LIMITS = {"measures": MOST_MEASURES, "atoms": MOST_ATOMS, "features": MOST_FEATURES,
           "classes": MOST_CLASSES}
 
 
@@ -53,31 +73,37 @@ cdef class Linear:
             self.rule, self.weights = weights, weights.weights
             size = self.weights.size
             self.gradient = Gradient(size)
+            self.first_weight = <const char*>&self.weights.values[0]
         else:
             self.frozen, size = weights, len(weights)
-        self.shift = 65 - (size - MOST_CLASSES).bit_length()
+            self.first_weight = <const char*>&self.frozen[0]
+        self.shift = 33 - (size - MOST_CLASSES).bit_length()
 
     cdef void extract(self, Tokens tokens, const View* view, i32* runs) noexcept nogil:
+        # Each atom is hashed once, with its own multiplier, and a feature is a sum of hashes.
         cdef u32[MOST_ATOMS] atoms
-        cdef (const u32*)[MOST_PLACES] rows
         cdef const u8* parts = &self.reads[0, 0]
-        cdef Py_ssize_t index
-        cdef u64 low, high, salt = 0
+        cdef const char* weights = self.first_weight
+        cdef Py_ssize_t index, stride = 1 if self.rule is None else sizeof(float)
+        cdef Py_ssize_t last = stride * (self.n_classes - 1), n_features = self.n_features
         cdef int shift = self.shift
-        for index in range(MOST_PLACES):
-            rows[index] = &tokens._atoms[min(<u32>view.place[index], <u32>tokens.size), 0]
+        cdef u32 run, token
         atoms[0] = 0
-        memcpy(&atoms[1], view.measure, sizeof(view.measure))
-        for index in range(self.reads.shape[0]):
-            atoms[1 + MOST_PLACES + index] = rows[parts[2 * index]][parts[2 * index + 1]]
+        for index in range(MOST_MEASURES):
+            atoms[1 + index] = hash_atom(view.measure[index], 1 + index)
+        for index in range(1 + MOST_MEASURES, 1 + MOST_MEASURES + self.reads.shape[0]):
+            token = min(<u32>view.place[parts[0]], <u32>tokens.size)
+            atoms[index] = hash_atom(tokens._atoms[token, parts[1]], index)
+            parts += 2
         parts = &self.templates[0, 0]
-        for index in range(self.n_features):
-            salt += 0xD1342543DE82EF95ULL
-            low = atoms[parts[0]] | <u64>atoms[parts[1]] << 32
-            high = atoms[parts[2]] | <u64>atoms[parts[3]] << 32
-            runs[index] = <i32>(((low ^ salt) * 0x9E3779B97F4A7C15ULL
-                                 + high * 0xBF58476D1CE4E5B9ULL) >> shift)
+        for index in range(n_features):
+            run = (atoms[parts[0]] + atoms[parts[1]] + atoms[parts[2]] + atoms[parts[3]]) >> shift
+            runs[index] = run
+            prefetch(weights + stride * run)
             parts += 4
+        if self.n_classes > NARROW:
+            for index in range(n_features):
+                prefetch(weights + stride * runs[index] + last)
 
     cdef void score(self, const i32* runs, float* scores) noexcept nogil:
         if self.rule is not None:

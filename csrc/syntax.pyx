@@ -96,15 +96,16 @@ def tag(Linear model not None, Tokens tokens not None, const i32[::1] sentences,
 
 
 def label(Linear model not None, Tokens tokens not None, const i32[::1] sentences,
-          const i32[::1] gold=None):
+          const u8[:, :, ::1] obvious, const i32[::1] gold=None):
     """Set each token's label, a class plus one, from left to right; 0 for a root.
 
+    `obvious` has the label, or 0, for each tag, head's tag, and whether the head comes first.
     A token whose `gold` is negative teaches nothing.
     """
     cdef View view
     cdef i32[MOST_FEATURES] runs
     cdef float[MOST_CLASSES] scores
-    cdef i32 index, start, end, token
+    cdef i32 index, start, end, token, head
     memset(&view, 0, sizeof(view))
     with nogil:
         for index in range(sentences.shape[0]):
@@ -113,7 +114,12 @@ def label(Linear model not None, Tokens tokens not None, const i32[::1] sentence
             for token in range(start, end):
                 tokens._atoms[token, LABEL] = 0
             for token in range(start, end):
-                if tokens.tree[token].parent < 0:
+                head = tokens.tree[token].parent
+                if head < 0:
+                    continue
+                tokens._atoms[token, LABEL] = obvious[
+                    tokens._atoms[token, TAG], tokens._atoms[head, TAG], <int>(head < token)]
+                if tokens._atoms[token, LABEL]:
                     continue
                 view_arc(tokens, token, start, end, &view)
                 model.extract(tokens, &view, runs)

@@ -50,10 +50,10 @@ def compile_templates(templates: str, view: View) -> tuple[Bytes, Bytes]:
         for name in names:
             if name not in number:
                 place, attribute = name.split(".")
-                number[name] = 1 + LIMITS["places"] + len(reads)
+                number[name] = 1 + LIMITS["measures"] + len(reads)
                 reads.append((places.index(place), ATTRIBUTES.index(attribute)))
         rows.append([number[name] for name in names] + [0] * (4 - len(names)))
-    fits = 0 < len(reads) < LIMITS["atoms"] - LIMITS["places"] and len(rows) <= LIMITS["features"]
+    fits = 0 < len(reads) < LIMITS["atoms"] - LIMITS["measures"] and len(rows) <= LIMITS["features"]
     if not fits or any(len(row) > 4 for row in rows):
         raise ValueError("too many templates or atoms")
     return np.array(reads, dtype=np.uint8), np.array(rows, dtype=np.uint8)
@@ -104,10 +104,10 @@ class Learner:
         self._weights = Weights(np.zeros(n_runs + LIMITS["classes"], dtype=np.float32))
         self.kernel = Linear(*self._compiled, n_classes, make_rule(self._weights))
 
-    def freeze(self, levels: int = 127) -> Frozen:
-        """Round the averaged weights. With fewer `levels`, more are zero and the file is smaller."""
+    def freeze(self) -> Frozen:
+        """Round the averaged weights to bytes."""
         averaged = self._weights.averaged()
-        scale = float(np.abs(averaged).max()) / levels or 1.0
+        scale = float(np.abs(averaged).max()) / 127 or 1.0
         weights = np.rint(averaged / scale).astype(np.int8)
         kernel = Linear(*self._compiled, self.kernel.n_classes, weights, scale)
         return Frozen(self._templates, weights, scale, kernel)

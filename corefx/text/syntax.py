@@ -51,6 +51,8 @@ class Syntax:
     tagger: Frozen
     parser: Frozen
     labeller: Frozen
+    obvious_labels: Bytes
+    """The label, or 0, by a word's tag, its head's tag, and whether the head comes first."""
     beam_gap: float
 
     def annotate(self, document: Document) -> Document:
@@ -85,7 +87,7 @@ class Syntax:
         beam = kernels.Beam(self.parser.kernel, tokens, BEAM_WIDTH, self.beam_gap)
         for batch in batches(as_ints(np.flatnonzero(is_wanted[tokens.starts[:-1]]))):
             beam.parse(batch)
-            kernels.label(self.labeller.kernel, tokens, batch)
+            kernels.label(self.labeller.kernel, tokens, batch, self.obvious_labels)
         return intern_all(lexicon, self.labels, as_ints(tokens.atoms[:, COLUMN["label"]] + 1))
 
     def to_state(self) -> State:
@@ -94,7 +96,8 @@ class Syntax:
             "upos": self.tags.upos.tolist(),
             "fine": self.tags.fine.tolist(),
             "labels": self.labels.strings(),
-            "beam_gap": self.beam_gap,
+            "obvious_labels": self.obvious_labels,
+            "gap": self.beam_gap,
         } | {name: getattr(self, name).to_state() for name in parts}
 
     @classmethod
@@ -104,6 +107,9 @@ class Syntax:
             raise state.damaged("the lists of tags differ in length")
         tagger = Frozen.from_state(state.section("tagger"), kernels.TAGGER_VIEW, len(upos))
         labels = Lexicon(state.strings("labels"))
+        obvious = state.array("obvious_labels", np.uint8, len(upos) + 1, len(upos) + 1, 2)
+        if obvious.max() > len(labels) - 2:
+            raise state.damaged("an obvious label does not exist")
         return cls(
             TagSet(upos, fine),
             labels,
@@ -112,7 +118,8 @@ class Syntax:
             tagger,
             Frozen.from_state(state.section("parser"), kernels.PARSER_VIEW, N_MOVES),
             Frozen.from_state(state.section("labeller"), kernels.LABELLER_VIEW, len(labels) - 2),
-            state.value("beam_gap", float),
+            np.ascontiguousarray(obvious),
+            state.value("gap", float),
         )
 
 

@@ -14,7 +14,7 @@ from corefx._core.lexicon import Lexicon
 from corefx._core.classifier import LIMITS
 from corefx._core.updates import ConfidenceWeighted
 from corefx._core.words import intern_all
-from corefx.arrays import Ints, as_ints
+from corefx.arrays import Bytes, Ints, as_ints
 from corefx.document import ROOT, Document
 from corefx.text import templates
 from corefx.text.linear import Frozen, Learner, all_sentences, batches, shuffled
@@ -27,10 +27,10 @@ if TYPE_CHECKING:
 
 _MOST_TAGS = 64
 _VOCABULARY_FOLDS = 8
-_BEAM_GAP = 1.5
+_BEAM_GAP = 0.12
 _PATIENCE = 4
 _RULE = partial(ConfidenceWeighted, confidence=0.9, variance=0.05)
-_PARSER_RULE = partial(ConfidenceWeighted, confidence=0.7, variance=0.02)
+_PARSER_RULE = partial(ConfidenceWeighted, confidence=0.9, variance=0.008)
 
 
 @dataclass(frozen=True)
@@ -75,9 +75,17 @@ class SyntaxTrainer:
         tagger = self._train_tagger(self._sentences)
         self._tag_by_folds()
         parser = self._train_parser()
-        labels, labeller = self._train_labeller()
+        labels, labeller, obvious = self._train_labeller()
         return Syntax(
-            self._tags, labels, self._vocabulary, morphology, tagger, parser, labeller, _BEAM_GAP
+            self._tags,
+            labels,
+            self._vocabulary,
+            morphology,
+            tagger,
+            parser,
+            labeller,
+            obvious,
+            _BEAM_GAP,
         )
 
     def _fold_of_sentences(self, n_folds: int) -> Ints:
@@ -140,7 +148,7 @@ class SyntaxTrainer:
             beam.parse(batch, self._corpus.parent, _PATIENCE)
         return learner.freeze()
 
-    def _train_labeller(self) -> tuple[Lexicon, Frozen]:
+    def _train_labeller(self) -> tuple[Lexicon, Frozen, Bytes]:
         corpus, labels = self._corpus, Lexicon(["root"])
         counts = np.bincount(corpus.deprel[corpus.parent != ROOT], minlength=len(corpus.lexicon))
         number = np.full(len(counts), -1, dtype=np.int32)
@@ -151,9 +159,18 @@ class SyntaxTrainer:
         view, gold = kernels.LABELLER_VIEW, number[corpus.deprel]
         learner = Learner(templates.LABELLER, view, len(labels) - 2, self._size(2, 20), _RULE)
         self._tokens.parent[:] = corpus.parent
+        obvious = self._find_obvious_labels(gold, len(labels) - 2)
         for batch in shuffled(self._sentences, self._effort.labeller, self._seed):
-            kernels.label(learner.kernel, self._tokens, batch, gold)
-        return labels, learner.freeze()
+            kernels.label(learner.kernel, self._tokens, batch, obvious, gold)
+        return labels, learner.freeze(), obvious
+
+    def _find_obvious_labels(self, gold: Ints, n_labels: int) -> Bytes:
+        tag, parent = self._tokens.atoms[:, COLUMN["tag"]], self._corpus.parent
+        arcs = np.flatnonzero((parent != ROOT) & (gold >= 0))
+        counts = np.zeros((len(self._tags) + 1, len(self._tags) + 1, 2, n_labels), dtype=np.int32)
+        np.add.at(counts, (tag[arcs], tag[parent[arcs]], 1 * (parent[arcs] < arcs), gold[arcs]), 1)
+        is_obvious = counts.max(axis=-1) > 0.97 * counts.sum(axis=-1) + 0.5
+        return np.asarray((counts.argmax(axis=-1) + 1) * is_obvious, dtype=np.uint8)
 
 
 def _choose_tags(corpus: Document) -> tuple[TagSet, Ints]:

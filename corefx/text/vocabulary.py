@@ -20,7 +20,7 @@ Keys = NDArray[np.uint32]
 COLUMN = {name: index for index, name in enumerate(ATTRIBUTES)}
 FACTS = ATTRIBUTES[COLUMN["known"] : COLUMN["tag"]]
 _FEWEST_TO_KNOW = 3
-_FEWEST_TO_BE_SURE = 40
+_FEWEST_TO_BE_SURE = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +89,7 @@ def summarize_tags(counts: Ints) -> Keys:
         ranked.append((best + 1) * (left[rows, best] * 25 > total))
         left[rows, best] = 0
     choices = ranked[0] | ranked[1] << 8 | ranked[2] << 16 | (total > 3) << 24
-    is_sure = (total >= _FEWEST_TO_BE_SURE) & (counts.max(axis=1) >= 0.997 * total)
+    is_sure = (total >= _FEWEST_TO_BE_SURE) & (counts.max(axis=1) >= 0.99 * total)
     return np.stack([choices, ranked[0], ranked[0] * is_sure], axis=1).astype(np.uint32)
 
 
