@@ -51,7 +51,7 @@ class Mention:
     @property
     def head(self) -> str:
         """The main word: "keys" in "her old keys"."""
-        return self._table.words[self._table.document.mentions.head[self._index]]
+        return self._table.words[int(self._table.document.mentions.head[self._index])]
 
     @property
     def type(self) -> str | None:

@@ -75,8 +75,9 @@ class MentionTable:
 
 
 def _join(words: list[str], flags: list[int]) -> tuple[str, Ints]:
-    """Running text for tokens that came without any, and their offsets. Empty nodes take no room."""
-    pieces, edges, position, gap = [], [], 0, ""
+    """Running text for bare tokens, and their offsets in it. Empty nodes take no room."""
+    pieces: list[str] = []
+    edges, position, gap = [], 0, ""
     for word, flag in zip(words, flags, strict=True):
         if flag & EMPTY_NODE:
             edges.append((position, position))

@@ -35,8 +35,15 @@ def test_plain_data_survives_json():
     plain = marked(KEYS).to_dict()
     assert json.loads(json.dumps(plain)) == plain
     assert plain["clusters"][0][1] == {
-        **{"text": "her", "start_char": 9, "end_char": 12, "start_token": 2, "end_token": 3},
-        **{"head": "her", "type": None, "antecedent": [0, 3], "confidence": 0.75},
+        "text": "her",
+        "start_char": 9,
+        "end_char": 12,
+        "start_token": 2,
+        "end_token": 3,
+        "head": "her",
+        "type": None,
+        "antecedent": [0, 3],
+        "confidence": 0.75,
     }
 
 

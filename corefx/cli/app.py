@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -32,7 +33,17 @@ FAILED, MISUSED, INTERRUPTED, TERMINATED = 1, 2, 130, 143
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command line. It always ends with SystemExit."""
-    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        _run(list(sys.argv[1:] if arguments is None else arguments))
+    except SystemExit as ending:
+        is_stopped = arguments is None and ending.code in (INTERRUPTED, TERMINATED)
+        if is_stopped and threading.active_count() > 1:
+            # All is tidied up, but Python would wait for threads that are deep in a long document.
+            os._exit(INTERRUPTED if ending.code == INTERRUPTED else TERMINATED)
+        raise
+
+
+def _run(arguments: list[str]) -> None:
     with _plain_failures(), _plain_warnings(), _tidy_termination():
         try:
             typer.main.get_command(_build_app(arguments)).main(arguments, prog_name="corefx")

@@ -41,7 +41,8 @@ class Rewrite(NamedTuple):
 def rewrite(table: MentionTable, threshold: float, nouns: bool) -> Rewrite:
     if not 0 <= threshold <= 1:
         raise UsageError(f"the threshold must be from 0 to 1, not {threshold}")
-    pieces, edits, position = [], [], 0
+    pieces: list[str] = []
+    edits, position = [], 0
     for edit in _Rewriter(table, threshold).edits(nouns):
         if edit.start_char >= position and edit.replacement != edit.original:
             pieces += table.text[position : edit.start_char], edit.replacement

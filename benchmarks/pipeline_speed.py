@@ -1,0 +1,107 @@
+"""The shipped pipeline on one core, against spaCy's small tagger and parser and against xrenner.
+
+python -m benchmarks.pipeline_speed [text] [start-up] [parsed] [stages]
+"""
+
+import io
+import subprocess
+import sys
+import time
+from collections import Counter
+
+import corefx
+from benchmarks.harness import race
+from benchmarks.texts import conllu_documents, raw_texts
+from corefx.inputs import as_document
+
+NOT_PARSING = ["attribute_ruler", "lemmatizer", "ner"]
+SENTENCE = "Ada lost her keys."
+
+
+def report(title: str, seconds: dict[str, float], tokens: int | None = None) -> None:
+    (_, ours), (peer, theirs) = seconds.items()
+    shown = (
+        f"{name} {tokens / taken:,.0f} tokens/s" if tokens else f"{name} {taken:.2f} s"
+        for name, taken in seconds.items()
+    )
+    print(f"{title}: {', '.join(shown)}: {theirs / ours:.1f}x {peer}")
+
+
+def clusters_of(pipeline: corefx.Pipeline, inputs) -> list:
+    return [result.get_clusters(as_strings=False) for result in pipeline.pipe(inputs)]
+
+
+def text() -> None:
+    import spacy
+
+    pipeline, texts = corefx.load(), raw_texts()
+    nlp = spacy.load("en_core_web_sm", exclude=NOT_PARSING)
+    rivals = {
+        "corefx": lambda: clusters_of(pipeline, texts),
+        "spaCy": lambda: list(nlp.pipe(texts)),
+    }
+    report("Raw text to clusters", race(rivals), sum(len(as_document(text)) for text in texts))
+
+
+def start_up() -> None:
+    programs = {
+        "corefx": f"import corefx; corefx.load().resolve({SENTENCE!r}).clusters",
+        "spaCy": "import spacy; spacy.load('en_core_web_sm')",
+    }
+    rivals = {
+        name: lambda code=code: subprocess.run([sys.executable, "-c", code], check=True)
+        for name, code in programs.items()
+    }
+    report("Import, load and resolve a sentence", race(rivals, rounds=5))
+
+
+def parsed() -> None:
+    """Both start from the lines of a parse, and find their own mentions."""
+    from xrenner import Xrenner
+
+    rules = Xrenner(no_seq=True, rule_based=True)
+    rules.lex.filters["force_single_type_chains"] = False
+    # xrenner is slow enough that a third of the documents takes ten seconds.
+    parses = [_words_only(lines) for lines in conllu_documents("gum/dev.conllu.gz")[::3]]
+    file, pipeline = "".join(f"# newdoc\n{parse}" for parse in parses).encode(), corefx.load()
+    rivals = {
+        "corefx": lambda: clusters_of(pipeline, corefx.read(io.BytesIO(file))),
+        "xrenner": lambda: [rules.analyze(parse, "conll") for parse in parses],
+    }
+    tokens = sum(map(len, corefx.read(io.BytesIO(file))))
+    report("Parsed input to clusters", race(rivals, rounds=2), tokens)
+
+
+def _words_only(lines: str) -> str:
+    rows = (line.split("\t") for line in lines.splitlines())
+    return "".join(
+        "\t".join([*row[:8], "_", "_\n"]) if row[0] else "\n"
+        for row in rows
+        if row[0].isdigit() or not row[0]
+    )
+
+
+def stages() -> None:
+    pipeline, items, seconds = corefx.load(), raw_texts(), Counter()
+    front_end = pipeline._front_end
+    steps = {
+        "tokenise": as_document,
+        "tag and parse": front_end.annotate,
+        "detect mentions": front_end.detect,
+        "resolve": lambda document: pipeline.resolver.predict(document).apply_to(document),
+    }
+    clusters_of(pipeline, items[:1])
+    for name, step in steps.items():
+        began = time.process_time()
+        items = [step(item) for item in items]
+        seconds[name] = time.process_time() - began
+    tokens = sum(map(len, items))
+    shown = (f"{name} {1e6 * taken / tokens:.2f}" for name, taken in seconds.items())
+    print(f"Microseconds a token: {', '.join(shown)}")
+
+
+PARTS = {"text": text, "start-up": start_up, "parsed": parsed, "stages": stages}
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()

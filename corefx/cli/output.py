@@ -1,0 +1,124 @@
+"""Writing what `corefx resolve` found, in each of its output formats."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from corefx.document import Document
+from corefx.errors import UsageError
+from corefx.formats.batch import TEXT, TEXT_SUFFIXES, Entry, bare_suffix
+from corefx.formats.detect import FORMATS, checked_format, format_of_name
+from corefx.formats.streams import Binary, open_output
+from corefx.formats.text import record_line
+from corefx.formats.writing import open_writer, write
+from corefx.inputs import RawText
+from corefx.report import html, terminal
+from corefx.report.escape import printable
+from corefx.resolution import Resolution
+
+HTML = "html"
+
+Results: TypeAlias = Iterable[tuple[Entry, Resolution]]
+
+
+def known_format(name: str, *others: str) -> str:
+    """The standard name of a corpus format, or one of `others`."""
+    name = {"txt": TEXT}.get(name.lower(), name.lower())
+    try:
+        return name if name in others else checked_format(name)
+    except UsageError:
+        choices = ", ".join([*others, *FORMATS])
+        raise UsageError(f"unknown format {name!r}: choose from {choices}") from None
+
+
+def format_of_output(path: str) -> str | None:
+    """None for a name without a suffix, which leaves the choice to the input."""
+    suffix = bare_suffix(path)
+    if suffix in (".html", ".htm"):
+        return HTML
+    format = TEXT if suffix in TEXT_SUFFIXES else format_of_name(path)
+    if suffix and not format:
+        raise UsageError(f"{path}: the name does not tell the output format: give it with --to")
+    return format
+
+
+@dataclass(frozen=True)
+class Output:
+    path: str
+    format: str
+    singletons: bool | None
+    """None keeps them in corpus formats, and drops them from the clusters of raw text."""
+    threshold: float | None
+    """That of rewriting; None for no rewriting."""
+    has_headings: bool
+
+    def write(self, results: Results) -> None:
+        if self.format not in (TEXT, HTML, "jsonl"):
+            documents = (self._document(result) for result in _good(results))
+            write(documents, self.path, format=self.format)
+            return
+        with open_output(self.path) as stream:
+            if self.format == "jsonl":
+                self._write_lines(results, stream)
+                return
+            parts = html.page(_good(results)) if self.format == HTML else self._texts(results)
+            for part in parts:
+                stream.write(part.encode(errors="replace"))
+                stream.flush()
+
+    def _document(self, result: Resolution) -> Document:
+        if self.singletons is not False:
+            return result.document
+        mentions = result.document.mentions
+        has_mates = np.bincount(mentions.entity)[mentions.entity] > 1
+        return result.document.replace(mentions=mentions.select(has_mates))
+
+    def _write_lines(self, results: Results, stream: Binary) -> None:
+        with open_writer(stream, "jsonl") as write_tokens:
+            for entry, result in results:
+                if isinstance(entry.content, Document) and not result.error:
+                    write_tokens(self._document(result))
+                else:
+                    stream.write(record_line(self._record(entry, result)))
+
+    def _record(self, entry: Entry, result: Resolution) -> dict[str, Any]:
+        record = dict(entry.record or {})
+        if entry.record is None and isinstance(entry.content, RawText):
+            record.update(id=entry.content.name, text=result.text)
+        clusters = result.get_clusters(as_strings=False, singletons=bool(self.singletons))
+        record.update(clusters=clusters, offsets="char")
+        if result.error:
+            record["error"] = str(result.error)
+        elif self.threshold is not None:
+            record["resolved_text"] = result.rewrite(threshold=self.threshold).text
+        return record
+
+    def _texts(self, results: Results) -> Iterator[str]:
+        is_terminal = self.path == "-" and sys.stdout.isatty()
+        colour = self.path == "-" and _wants_colour(is_terminal)
+        for number, result in enumerate(_good(results)):
+            gap = "\n" if number else ""
+            if self.threshold is None:
+                name = printable(result.document.name or f"document {number + 1}")
+                heading = f"==> {name} <==\n" if self.has_headings else ""
+                yield gap + heading + terminal.render(result, colour)
+            else:
+                text = result.rewrite(threshold=self.threshold).text
+                text += "\n" if text and not text.endswith("\n") else ""
+                yield gap + (printable(text) if is_terminal else text)
+
+
+def _good(results: Results) -> Iterator[Resolution]:
+    return (result for _, result in results if not result.error)
+
+
+def _wants_colour(is_terminal: bool) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (is_terminal and os.environ.get("TERM") != "dumb")

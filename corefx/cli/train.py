@@ -1,0 +1,100 @@
+"""`corefx train`: a corpus in, a complete pipeline out."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from corefx.cli.console import progress_bars, say
+from corefx.cli.output import known_format
+from corefx.errors import UsageError
+from corefx.formats.batch import TEXT, list_files, refuse_to_overwrite
+from corefx.resolvers.registry import METHODS
+from corefx.training import read_corpus, train
+
+
+def command(
+    output: Annotated[str, Option("--output", "-o", metavar="FILE", help="The model to write.")],
+    corpus: Annotated[
+        list[str] | None,
+        Argument(metavar="[CORPUS]...", help="Files or folders, or - for standard input."),
+    ] = None,
+    method: Annotated[str, Option(metavar="NAME", help=f"{', '.join(METHODS)}.")] = "samplerank",
+    dev: Annotated[
+        list[str] | None, Option(metavar="CORPUS", help="Score this corpus after each pass.")
+    ] = None,
+    syntax: Annotated[
+        list[str] | None,
+        Option(metavar="TREEBANK", help="More trees for the tagger and parser. Repeatable."),
+    ] = None,
+    associations: Annotated[
+        str | None, Option(metavar="FILE", help="A table from `corefx mine`.")
+    ] = None,
+    preset: Annotated[
+        Literal["default", "paper"] | None, Option(help="Our settings, or the paper's as printed.")
+    ] = None,
+    proposer: Annotated[str | None, Option(metavar="NAME", help="The moves of the walk.")] = None,
+    update: Annotated[str | None, Option(metavar="NAME", help="The weight update rule.")] = None,
+    signal: Annotated[str | None, Option(metavar="NAME", help="The training signal.")] = None,
+    steps: Annotated[int | None, Option(min=1, metavar="N", help="Steps a document.")] = None,
+    steps_per_mention: Annotated[
+        int | None, Option(min=1, metavar="N", help="Steps a mention, in place of --steps.")
+    ] = None,
+    passes: Annotated[
+        int | None, Option(min=1, metavar="N", help="Passes over the corpus.")
+    ] = None,
+    seed: Annotated[
+        int, Option(min=0, metavar="N", help="The same seed gives the same model.")
+    ] = 0,
+    source_format: Annotated[
+        str | None, Option("--from", metavar="FORMAT", help="The corpus's format.")
+    ] = None,
+    on_error: Annotated[
+        Literal["stop", "skip"], Option(help="At a bad document: stop, or report it and go on.")
+    ] = "stop",
+) -> None:
+    """Train a complete pipeline: tagger, parser, mention detector and resolver.
+
+    A corpus without syntax borrows the English tagger and parser. The methods ainf and unsel read
+    no labels: ainf needs no corpus, and unsel takes raw text too.
+
+    \b
+      corefx train train.conllu --dev dev.conllu -o my.model
+      corefx train train.conllu --preset paper --update mira -o paper.model
+      corefx train --method unsel --associations wiki.assoc texts/ -o unsel.model
+    """
+    files, dev_files, treebanks = (list_files(paths or []) for paths in (corpus, dev, syntax))
+    refuse_to_overwrite(output, [*files, *dev_files, *treebanks, associations])
+    _check_writable(Path(output))
+    settings = {
+        "associations": associations,
+        "preset": preset,
+        "proposer": proposer,
+        "update": update,
+        "signal": signal,
+        "steps": steps,
+        "steps_per_mention": steps_per_mention,
+        "passes": passes,
+    }
+    format = source_format and known_format(source_format, TEXT)
+    with progress_bars() as progress:
+        pipeline = train(
+            read_corpus(files, format, on_error),
+            method,
+            syntax=read_corpus(treebanks, None, on_error),
+            dev=read_corpus(dev_files, None, on_error),
+            seed=seed,
+            progress=progress,
+            **{name: value for name, value in settings.items() if value is not None},
+        )
+    pipeline.save(output)
+    say(f"Wrote {output}")
+
+
+def _check_writable(path: Path) -> None:
+    """Fail now, and not after the training."""
+    if path.is_dir() or str(path) == "-":
+        raise UsageError(f"{path}: -o needs the name of a file")
+    if not path.exists() and not os.access(path.parent, os.W_OK):
+        raise UsageError(f"{path}: its folder does not exist, or cannot be written")

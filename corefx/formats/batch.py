@@ -1,0 +1,147 @@
+"""Reading a batch of whatever users have: folders, text files, JSON lines and corpora."""
+
+from __future__ import annotations
+
+import os
+import re
+import warnings
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from corefx.atomic import StrPath
+from corefx.document import Document
+from corefx.errors import CorefxWarning, InputError, UsageError
+from corefx.formats import jsonl
+from corefx.formats.detect import format_of_name, sniff
+from corefx.formats.reading import read
+from corefx.formats.streams import COMPRESSED_SUFFIXES, Input, line_blocks, open_input
+from corefx.formats.text import read_text, text_of_record
+from corefx.inputs import RawText
+
+TEXT = "text"
+TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst")
+_JSON_OBJECT = re.compile(rb'\s*\{\s*"[^"\n]*"\s*:')
+
+
+class Entry(NamedTuple):
+    """One document of a batch or, in its place, the reason why it cannot be read."""
+
+    format: str
+    content: RawText | Document | InputError
+    record: Mapping[str, Any] | None = None
+    """The JSON object that a raw text came in."""
+
+
+def bare_suffix(path: StrPath) -> str:
+    """A file's suffix in lower case, not counting that of its compression."""
+    name = Path(os.fspath(path).lower())
+    return (name.with_suffix("") if name.suffix in COMPRESSED_SUFFIXES else name).suffix
+
+
+def list_files(paths: Sequence[StrPath]) -> list[str]:
+    """The paths, with each folder replaced by the text and corpus files under it, in order."""
+    files: list[str] = []
+    for path in (os.fspath(each) for each in paths):
+        if path != "-" and Path(path).is_dir():
+            files += _files_under(path)
+        elif path == "-" or Path(path).exists():
+            files.append(path)
+        else:
+            raise InputError("no such file or folder", path)
+    return files
+
+
+def refuse_to_overwrite(output: str, inputs: Sequence[str | None]) -> None:
+    if output == "-" or not Path(output).is_file():
+        return
+    paths = (Path(path) for path in inputs if path and path != "-")
+    if any(path.exists() and path.samefile(output) for path in paths):
+        raise UsageError(f"{output} is also an input: write the output somewhere else")
+
+
+def _files_under(folder: str) -> list[str]:
+    def warn(error: OSError) -> None:
+        warnings.warn(f"skipped {error.filename}: {error.strerror}", CorefxWarning, stacklevel=2)
+
+    wanted: list[str] = []
+    others: list[str] = []
+    for parent, folders, names in os.walk(folder, onerror=warn):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        others += (str(Path(parent, name)) for name in folders if Path(parent, name).is_symlink())
+        for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
+            is_known = bare_suffix(path) in ("", *TEXT_SUFFIXES) or format_of_name(path)
+            (wanted if is_known and path.is_file() else others).append(str(path))
+    if others:
+        message = f"{folder}: left out {len(others)} that are not text or corpus files by name"
+        warnings.warn(f"{message}, such as {others[0]}", CorefxWarning, stacklevel=2)
+    if not wanted:
+        raise InputError("the folder holds no text or corpus file", folder)
+    return wanted
+
+
+@dataclass(frozen=True)
+class BatchReader:
+    format: str | None = None
+    """A corpus format or TEXT; None to recognise each file by its content."""
+    encoding: str | None = None
+    given: bool = False
+    """Whether raw text must come with its mention spans."""
+
+    def read(self, files: Sequence[str]) -> Iterator[Entry]:
+        for path in files:
+            format = self.format or TEXT
+            try:
+                with open_input(path) as source:
+                    format = self.format or _recognise(source)
+                    yield from self._entries(source, format, "" if path == "-" else path)
+            except InputError as error:
+                yield Entry(format, error)
+            except OSError as error:
+                yield Entry(format, InputError(error.strerror or str(error), path))
+
+    def _entries(self, source: Input, format: str, name: str) -> Iterator[Entry]:
+        if format == TEXT and self.given:
+            raise InputError("plain text has no mentions for --mentions given", source.name)
+        if format == TEXT:
+            yield Entry(format, read_text(source, name, self.encoding))
+        elif format == "jsonl" and sniff(source) != "jsonl":
+            yield from self._records(source)
+        else:
+            yield from (Entry(format, content) for content in _documents(source, format))
+
+    def _records(self, source: Input) -> Iterator[Entry]:
+        for first_line, block in line_blocks(source, jsonl.LONGEST_LINE):
+            for number, line in enumerate(block.split(b"\n"), first_line):
+                if line.removeprefix(BOM_UTF8).strip():
+                    yield self._record(line, source.name, number)
+
+    def _record(self, line: bytes, path: str, number: int) -> Entry:
+        record = None
+        try:
+            record = jsonl.parse_record(line, number)
+            return Entry("jsonl", text_of_record(record, path, number, self.given), record)
+        except InputError as error:
+            return Entry("jsonl", InputError(error.cause, path, number), record)
+
+
+def _recognise(source: Input) -> str:
+    if format := sniff(source):
+        return format
+    # Dropping zero bytes lets the pattern see through UTF-16.
+    head = source.peek(1 << 12).lstrip(BOM_UTF8 + b"\xff\xfe").replace(b"\0", b"")
+    return "jsonl" if _JSON_OBJECT.match(head) else format_of_name(source.name) or TEXT
+
+
+def _documents(source: Input, format: str) -> Iterator[Document | InputError]:
+    errors: list[InputError] = []
+    try:
+        for document in read(source, format=format, on_error=errors.append):
+            yield from errors
+            errors.clear()
+            yield document
+    except InputError as error:
+        errors.append(error)
+    yield from errors

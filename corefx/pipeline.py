@@ -1,0 +1,208 @@
+"""A front end and a resolver together: what `corefx.load()` returns."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from corefx.archive import Section, State, read_archive, write_archive
+from corefx.atomic import StrPath
+from corefx.document import Document
+from corefx.errors import CorefxWarning, InputError, UsageError
+from corefx.inputs import Input, RawText, Speakers, as_document
+from corefx.mentions import Span
+from corefx.resolution import Resolution
+from corefx.resolvers.base import Prediction, Resolver
+from corefx.resolvers.registry import restore_resolver
+from corefx.text.frontend import FrontEnd
+
+ENGLISH_MODEL = Path(__file__).with_name("models") / "english.model"
+
+# A task on a cluster should take far longer than sending it does.
+_CHARACTERS_PER_TASK = 300_000
+_LEAST_CHARACTERS = 1_000
+_CHARACTERS_PER_TOKEN = 5
+
+MentionSource: TypeAlias = Literal["detect", "given"]
+_Outcome: TypeAlias = tuple[Document, Prediction] | InputError
+
+
+def load(path: StrPath | None = None, *, effort: str = "normal") -> Pipeline:
+    """Open a model file or, without a path, the English model that comes with corefx.
+
+    `effort` trades speed for accuracy: "low", "normal" or "high".
+    """
+    pipeline = _english() if path is None else Pipeline._from_state(read_archive(path))
+    return Pipeline(pipeline.resolver.with_effort(effort), pipeline._front_end)
+
+
+@cache
+def _english() -> Pipeline:
+    return Pipeline._from_state(read_archive(ENGLISH_MODEL))
+
+
+def english_front_end() -> FrontEnd:
+    front_end = _english()._front_end
+    assert front_end is not None
+    return front_end
+
+
+class Pipeline:
+    """Resolves text, tokens or parsed documents. Threads may share one, and it can be pickled.
+
+    `Pipeline(resolver)` puts a fitted resolver behind the English front end.
+    """
+
+    def __init__(self, resolver: Resolver, front_end: FrontEnd | None = None) -> None:
+        self.resolver, self._front_end = resolver, front_end
+
+    def resolve(
+        self,
+        text: Input,
+        *,
+        speakers: Speakers | None = None,
+        mentions: MentionSource | Iterable[Span] = "detect",
+    ) -> Resolution:
+        """Resolve one document.
+
+        `text` is a string, a list of tokenised sentences, a list of a dialogue's turns or a
+        Document. `speakers` has a name for each sentence or turn; for a string it holds
+        `(start_char, end_char, name)` triples. `mentions` is "detect", "given" for a Document's
+        own, or half-open `(start, end)` spans, in characters for text and otherwise in tokens.
+        """
+        return Resolution(*self._predict(text, speakers, mentions), self.resolver)
+
+    def pipe(
+        self,
+        texts: Iterable[Input],
+        *,
+        jobs: int = 1,
+        client: Any = None,
+        mentions: MentionSource = "detect",
+        on_error: Literal["stop", "skip"] = "stop",
+    ) -> Iterator[Resolution]:
+        """Resolve many documents: one result for each, in order, reading only a little ahead.
+
+        The work runs on `jobs` threads, or on the cluster of a Dask `client`, with the same
+        results. With `on_error="skip"`, a bad document gives a warning and an empty result
+        whose `error` says why.
+        """
+        if isinstance(texts, str | bytes | Document):
+            raise UsageError("pipe takes many documents: use resolve for one")
+        if not isinstance(jobs, int) or jobs < 1:
+            raise UsageError(f"jobs must be 1 or more, not {jobs!r}")
+        if mentions not in ("detect", "given"):
+            raise UsageError(f'mentions must be "detect" or "given", not {mentions!r:.60}')
+        if on_error not in ("stop", "skip"):
+            raise UsageError(f'on_error must be "stop" or "skip", not {on_error!r}')
+        return self._stream(_outcomes(self, texts, mentions, jobs, client), on_error == "skip")
+
+    def save(self, path: StrPath) -> None:
+        """Write a model file that `corefx.load` opens."""
+        write_archive(path, {"resolver": self.resolver._stored(), **self._front_end_state()})
+
+    def __repr__(self) -> str:
+        return f"<Pipeline {self.resolver.method}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self.resolver, Section(self._front_end_state()))
+
+    def _front_end_state(self) -> State:
+        return {"front_end": self._front_end._to_state()} if self._front_end else {}
+
+    @classmethod
+    def _from_state(cls, state: Section) -> Pipeline:
+        return cls(restore_resolver(state.section("resolver")), _restore_front_end(state))
+
+    def _predict(
+        self, source: Input, speakers: Speakers | None, mentions: MentionSource | Iterable[Span]
+    ) -> tuple[Document, Prediction]:
+        spans = (
+            mentions if isinstance(mentions, Iterable) and not isinstance(mentions, str) else None
+        )
+        detects = spans is None and _detects(source, mentions)
+        document = as_document(source, speakers, spans)
+        if detects or not document.has_syntax:
+            front_end = self._front_end or english_front_end()
+            document = front_end.annotate(document)
+            document = front_end.detect(document) if detects else document
+        prediction = self.resolver.predict(document)
+        return prediction.apply_to(document), prediction
+
+    def _stream(self, outcomes: Iterator[_Outcome], skips: bool) -> Iterator[Resolution]:
+        for number, outcome in enumerate(outcomes, 1):
+            if not isinstance(outcome, InputError):
+                yield Resolution(*outcome, self.resolver)
+                continue
+            error = outcome if outcome.path else InputError(f"input {number}: {outcome.cause}")
+            if not skips:
+                raise error
+            warnings.warn(f"skipped {error}", CorefxWarning, stacklevel=2)
+            empty = as_document("")
+            yield Resolution(empty, Prediction.from_labels(empty.mentions.entity), error=error)
+
+
+def _restore_front_end(state: Section) -> FrontEnd | None:
+    return FrontEnd._from_state(state.section("front_end")) if state.has("front_end") else None
+
+
+def _unpickle(resolver: Resolver, state: Section) -> Pipeline:
+    return Pipeline(resolver, _restore_front_end(state))
+
+
+def _detects(source: Input, mentions: object) -> bool:
+    if mentions not in ("detect", "given"):
+        raise UsageError(f'mentions must be "detect", "given" or spans, not {mentions!r:.60}')
+    if mentions == "given" and isinstance(source, str | list | tuple):
+        raise UsageError('only a Document has "given" mentions: for text or tokens, pass spans')
+    return mentions == "detect"
+
+
+def _outcomes(
+    pipeline: Pipeline, sources: Iterable[Input], mentions: MentionSource, jobs: int, client: Any
+) -> Iterator[_Outcome]:
+    from corefx.parallel import map_in_order
+
+    batches = ([source] for source in sources) if client is None else _batches(sources)
+    results = map_in_order(_attempt_all, (pipeline, mentions), batches, threads=jobs, client=client)
+    with closing(results):
+        for outcomes in results:
+            yield from outcomes
+
+
+def _attempt_all(job: tuple[Pipeline, MentionSource], sources: list[Input]) -> list[_Outcome]:
+    pipeline, mentions = job
+    outcomes: list[_Outcome] = []
+    for source in sources:
+        try:
+            outcomes.append(pipeline._predict(source, None, mentions))
+        except InputError as error:
+            outcomes.append(error)
+    return outcomes
+
+
+def _batches(sources: Iterable[Input]) -> Iterator[list[Input]]:
+    batch: list[Input] = []
+    size = 0
+    try:
+        for source in sources:
+            batch.append(source)
+            size += max(_characters(source), _LEAST_CHARACTERS)
+            if size >= _CHARACTERS_PER_TASK:
+                yield batch
+                batch, size = [], 0
+    except (InputError, OSError):
+        yield batch
+        raise
+    yield batch
+
+
+def _characters(source: Input) -> int:
+    if isinstance(source, Document):
+        return len(source) * _CHARACTERS_PER_TOKEN
+    text = source.text if isinstance(source, RawText) else source
+    return len(text) if isinstance(text, str) else 0

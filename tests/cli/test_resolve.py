@@ -1,0 +1,165 @@
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+import corefx
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+TINY = EXAMPLES / "tiny.conllu"
+DOGS = "The café’s dog ran.\r\nThe dog slept."
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+    monkeypatch.delenv("NO_COLOR", raising=False)
+
+
+def lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def spans(text):
+    clusters = corefx.load().resolve(text).get_clusters(as_strings=False)
+    assert clusters
+    return json.loads(json.dumps(clusters))
+
+
+def test_text_is_shown_with_its_entities(cli, monkeypatch):
+    status, out, err = cli("resolve", EXAMPLES / "story.txt")
+    assert (status, err) == (0, "")
+    assert out.startswith("[Ada Okafor]₁ kept") and "\x1b" not in out
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert "\x1b[" in cli("resolve", EXAMPLES / "story.txt").out
+
+
+def test_rewriting_standard_input(cli):
+    outcome = cli("resolve", "--rewrite", "--threshold", "0", stdin="Tom left.\r\nHe ran.\r\n")
+    assert outcome == (0, "Tom left.\r\nTom ran.\r\n", "")
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_every_common_encoding_gives_the_same_line(cli, encoding):
+    Path("a.txt").write_bytes(DOGS.encode(encoding))
+    status, out, err = cli("resolve", "a.txt", "--to", "jsonl")
+    assert lines(out) == [{"id": "a.txt", "text": DOGS, "clusters": spans(DOGS), "offsets": "char"}]
+    assert status == 0 and ("Windows-1252" in err) == (encoding == "cp1252")
+
+
+def test_another_encoding_can_be_named(cli):
+    out = cli("resolve", "--encoding", "koi8-r", "--to", "jsonl", stdin="Анна".encode("koi8-r")).out
+    assert lines(out)[0]["text"] == "Анна"
+
+
+def test_utf8_cut_inside_a_character_stays_utf8(cli):
+    _, out, err = cli("resolve", "--to", "jsonl", stdin="Zoë’s dog’".encode()[:-1])
+    assert lines(out)[0]["text"] == "Zoë’s dog\ufffd" and "U+FFFD" in err
+
+
+@pytest.mark.parametrize("text", ["", " \n", "# Title\n\n1 dog", "{braces} open", "1\t2\t3"])
+def test_prose_is_not_taken_for_a_corpus(cli, text):
+    assert lines(cli("resolve", "--to", "jsonl", stdin=text).out)[0]["text"] == text
+
+
+def test_json_lines_keep_their_fields_and_their_order(cli):
+    records = [{"text": DOGS, "tags": [n, "\u2028\ud83d"]} for n in range(9)] + [{"text": ""}]
+    Path("in.gz").write_bytes(gzip.compress("\n\n".join(map(json.dumps, records)).encode()))
+    added = [{"clusters": spans(DOGS)}] * 9 + [{"clusters": []}]
+    expected = [old | new | {"offsets": "char"} for old, new in zip(records, added, strict=True)]
+    assert lines(cli("resolve", "in.gz", "--jobs", 3).out) == expected
+
+
+def test_json_lines_with_given_mentions_and_rewriting(cli):
+    record = json.dumps(
+        {"text": "Tom left. He saw Rome.", "mentions": [[0, 3], [10, 12], [17, 20]]}
+    )
+    options = "--mentions", "given", "--singletons", "keep", "--rewrite", "--threshold", 0
+    (line,) = lines(cli("resolve", *options, stdin=record).out)
+    assert line["clusters"] == [[[0, 3], [10, 12]], [[17, 20]]]
+    assert line["resolved_text"] == "Tom left. Tom saw Rome."
+
+
+def test_a_bad_line_stops_the_batch_or_keeps_its_place(cli):
+    good = json.dumps({"text": DOGS})
+    Path("in.jsonl").write_text("\n".join([good, '{"text": "cut', '{"id": 3, "body": "x"}', good]))
+    Path("out.jsonl").write_text("old")
+    status, _, err = cli("resolve", "in.jsonl", "-o", "out.jsonl")
+    assert status == 1 and "in.jsonl, line 2" in err and Path("out.jsonl").read_text() == "old"
+    status, out, err = cli("resolve", "in.jsonl", "--on-error", "skip")
+    assert status == 0 and "line 2" in err and "line 3: it needs a `text` field" in err
+    assert ["error" in line for line in lines(out)] == [False, True, True, False]
+    assert lines(out)[2]["id"] == 3 and lines(out)[3]["clusters"] == spans(DOGS)
+
+
+def test_a_bad_corpus_document_can_be_skipped(cli):
+    Path("in.conllu").write_text(TINY.read_text().replace("Entity=e2)|", "", 1))
+    assert cli("resolve", "in.conllu").status == 1
+    status, out, err = cli("resolve", "in.conllu", "--on-error", "skip")
+    assert status == 0 and "'keys'" in err and out.count("# newdoc") == 5
+
+
+def test_a_folder_is_read_in_order_and_what_is_left_out_is_reported(cli):
+    Path("in/deep").mkdir(parents=True)
+    for name in ("b.md", "a.txt", "deep/c.txt", ".hidden.txt", "photo.png"):
+        Path("in", name).write_text(DOGS, "utf-8")
+    Path("in/binary.txt").write_bytes(bytes(range(256)))
+    status, out, err = cli("resolve", "in", "--to", "jsonl", "--on-error", "skip")
+    assert [line.get("id") for line in lines(out)] == ["in/a.txt", "in/b.md", None, "in/deep/c.txt"]
+    assert status == 0 and "photo.png" in err and "binary.txt, line 1: this is not a text" in err
+
+
+@pytest.mark.parametrize("name", ["out.conllu.gz", "out.conll", "out.semeval", "out.jsonl"])
+def test_the_output_name_chooses_a_format_that_can_be_resolved_again(cli, name):
+    assert cli("resolve", TINY, "--mentions", "given", "-o", name).status == 0
+    assert cli("resolve", name, "--mentions", "given", "-o", "again.conllu").status == 0
+    for path in (name, "again.conllu"):
+        scores = corefx.score(TINY, path, singletons="keep")
+        assert scores.mentions.f1 == 1 and scores.conll > 0.7
+
+
+def test_raw_text_can_become_a_corpus_or_a_page(cli):
+    for name in ("out.conllu", "out.html"):
+        assert (
+            cli("resolve", EXAMPLES / "story.txt", "-o", name, "--singletons", "drop").status == 0
+        )
+    (document,) = corefx.read("out.conllu")
+    assert document.has_syntax and min(map(len, document.mentions.clusters())) > 1
+    assert Path("out.html").read_text("utf-8").startswith("<!doctype html>")
+
+
+def test_given_mentions_ignore_the_files_entities(cli):
+    merged = TINY.read_text().replace("(e1-person-1)", "(e4-place-1)")
+    assert merged != TINY.read_text()
+    outputs = [
+        cli("resolve", "--mentions", "given", stdin=text) for text in (TINY.read_text(), merged)
+    ]
+    assert outputs[0] == outputs[1] and "Entity=" in outputs[0].out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["missing.txt"], 1, "missing.txt: no such file"),
+        (["a.txt", "-m", "a.txt"], 1, "not a corefx model"),
+        (["a.txt", "-o", "nowhere/out.html"], 1, "nowhere/out.html: No such file"),
+        (["a.txt", "--mentions", "given"], 1, "plain text has no mentions"),
+        (["a.txt", "--encoding", "ascii"], 1, "not valid ascii at byte 7"),
+        (["a.txt", "--encoding", "base64"], 2, "unknown encoding"),
+        (["a.txt", "-o", "a.txt"], 2, "also an input"),
+        (["a.txt", "-o", "out.csv"], 2, "--to"),
+        (["a.txt", "--to", "xml"], 2, "text, html, conllu"),
+        (["a.txt", "--rewrite", "-o", "out.html"], 2, "--rewrite"),
+        (["a.txt", "--threshold", "0.5"], 2, "--rewrite"),
+        (["a.txt", "--jobs", "0"], 2, "--jobs"),
+    ],
+)
+def test_mistakes_get_a_plain_message_and_write_nothing(cli, arguments, status, message):
+    Path("a.txt").write_bytes(DOGS.encode())
+    outcome = cli("resolve", *arguments)
+    assert (outcome.status, outcome.out) == (status, "") and message in outcome.err
+    assert [path.read_bytes() for path in Path().iterdir()] == [DOGS.encode()]

@@ -1,0 +1,113 @@
+"""Real processes that are interrupted, killed, starved of disk or left without a reader."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+resource = pytest.importorskip("resource")
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+STORY = (EXAMPLES / "story.txt").read_text("utf-8")
+PATIENCE = 60
+
+
+@pytest.fixture
+def old(tmp_path):
+    """An existing output file, which must come through unharmed."""
+    path = tmp_path / "out" / "old"
+    path.parent.mkdir()
+    path.write_text("precious")
+    yield path
+    assert path.read_text() == "precious"
+
+
+@pytest.fixture
+def batch(tmp_path):
+    path = tmp_path / "batch.jsonl"
+    path.write_text((json.dumps({"text": STORY}) + "\n") * 20_000)
+    return path
+
+
+@pytest.fixture
+def start():
+    started = []
+
+    def run(*arguments, largest_file=None, **options):
+        def prepare():
+            # A shell makes its background jobs ignore Ctrl-C.
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            if largest_file:
+                resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
+
+        command = [sys.executable, "-B", "-m", "corefx", *map(str, arguments)]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+        started.append(subprocess.Popen(command, text=True, preexec_fn=prepare, **pipes))
+        return started[-1]
+
+    yield run
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+def finish(process):
+    _, err = process.communicate(timeout=PATIENCE)
+    assert "Traceback" not in err and "Exception" not in err
+    return process.returncode, err
+
+
+def wait_for_draft(folder):
+    deadline = time.monotonic() + PATIENCE
+    while not any(path.stat().st_size for path in folder.glob(".*.part")):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.mark.parametrize(
+    ("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)]
+)
+def test_stopping_resolve_harms_no_file(start, batch, old, stop, status):
+    process = start("resolve", batch, "-o", old, "--jobs", 2)
+    wait_for_draft(old.parent)
+    process.send_signal(stop)
+    assert finish(process)[0] == status
+    assert stop == signal.SIGKILL or list(old.parent.iterdir()) == [old]
+
+
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_stopping_train_harms_no_file(start, old, stop, status):
+    corpus = EXAMPLES / "tiny.conllu"
+    process = start("train", corpus, "--dev", corpus, "--passes", 10**6, "-o", old)
+    assert any("CoNLL" in line for line in process.stderr)
+    process.send_signal(stop)
+    assert finish(process)[0] == status
+    assert list(old.parent.iterdir()) == [old]
+
+
+@pytest.mark.parametrize("command", ["resolve", "train"])
+def test_a_full_disk_harms_no_file(start, old, command):
+    status, err = finish(start(command, EXAMPLES / "tiny.conllu", "-o", old, largest_file=1000))
+    assert status == 1 and f"{old}: File too large" in err
+    assert list(old.parent.iterdir()) == [old]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_standard_output_is_an_error(start):
+    with Path("/dev/full").open("w") as full:
+        process = start("resolve", EXAMPLES / "story.txt", stdout=full)
+    assert finish(process) == (1, "corefx: error: No space left on device\n")
+
+
+@pytest.mark.parametrize("format", ["text", "jsonl", "conllu"])
+def test_a_closed_pipe_ends_quietly(start, batch, format):
+    process = start("resolve", batch, "--to", format, "--jobs", 2)
+    assert process.stdout.readline()
+    process.stdout.close()
+    assert process.stderr.read() == ""
+    assert process.wait(PATIENCE) == 1
+    process.stdout = None
