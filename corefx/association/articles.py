@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -13,9 +14,9 @@ from typing import TypeAlias
 from xml.etree import ElementTree
 
 from corefx.association import wikitext
-from corefx.association.lines import Lines, read_lines
 from corefx.atomic import StrPath
 from corefx.errors import InputError
+from corefx.formats.streams import line_blocks, open_input
 
 MOST_ARTICLE_CHARACTERS = 1 << 26
 TEXT_PIECE_CHARACTERS = 1 << 20
@@ -43,6 +44,7 @@ class Article:
         return wikitext.strip_markup(self.text) if self.is_wikitext else self.text
 
 
+Lines: TypeAlias = Iterator[tuple[int, str]]
 Item: TypeAlias = Article | InputError
 """An article, or what is wrong with a damaged one."""
 
@@ -59,7 +61,7 @@ def list_files(paths: Iterable[StrPath]) -> list[Path]:
 
 def read_articles(path: StrPath) -> Iterator[Item]:
     """The articles of a file, whose format is told by its content. A cut-off file raises."""
-    lines = read_lines(path)
+    lines = _read_lines(path)
     opening: list[tuple[int, str]] = []
     for number, line in lines:
         if line.strip() or opening:
@@ -72,6 +74,14 @@ def read_articles(path: StrPath) -> Iterator[Item]:
             yield InputError("it is not UTF-8 text", item.path, item.line)
         elif isinstance(item, InputError) or item.text.strip():
             yield item
+
+
+def _read_lines(path: StrPath) -> Lines:
+    """Bytes that are not UTF-8 become lone surrogates, so that they spoil one article only."""
+    with open_input(path) as source:
+        for first, block in line_blocks(source, MOST_ARTICLE_CHARACTERS):
+            text = block.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+            yield from enumerate(io.StringIO(text), first)
 
 
 def _files_under(folder: Path) -> list[Path]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
+from scipy import linalg, sparse
 
 from corefx.arrays import Floats, Hashes, Ints, Longs
 from corefx.association.affinity import Choices, induce_traits
@@ -29,7 +29,8 @@ FUNCTION_WORDS = 80
 NEIGHBOURS = {(-2,): 0.8, (-1,): 1.0, (1,): 1.0, (2,): 0.8}
 WINDOW, WINDOW_WEIGHT = (-5, -4, -3, -2, 2, 3, 4, 5), 0.5
 CONTEXT_SMOOTHING = 0.75
-POWER_ITERATIONS = 3
+OVERSAMPLING = 16
+POWER_ITERATIONS = 4
 K_MEANS_ITERATIONS = 15
 
 
@@ -138,16 +139,15 @@ def _positive_pmi(counts: Any) -> Any:
 
 
 def _principal_components(matrix: Any) -> Floats:
-    from sklearn.utils.extmath import randomized_svd
-
-    left, strength, _ = randomized_svd(
-        matrix,
-        min(DIMENSIONS, *matrix.shape),
-        n_oversamples=16,
-        n_iter=POWER_ITERATIONS,
-        random_state=0,
-    )
-    return np.asarray(left * np.sqrt(strength), dtype=np.float32)
+    """The leading left singular vectors, times the roots of their values (Halko et al. 2011)."""
+    shape = matrix.shape[0], DIMENSIONS + OVERSAMPLING
+    basis = np.random.default_rng(0).standard_normal(shape, dtype=np.float32)
+    for _ in range(POWER_ITERATIONS):
+        basis, _ = linalg.qr(matrix @ (matrix.T @ basis), mode="economic")
+    projected = matrix.T @ basis
+    squares, rotation = np.linalg.eigh(projected.T @ projected)
+    components = basis @ (rotation * np.abs(squares) ** 0.25)
+    return np.asarray(components[:, ::-1][:, :DIMENSIONS], dtype=np.float32)
 
 
 def _spherical_k_means(vectors: Floats, count: int) -> Longs:

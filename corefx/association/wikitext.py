@@ -8,10 +8,11 @@ from typing import Any
 from corefx.errors import InputError, UsageError
 
 # Tags whose contents are not part of the sentence around them.
-_HIDDEN_TAGS = frozenset(
-    ["categorytree", "ce", "chem", "gallery", "graph", "hiero", "imagemap", "includeonly", "inputbox", "mapframe", "math", "pre", "ref", "references", "score", "source", "syntaxhighlight", "table", "templatedata", "timeline"]
+_HIDDEN_TAG = re.compile(
+    "categorytree|ce|chem|gallery|graph|hiero|imagemap|includeonly|inputbox|mapframe|math|pre|ref|"
+    "references|score|source|syntaxhighlight|table|templatedata|timeline"
 )
-_BREAKS = frozenset(["br", "dd", "div", "dt", "hr", "li", "p"])
+_BREAKS = ("br", "dd", "div", "dt", "hr", "li", "p")
 # Pictures, categories and links to other languages.
 _HIDDEN_LINK = re.compile(r"\s*((?i:file|image|media|category)|[a-z]{2,3}(-[a-z]+)*|simple)\s*:")
 _SWITCH_OR_EMPHASIS = re.compile(r"__[A-Z]+__|''+")
@@ -58,6 +59,6 @@ def _prose_of_node(node: Any) -> str:
             return _prose(node.text or node.title).lstrip(":")
         case "ExternalLink":
             return _prose(node.title)
-        case "Tag" if (name := str(node.tag).lower()) not in _HIDDEN_TAGS:
+        case "Tag" if not _HIDDEN_TAG.fullmatch(name := str(node.tag).lower()):
             return "\n" * (name in _BREAKS) + _prose(node.contents)
     return ""

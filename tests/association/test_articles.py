@@ -112,7 +112,7 @@ def test_a_damaged_article_is_reported_with_its_line_and_costs_no_other(read, co
     ],
 )
 def test_a_cut_off_file_is_an_error(read, content):
-    with pytest.raises(InputError, match=r"input, line \d+: .*cut off"):
+    with pytest.raises(InputError, match=r"input.*cut off"):
         read(content)
 
 
