@@ -131,9 +131,9 @@ def test_a_format_that_would_be_misread_as_text_is_refused(read, content, messag
 
 def test_sizes_are_bounded(read, monkeypatch):
     monkeypatch.setattr(articles, "TEXT_PIECE_CHARACTERS", 10)
-    monkeypatch.setattr(articles, "MOST_ARTICLE_CHARACTERS", 50)
+    monkeypatch.setattr(articles, "MOST_ARTICLE_CHARACTERS", 100)
     assert read("One.\nTwo and three.\nFour.") == ["One.\nTwo and three.\n", "Four."]
-    with pytest.raises(InputError, match="longer than 50"):
+    with pytest.raises(InputError, match="<page> is longer than 100"):
         read(DUMP)
 
 
