@@ -56,10 +56,11 @@ class Miner:
         jobs: int = 1,
         client: Any = None,
     ) -> None:
-        from corefx.pipeline import load
+        from corefx.pipeline import english_front_end
 
         check_positive(min_count=min_count, memory=memory, jobs=jobs)
-        self._recipe = Recipe((pipeline or load()).front_end, tuple(filters), bool(match_pronouns))
+        front_end = pipeline.front_end if pipeline else english_front_end()
+        self._recipe = Recipe(front_end, tuple(filters), bool(match_pronouns))
         self._min_count, self._words, self._memory = int(min_count), words, memory << 20
         self._jobs, self._client = jobs, client
 
