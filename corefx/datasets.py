@@ -81,7 +81,7 @@ _ONTOGUM_CREDIT = "OntoGUM, by Zhu et al.: GUM's texts in the OntoNotes scheme.\
 _LITBANK_CREDIT = """\
 LitBank, by Bamman, Lewke and Mansoor: https://github.com/dbamman/litbank
 Licence: CC BY 4.0.
-Cite: Bamman, Lewke and Mansoor (2020), An Annotated Dataset of Coreference in English Literature."""
+Cite: Bamman et al. (2020), An Annotated Dataset of Coreference in English Literature."""
 
 _GUM_RELEASE = "amir-zeldes/gum", "72ce5ac1"
 _LITBANK_RELEASE = "dbamman/litbank", "3e50db0ffc033d7ccbb94f4d88f6b99210328ed8"

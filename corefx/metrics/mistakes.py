@@ -12,15 +12,13 @@ from corefx.document import EMPTY_NODE, Document
 from corefx.formats.fitting import heads_of
 from corefx.metrics.comparison import Comparison
 from corefx.metrics.sides import Side
+from corefx.text.english_words import PERSONAL_PRONOUNS
 
 KINDS = ("pronoun", "name", "noun", "zero", "other")
 _KIND_OF_TAG = {"PRON": "pronoun", "DET": "pronoun", "PROPN": "name", "NOUN": "noun"}
 _KIND_OF_TAG |= dict.fromkeys(("PRP", "PRP$", "DT", "WP", "WDT"), "pronoun")
 _KIND_OF_TAG |= {"NNP": "name", "NNPS": "name", "NN": "noun", "NNS": "noun"}
-_PRONOUNS = frozenset(
-    "i me my mine myself we us our ours ourselves you your yours yourself yourselves he him his"  # noqa: SIM905
-    " himself she her hers herself it its itself they them their theirs themselves".split()
-)
+_PRONOUNS = {word for words in PERSONAL_PRONOUNS.values() for word in words.split()}
 
 
 @dataclass(frozen=True)

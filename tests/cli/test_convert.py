@@ -1,0 +1,41 @@
+import gzip
+
+import pytest
+
+from tests.formats.helpers import EXAMPLES, SAMPLES, SUFFIXES
+
+
+@pytest.mark.parametrize("format", SAMPLES)
+def test_the_name_gives_the_format(cli, tmp_path, format):
+    output = tmp_path / f"out.{SUFFIXES[format]}.gz"
+    status, _, err = cli("convert", EXAMPLES / "sample.conllu", "-o", output)
+    assert (status, gzip.decompress(output.read_bytes())) == (0, SAMPLES[format])
+    for kind in ("multiword tokens", "entity types", "entity attributes", "bridging", "comments"):
+        assert (kind in err) == (format != "conllu")
+    assert ("lemmas" in err) == (format in ("conll2012", "jsonl"))
+    assert ("speakers" in err) == (format == "semeval")
+
+
+def test_pipes_and_overrides(cli):
+    outcome = cli("convert", "-", "--from", "conll", "--to", "jsonl", stdin="It (1)\nis -\n")
+    assert outcome.err == "" and '"sentences": [["It", "is"]]' in outcome.out
+    assert cli("convert", EXAMPLES / "sample.conll").status == 2
+
+
+def test_unread_columns_and_fields_are_reported(cli):
+    parsed = SAMPLES["conll2012"].replace(b"NNP\t*", b"NNP\t(NP*)")
+    assert "other columns" in cli("convert", "-", "--to", "conllu", stdin=parsed).err
+    assert cli("convert", "-", "--to", "conllu", stdin=SAMPLES["conll2012"]).err == ""
+    line = '{"tokens": ["a"], "ner": [1]}'
+    assert "the field `ner`" in cli("convert", "-", "--to", "conllu", stdin=line).err
+
+
+def test_a_bad_document_spoils_no_file(cli, tmp_path):
+    path = tmp_path / "corpus.conllu"
+    bad = SAMPLES["conllu"].replace(b"Entity=e6)", b"A=b")
+    path.write_bytes(bad)
+    assert cli("convert", path, "-o", path).status == 1
+    assert path.read_bytes() == bad
+    status, _, err = cli("convert", path, "-o", path, "--on-error", "skip")
+    assert status == 0 and "skipped" in err and "'call'" in err
+    assert path.read_bytes() == bad[: bad.index(b"# newdoc id = call")]

@@ -1,0 +1,170 @@
+import gzip
+import json
+import re
+
+import numpy as np
+import pytest
+
+from corefx.document import Document
+from corefx.errors import CorefxWarning, InputError, UsageError
+from corefx.formats import read, write
+from corefx.mentions import Mentions
+from corefx.resolvers.base import Prediction
+from corefx.text.tokenizer import tokenize
+from tests.formats.helpers import SAMPLES, ZEROS, content, entities, parse, render, touched
+
+pytestmark = pytest.mark.filterwarnings("error::corefx.errors.CorefxWarning")
+
+
+def with_clusters(sentences, clusters):
+    document = Document.from_sentences([sentence.split() for sentence in sentences], name="d")
+    return document.replace(mentions=Mentions.from_clusters(clusters))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        ZEROS,
+        ZEROS.replace(b"\n", b"\r\n"),
+        b"\xef\xbb\xbf" + ZEROS,
+        ZEROS.rstrip(),
+        ZEROS + b"\n\n",
+    ],
+    ids=["clean", "crlf", "bom", "no last newline", "blank lines"],
+)
+def test_an_untouched_document_keeps_its_bytes(data):
+    assert render(parse(data), "conllu") == data
+
+
+def test_new_entities_leave_no_trace_of_the_old():
+    def resolved(data):
+        documents = parse(data)
+        labels = [np.arange(len(document.mentions)) % 2 for document in documents]
+        return render(
+            map(Prediction.apply_to, map(Prediction.from_labels, labels), documents), "conllu"
+        )
+
+    clean = SAMPLES["conllu"]
+    scrambled = clean.replace(b"eid-etype-head", b"GRP-etype-link").replace(b"(e2-person", b"(9-x")
+    output = resolved(clean)
+    assert output == resolved(scrambled.replace(b"Bridge=e3<e4", b"SplitAnte=e1<e4"))
+    about_entities = rb"((Entity|Bridge)=[^|\n]*\|?)+"
+    assert re.sub(about_entities, b"", output) == re.sub(about_entities, b"", clean)
+    assert b"Bridge" not in output and b"infstat" not in output
+    assert b"Entity=(e1--3(e2--1)\n" in output and b"Entity=(e3--1)\n" in output
+
+
+def test_filled_columns_are_written():
+    (bare,) = parse(b"# note\n1\tGo\t_\t_\tX\t_\t_\t_\t_\tA=b\n2\t!\t_\t_\t_\t_\t_\t_\t_\t_\n")
+    lexicon = bare.lexicon.copy()
+    parsed = bare.replace(
+        lexicon=lexicon,
+        upos=lexicon.add_all(["VERB", "PUNCT"]),
+        deprel=lexicon.add_all(["root", "punct"]),
+        parent=np.array([-1, 0], dtype=np.int32),
+    )
+    assert render(parsed, "conllu").endswith(
+        b"# note\n1\tGo\t_\tVERB\tX\t_\t0\troot\t_\tA=b\n2\t!\t_\tPUNCT\t_\t_\t1\tpunct\t_\t_\n\n"
+    )
+
+
+def test_other_columns_and_fields_survive_new_entities():
+    row = b"d\t0\t0\tIt\tPRP\t(S*)\t-\t-\t-\tAl\t(ORG)\t(ARG0*)\t"
+    (document,) = parse(b"#begin document (d); part 000\n" + row + b"(9)\n\n#end document\n")
+    assert row + b"(0)\n" in render(touched(document), "conll2012")
+    (document,) = parse(b'{"tokens": ["a"], "ner": [1], "predicted_clusters": [[[0, 0]]]}')
+    written = json.loads(render(touched(document), "jsonl"))
+    assert written == {"tokens": ["a"], "ner": [1], "clusters": [[[0, 0]]]}
+
+
+def test_parts_become_doc_keys_and_back():
+    data = SAMPLES["conll2012"].replace(b"(call); part 000", b"(cafe); part 001")
+    lines = render(parse(data), "jsonl")
+    assert [json.loads(line)["doc_key"] for line in lines.splitlines()] == ["cafe_0", "cafe_1"]
+    assert re.findall(b"#begin.*", render(parse(lines), "conll2012")) == re.findall(
+        b"#begin.*", data
+    )
+
+
+@pytest.mark.parametrize("format", SAMPLES)
+def test_raw_text_and_empty_documents(format):
+    documents = [
+        tokenize(text, name=f"a b{n}") for n, text in enumerate(["", "Hi, Al.\n\nGo!", ""])
+    ]
+    data = render(documents, format)
+    assert [(d.name, d.sentences()) for d in parse(data)] == [
+        (d.name, d.sentences()) for d in documents
+    ]
+    assert format != "conllu" or b"# text = Hi, Al.\n" in data
+
+
+@pytest.mark.parametrize(
+    ("format", "clusters", "loss", "expected"),
+    [
+        ("conllu", [[(0, 2), (1, 3)]], "cross", [[((0, 2),)], [((1, 3),)]]),
+        ("conll2012", [[(0, 2), (1, 3)]], "cross", [[((0, 2),)], [((1, 3),)]]),
+        ("conllu", [[(1, 5)]], "cut to the sentence", [[((1, 3),)]]),
+    ],
+)
+def test_what_brackets_cannot_say_is_reported(format, clusters, loss, expected):
+    with pytest.warns(CorefxWarning, match=loss):
+        data = render(with_clusters(["a b c", "d e"], clusters), format)
+    assert entities(parse(data)[0]) == expected
+
+
+@pytest.mark.parametrize("format", ["conll2012", "semeval", "jsonl"])
+def test_zeros_and_pieces_are_reported(format):
+    with pytest.warns(CorefxWarning) as caught:
+        (document,) = parse(render(parse(ZEROS), format))
+    assert ["discontinuous" in str(each.message) for each in caught] == [True, False]
+    assert entities(document) == [[((0, 2),)], [((6, 7),)], [((6, 7),)], [((6, 8),)]]
+
+
+def test_zeros_and_pieces_survive_without_a_source():
+    (document,) = parse(ZEROS)
+    data = render(document.replace(source=None), "conllu")
+    assert content(parse(data)) == content([document])
+    assert b"\n0.1\t_\t_\tPRON\t_\t_\t_\t_\t1:nsubj\t" in data
+
+
+def test_entity_names_stay_unique_when_files_are_joined(tmp_path):
+    for name in "ab":
+        (tmp_path / name).write_bytes(SAMPLES["conllu"].rstrip())
+    with pytest.warns(CorefxWarning, match="renamed"):
+        data = render([*read(tmp_path / "a"), *read(tmp_path / "b")], "conllu")
+    assert len(set(re.findall(rb"\(e\d+", data))) == 12
+    assert content(parse(data)) == 2 * content(parse(SAMPLES["conllu"]))
+
+
+def test_a_later_document_gets_the_header_that_it_inherited():
+    first, _, rest = SAMPLES["conllu"].rpartition(b"# global.Entity = eid-etype-head-other\n")
+    assert render(parse(first + rest), "conllu") == first + rest
+    assert SAMPLES["conllu"].endswith(render(parse(first + rest)[1], "conllu"))
+
+
+@pytest.mark.parametrize("suffix", ["", ".gz", ".bz2", ".xz"])
+def test_files_are_deterministic_and_atomic(tmp_path, suffix):
+    first, second = tmp_path / f"a.conll{suffix}", tmp_path / f"b.conll{suffix}"
+    for path in (first, second):
+        write(parse(SAMPLES["conllu"]), path)
+    assert render(read(first), "conll2012") == SAMPLES["conll2012"]
+    assert (first.read_bytes() == SAMPLES["conll2012"]) == (not suffix)
+
+    def failing():
+        yield from parse(SAMPLES["jsonl"])
+        raise InputError("halfway")
+
+    with pytest.raises(InputError):
+        write(failing(), first)
+    with pytest.raises(UsageError, match="does not tell its format"):
+        write([], tmp_path / "c.txt")
+    assert first.read_bytes() == second.read_bytes()
+    assert sorted(tmp_path.iterdir()) == [first, second]
+
+
+def test_real_corpora_come_out_byte_for_byte(data):
+    paths = sorted(data.glob("**/dev.conll*.gz"))
+    assert len(paths) >= 9
+    for path in paths:
+        format = "conllu" if "conllu" in path.name else "conll2012"
+        assert render(read(path), format) == gzip.decompress(path.read_bytes()), path

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import linear_sum_assignment
+from sklearn.metrics import normalized_mutual_info_score, rand_score
+
+from corefx._core.assignment import heaviest_matching
+from corefx.arrays import as_ints
+from corefx.metrics import score
+from tests.reference.metrics import RECALLS
+
+pytestmark = pytest.mark.kernel
+PARTITIONS = st.dictionaries(st.integers(0, 15), st.integers(0, 5)).map(
+    lambda labels: [{m for m in labels if labels[m] == label} for label in set(labels.values())]
+)
+
+
+@given(key=PARTITIONS, response=PARTITIONS, singletons=st.sampled_from(["keep", "drop"]))
+def test_metrics_equal_their_definitions(key, response, singletons):
+    scores = score(key, response, singletons=singletons)
+    if singletons == "drop":
+        key, response = ([entity for entity in side if len(entity) > 1] for side in (key, response))
+    for recall in RECALLS:
+        expected = recall(response, key), recall(key, response)
+        assert getattr(scores, recall.__name__)[:2] == pytest.approx(expected), recall.__name__
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=2, max_size=20))
+def test_accuracy_and_nmi_equal_scikit_learns(labels):
+    key, response = np.array(labels).T
+    scores = score(key, response, singletons="keep")
+    assert scores.accuracy == pytest.approx(rand_score(key, response))
+    assert scores.nmi == pytest.approx(normalized_mutual_info_score(key, response), abs=1e-9)
+
+
+@pytest.mark.parametrize("has_ties", [False, True])
+def test_the_matching_is_as_heavy_as_scipys(has_ties):
+    random = np.random.default_rng(0)
+    for _ in range(300):
+        shape = random.integers(1, 25, size=2)
+        table = random.integers(1, 4, shape) if has_ties else random.random(shape)
+        table = table * (random.random(shape) < random.random()).astype(float)
+        rows, columns = map(as_ints, table.nonzero())
+        chosen = heaviest_matching(rows, columns, table[rows, columns])
+        assert len(set(rows[chosen])) == len(set(columns[chosen])) == len(chosen)
+        best = table[linear_sum_assignment(table, maximize=True)].sum()
+        assert table[rows, columns][chosen].sum() == pytest.approx(best)
+
+
+def test_ties_go_to_the_earlier_row_and_column():
+    rows, columns = as_ints([0, 0, 1, 1, 2, 2]), as_ints([0, 1, 0, 1, 0, 1])
+    assert heaviest_matching(rows, columns, np.ones(6)).tolist() == [0, 3]
+
+
+def test_ceaf_is_sparse():
+    # One chain through 50,000 entities a side: a dense table would take 20 GB.
+    mentions = np.arange(100_000)
+    scores = score(mentions // 2, (mentions + 1) // 2, singletons="keep")
+    assert scores.ceafm.recall == 0.5
