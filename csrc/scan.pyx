@@ -9,6 +9,7 @@ from corefx._core.types cimport i32, u8
 
 import numpy as np
 
+from corefx._core.lines import count_byte
 from corefx.errors import InputError
 
 
@@ -110,9 +111,9 @@ cdef class Scanner:
 
     def scan(self, bytes data not None, i32 first_line):
         """Read valid UTF-8. Returns token rows, flags, sentence starts and mention rows."""
-        cdef Py_ssize_t room = min(data.count(b"\n") + 1, MOST_TOKENS)
+        cdef Py_ssize_t room = min(count_byte(data, b"\n") + 1, MOST_TOKENS)
         tokens, flags = np.zeros((TOKEN_ROWS, room), np.int32), np.zeros(room, np.uint8)
-        spans = np.empty((SPAN_ROWS, min(data.count(b"(") + 1, MOST_TOKENS)), np.int32)
+        spans = np.empty((SPAN_ROWS, min(count_byte(data, b"(") + 1, MOST_TOKENS)), np.int32)
         starts = np.empty(room + 2, np.int32)
         self.tokens, self.flags, self.spans, self.starts = tokens, flags, spans, starts
         self.token_of_word, self.visited = np.zeros((2, room + 1), np.int32)

@@ -7,8 +7,10 @@ import unicodedata
 import warnings
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from corefx._core.lines import comment_lines, count_byte, non_ascii_runs
 from corefx.errors import CorefxWarning, InputError
 from corefx.formats.streams import MIB, Input, decode, line_blocks
 
@@ -36,28 +38,27 @@ class Chunk:
     def scannable(self) -> bytes:
         """The same lines as valid UTF-8 with composed accents."""
         data = self.data.removeprefix(BOM_UTF8)
-        if data.isascii():
-            return data
-        text = decode(data, self.line)
-        if unicodedata.is_normalized("NFC", text):
-            return data
-        return unicodedata.normalize("NFC", text).encode()
+        with suppress(UnicodeDecodeError):
+            if unicodedata.is_normalized("NFC", non_ascii_runs(data).decode()):
+                return data
+        return unicodedata.normalize("NFC", decode(data, self.line)).encode()
 
 
-def split_before(source: Input, marker: re.Pattern[bytes]) -> Iterator[Chunk]:
-    """Cut before each line that `marker` matches, together with the newline before it."""
+def split_before(
+    source: Input, header: re.Pattern[bytes], prefixes: tuple[bytes, ...]
+) -> Iterator[Chunk]:
+    """Cut before each comment that `header` matches; it starts with one of `prefixes`."""
     pieces: list[bytes] = []
     line, size = 1, 0
-    for first_line, block in line_blocks(source, LONGEST_LINE):
+    for _, block in line_blocks(source, LONGEST_LINE):
         start = 0
-        for match in marker.finditer(b"\n" + block):
-            first_line += block.count(b"\n", start, match.start())
-            if data := b"".join([*pieces, block[start : match.start()]]):
+        for cut in comment_lines(block, prefixes):
+            if header.match(block, cut) and (data := b"".join([*pieces, block[start:cut]])):
                 pieces.clear()
                 yield Chunk(data, source.name, line)
-            line, size, start = first_line, 0, match.start()
+                line, size, start = line + count_byte(data, b"\n"), 0, cut
         pieces.append(block[start:])
-        size += len(block) - start
+        size += len(pieces[-1])
         if size > LARGEST_DOCUMENT:
             cause = f"the document is larger than the limit of {LARGEST_DOCUMENT // MIB} MiB"
             raise InputError(cause, source.name, line)

@@ -19,11 +19,11 @@ from corefx.formats.streams import Input
 
 _BEGIN = COMMENT + rb"(?i:begin[ \t_-]*+doc(?:ument)?)(?![a-zA-Z])"
 BEGIN_LINE = re.compile(_BEGIN + rb"(.*)")
-_HEADER = re.compile(rb"\n" + _BEGIN)
 _END_LINE = re.compile(rb"\n" + COMMENT + rb"(?i:end[ \t_-]*+doc).*\n?(?:[ \t\r]*+\n)*+")
 _PART = re.compile(r"(?i)(?<![^\s;,)])part\s*+[=:]?\s*+(\d{1,9})$")
 # A first column of digits is SemEval's word number, not a name.
 _IDENTIFIED_ROW = re.compile(r"(?![0-9]+\s)(\S+)\s+([0-9]{1,9})\s+[0-9]+\s+\S+\s")
+_COREFERENCE = re.compile(r"-?|[0-9|]*+[()][0-9()|]*+")
 _FIRST_FILLED_LINE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?+[ \t\r]*+([^#\s].*)")
 
 
@@ -52,11 +52,16 @@ def read_semeval(source: Input) -> Iterator[Document | InputError]:
     return _read(source, SemevalSource, _semeval_columns)
 
 
-def fields_of(line: str) -> list[str]:
-    """The columns of a line, cut at tabs if it uses them and else at any blanks."""
+def fields_of(line: str, columns: dict[str, int] | None = None) -> list[str]:
+    """A line's columns, cut at tabs or else at any blanks; given `columns`, as the scanner does."""
     line = line.lstrip("\ufeff \t\r").rstrip("\r\n")
     fields = [field.strip(" \r") for field in line.split("\t")]
-    if len(fields) > 1 and " " not in fields[0] and all(fields[:-1]):
+    fewest, form = (max(columns.values()) + 2, columns["form"]) if columns else (2, 1)
+    # A stray tab after the coreference column is not one more column.
+    while len(fields) > fewest and not fields[-1] and _COREFERENCE.fullmatch(fields[-2]):
+        fields.pop()
+    needed = fields[form : form + 1] if columns else fields[:-1]
+    if len(fields) >= fewest and all(needed) and not (form and " " in fields[0]):
         return fields
     return re.split(r"[ \t\r]+", line.rstrip(" \t\r"))
 
@@ -99,7 +104,7 @@ def _read(
             yield located(error, name, chunk.path, chunk.line)
         else:
             has_header = bool(BEGIN_LINE.match(chunk.data) and _END_LINE.search(chunk.data))
-            yield document.replace(source=kind(chunk.data, document, lines, columns, has_header))
+            yield kind(chunk.data, document, lines, columns, has_header).attached()
 
 
 def _columns_of(chunk: Chunk, choose: Callable[[list[str]], dict[str, int]]) -> dict[str, int]:
@@ -114,7 +119,7 @@ def _columns_of(chunk: Chunk, choose: Callable[[list[str]], dict[str, int]]) -> 
 
 def _documents(source: Input) -> Iterator[tuple[Chunk, str, int | None]]:
     """Each document's lines, identifier and part."""
-    for chunk in split_before(source, _HEADER):
+    for chunk in split_before(source, BEGIN_LINE, (b"begin",)):
         start, line = 0, chunk.line
         for end in [*(match.end() for match in _END_LINE.finditer(chunk.data)), len(chunk.data)]:
             piece = Chunk(chunk.data[start:end], chunk.path, line)

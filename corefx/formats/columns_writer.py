@@ -49,10 +49,7 @@ class ColumnWriter(ABC):
         lines = source.data.decode("utf-8-sig").split("\n")
         changes = {at: cells.changes(name, source.original) for name, at in source.columns.items()}
         for token, line in enumerate(source.lines.tolist()):
-            fields = fields_of(lines[line])
-            while len(fields) > max(changes) + 2 and not fields[-1] and _is_last(fields[-2]):
-                fields.pop()
-            fields += [""] * (max(changes) + 2 - len(fields))
+            fields = fields_of(lines[line], source.columns)
             for at, changed in changes.items():
                 fields[at] = changed.get(token, fields[at])
             yield fields[:-1]
@@ -66,11 +63,6 @@ class ColumnWriter(ABC):
     @abstractmethod
     def _new_rows(self, document: Document, cells: Cells) -> Iterator[list[str]]:
         """Each word's columns but the last."""
-
-
-def _is_last(cell: str) -> bool:
-    """Whether a cell before an empty one is the coreference column, followed by a stray tab."""
-    return not cell.strip("0123456789()|-") and not cell.isdigit()
 
 
 class Conll2012Writer(ColumnWriter):

@@ -27,7 +27,8 @@ _LAYOUT = rb"(?i:global\.entity)[ \t]*+[=:]"
 NEWDOC_LINE = re.compile(rb"(?m)^" + COMMENT + _NEWDOC + rb"(.*)")
 LAYOUT_LINE = re.compile(rb"(?m)^" + COMMENT + _LAYOUT + rb"(.*)")
 _GENRE_LINE = re.compile(rb"(?m)^" + COMMENT + rb"(?:meta::)?genre[ \t]*+=(.*)")
-_HEADER = re.compile(rb"(?m)\n" + COMMENT + rb"(?:" + _NEWDOC + rb"|" + _LAYOUT + rb")")
+_HEADER = re.compile(rb"(?m)" + COMMENT + rb"(?:" + _NEWDOC + rb"|" + _LAYOUT + rb")")
+_HEADER_STARTS = b"newd", b"new ", b"new_", b"new-", b"doc", b"global"
 _COMMENT_LINES = re.compile(rb"(?:(?:" + COMMENT + rb".*+|[ \t\r]*+)(?:\n|\Z))*+")
 _STANDARD_NEWDOC = re.compile(rb"(\xef\xbb\xbf)?# newdoc( id = .*)?\r?")
 
@@ -82,7 +83,7 @@ def fields_of(line: str) -> list[str]:
 def _documents(source: Input) -> Iterator[Chunk]:
     """A document starts with the run of comments that holds its newdoc or global.Entity line."""
     held: Chunk | None = None
-    for chunk in split_before(source, _HEADER):
+    for chunk in split_before(source, _HEADER, _HEADER_STARTS):
         if held is None:
             held = chunk
             continue
@@ -131,7 +132,7 @@ def _parse(chunk: Chunk, name: str, layout: str | None) -> Document:
         and (layout is not None or not document.mentions)
     )
     source = ConlluSource(chunk.data, document, lines, layout, scanner.entity_names, is_standard)
-    return document.replace(source=source)
+    return source.attached()
 
 
 def positions(layout: str) -> tuple[int, int, int]:

@@ -97,7 +97,7 @@ def _document(record: dict[str, Any], line: bytes, name: str, meta: dict[str, An
     if isinstance(record.get("genre"), str):
         meta["genre"] = record["genre"]
     document = document.replace(name=name, mentions=mentions, meta=meta)
-    return document.replace(source=JsonSource(line, document, None if predicted is None else gold))
+    return JsonSource(line, document, None if predicted is None else gold).attached()
 
 
 def _speakers(record: dict[str, Any], sentences: list[list[str]]) -> Any:

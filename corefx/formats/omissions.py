@@ -71,6 +71,6 @@ def _has_unread_columns(source: ColumnSource) -> bool:
     return any(
         cell not in ("", "-", "_", "*")
         for line in source.lines.tolist()
-        for at, cell in enumerate(fields_of(lines[line])[:-1])
+        for at, cell in enumerate(fields_of(lines[line], source.columns)[:-1])
         if at > source.columns["form"] and at not in read
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -20,6 +21,12 @@ class Source:
 
     data: bytes
     original: Document
+
+    def attached(self) -> Document:
+        """The original with this source. Unlike `replace`, it does not check the columns again."""
+        document = copy(self.original)
+        object.__setattr__(document, "source", self)
+        return document
 
     def is_untouched(self, document: Document) -> bool:
         columns = (*STRING_COLUMNS, "parent", "flags", "mentions")

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any, TypeAlias
 
+from corefx._core.lines import count_byte
 from corefx.atomic import StrPath, write_atomically
 from corefx.errors import InputError
 
@@ -147,8 +148,8 @@ def line_blocks(source: Input, longest_line: int) -> Iterator[tuple[int, bytes]]
             cause = f"the line is longer than the limit of {longest_line // MIB} MiB"
             raise InputError(cause, source.name, number)
         if end:
-            yield number, bytes(unfinished) + block[:end]
-            number += block.count(b"\n")
+            yield number, b"".join([unfinished, memoryview(block)[:end]])
+            number += count_byte(block, b"\n")
             unfinished.clear()
         unfinished += block[end:]
     if unfinished:

@@ -9,17 +9,15 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from corefx.arrays import as_ints
 from corefx.atomic import StrPath
 from corefx.document import Document
 from corefx.errors import InputError, UsageError
 from corefx.formats.reading import read
 from corefx.metrics.comparison import Comparison
-from corefx.metrics.matching import twins
 from corefx.metrics.pairing import paired
+from corefx.metrics.plain import compare_plain
 from corefx.metrics.scores import Scores
 from corefx.metrics.settings import Match, Preset, Settings, Singletons, Zeros
-from corefx.metrics.sides import Side, plain_side
 
 Partition: TypeAlias = Iterable[Iterable[Any]] | Iterable[Hashable]
 Scorable: TypeAlias = StrPath | Document | Iterable[Document] | Partition | Mapping[str, Partition]
@@ -58,7 +56,9 @@ def score(
     for name in [*keys, *responses]:
         if name not in keys or name not in responses:
             raise InputError(f"the {'response' if name in keys else 'key'} lacks document {name!r}")
-    return Scores([_plain(name, keys[name], responses[name], settings) for name in keys], settings)
+    return Scores(
+        [compare_plain(name, keys[name], responses[name], settings) for name in keys], settings
+    )
 
 
 def _items(side: Any) -> tuple[Any, bool | None]:
@@ -77,45 +77,3 @@ def _items(side: Any) -> tuple[Any, bool | None]:
     for first in rest:
         return chain([first], rest), not isinstance(first, Document)
     return [], None
-
-
-def _plain(name: str, key: Any, response: Any, settings: Settings) -> Comparison:
-    key, response = (
-        side.tolist() if isinstance(side, np.ndarray) else list(side) for side in (key, response)
-    )
-    if _is_labels(key) and _is_labels(response) and len(key) != len(response):
-        raise InputError(f"the key has {len(key)} labels, but the response has {len(response)}")
-    items: dict[Hashable, int] = {}
-    sides = _plain_side(key, items, settings), _plain_side(response, items, settings)
-    return Comparison(str(name), None, *sides, twins(*sides, settings))
-
-
-def _is_labels(partition: list[Any]) -> bool:
-    return bool(partition) and not any(_is_cluster(entry) for entry in partition)
-
-
-def _is_cluster(entry: Any) -> bool:
-    return isinstance(entry, Iterable) and not isinstance(entry, str | bytes)
-
-
-def _plain_side(partition: list[Any], items: dict[Hashable, int], settings: Settings) -> Side:
-    """Labels name the entities of the items 0, 1, 2 and so on."""
-    if _is_labels(partition):
-        if any(label != label for label in partition):
-            raise InputError("a label is NaN")
-        members = list(enumerate(partition))
-    elif all(_is_cluster(entry) for entry in partition):
-        members = [(item, label) for label, cluster in enumerate(partition) for item in cluster]
-    else:
-        raise InputError("a partition must be a list of clusters or of labels, not a mixture")
-    labels: dict[Hashable, int] = {}
-    try:
-        identity = [items.setdefault(_hashable(item), len(items)) for item, _ in members]
-        entity = [labels.setdefault(label, len(labels)) for _, label in members]
-    except TypeError as error:
-        raise InputError(f"a mention must be a span or another hashable value: {error}") from None
-    return plain_side(np.array(identity, dtype=np.int64), as_ints(entity), settings)
-
-
-def _hashable(item: Any) -> Any:
-    return tuple(map(_hashable, item)) if isinstance(item, list | np.ndarray) else item

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from corefx.arrays import Bools, Ints, Longs, as_ints, renumber
+from corefx.arrays import Bools, Ints, Longs, as_ints
 from corefx.document import EMPTY_NODE, Document
 from corefx.formats.fitting import heads_of
 from corefx.formats.scanned import merge_adjacent
@@ -45,7 +45,8 @@ def sides_of(key: Document, response: Document, settings: Settings) -> tuple[Sid
             for identity, (mentions, _) in zip(identities, placed, strict=True)
         ]
     first, second = (
-        _side(*pair, identity, settings) for pair, identity in zip(placed, identities, strict=True)
+        scored_side(*pair, identity, settings)
+        for pair, identity in zip(placed, identities, strict=True)
     )
     return first, second
 
@@ -92,7 +93,7 @@ def _span_codes(mentions: Mentions, codes: dict[tuple[Span, ...], int]) -> Longs
     return identity
 
 
-def _side(mentions: Mentions, is_zero: Bools, identity: Longs, settings: Settings) -> Side:
+def scored_side(mentions: Mentions, is_zero: Bools, identity: Longs, settings: Settings) -> Side:
     keep, repeated = _scored_rows(identity, mentions.entity, settings, is_zero)
     rows = as_ints(np.flatnonzero(keep))
     kept = mentions if len(rows) == len(keep) else mentions.select(keep)
@@ -118,11 +119,3 @@ def _scored_rows(
     repeated = order[1:][identity[order[1:]] == identity[order[:-1]]]
     keep[repeated] = False
     return keep, sorted(repeated.tolist())
-
-
-def plain_side(identity: Longs, entity: Ints, settings: Settings) -> Side:
-    """A side whose mentions are bare items: each stands for a token of its own."""
-    places = as_ints(identity)
-    unknown = np.full(len(places), -1, dtype=np.int32)
-    mentions = Mentions(places, places + 1, places, renumber(entity), unknown)
-    return _side(mentions, np.zeros(len(places), dtype=bool), identity, settings)

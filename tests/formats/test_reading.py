@@ -174,10 +174,11 @@ def test_conllu_sentences_follow_the_word_numbers(data):
 
 
 @pytest.mark.parametrize("kept", [[3], [2, 3], [0, 2, 3], [0, 1, 2, 3], [*range(11), 10, 10, 10]])
-def test_conll2012_with_any_number_of_columns(kept):
+@pytest.mark.parametrize("ending", [b"\n", b"\t\n"])
+def test_conll2012_with_any_number_of_columns(kept, ending):
     rows = [line.split(b"\t") for line in SAMPLES["conll2012"].split(b"\n")]
     lines = [[row[at] for at in [*kept, -1]] if row[1:] else row for row in rows]
-    documents = parse(b"\n".join(map(b"\t".join, lines)))
+    documents = parse(ending.join(map(b"\t".join, lines)))
     assert [(d.sentences(), entities(d)) for d in documents] == [
         (d.sentences(), entities(d)) for d in parse(SAMPLES["conll2012"])
     ]

@@ -77,6 +77,11 @@ def test_other_columns_and_fields_survive_new_entities():
     assert written == {"tokens": ["a"], "ner": [1], "clusters": [[[0, 0]]]}
 
 
+def test_an_empty_column_keeps_its_place():
+    data = SAMPLES["semeval"].replace(b"\tgive\t_", b"\tgive\t")
+    assert render(map(touched, parse(data)), "semeval") == data
+
+
 def test_parts_become_doc_keys_and_back():
     data = SAMPLES["conll2012"].replace(b"(call); part 000", b"(cafe); part 001")
     lines = render(parse(data), "jsonl")

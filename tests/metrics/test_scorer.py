@@ -28,8 +28,9 @@ def test_every_kind_of_input_gives_the_same_score():
         ([{0, 1, 2}, {3}], [5, 5, 6, 6]),
     ]
     for pair in inputs:
-        assert score(*pair).muc == (0.5, 0.5, 0.5)
-        assert score(*pair).conll == pytest.approx((0.5 + 50 / 85 + 8 / 15) / 3)
+        scores = score(*pair)
+        assert scores.muc == (0.5, 0.5, 0.5)
+        assert scores.conll == pytest.approx((0.5 + 50 / 85 + 8 / 15) / 3)
 
 
 @pytest.mark.parametrize(
