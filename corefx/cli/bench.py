@@ -1,0 +1,182 @@
+"""corefx bench"""
+
+import json
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from importlib.machinery import EXTENSION_SUFFIXES
+from importlib.util import module_from_spec, spec_from_file_location
+from itertools import islice
+from pathlib import Path
+from types import ModuleType
+from typing import Annotated, Any, Literal
+
+import typer
+
+import corefx
+from corefx import lab
+from corefx.atomic import write_atomically
+from corefx.cli.console import progress_bars, say
+from corefx.engine import PROPOSERS, ProposerChoice
+from corefx.errors import CorefxError, InputError, UsageError
+
+Format = Literal["table", "json", "csv"]
+
+
+def command(
+    corpus: Annotated[
+        str | None, typer.Argument(help="A labelled corpus. Without one, a synthetic problem.")
+    ] = None,
+    proposer: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--proposer",
+            "-p",
+            metavar="NAME",
+            help=f"{', '.join(PROPOSERS)}, or your own as FILE.py:Name or module:Name. "
+            "May be repeated.  [default: the built-in ones]",
+        ),
+    ] = None,
+    model: Annotated[
+        Path | None, typer.Option(help="The model that scores the corpus.  [default: English]")
+    ] = None,
+    documents: Annotated[
+        int | None, typer.Option(min=1, help="Use only the corpus's first documents.")
+    ] = None,
+    items: Annotated[int | None, typer.Option(help="Synthetic items.  [default: 200]")] = None,
+    cluster_size: Annotated[
+        int | None, typer.Option(help="Their mean cluster size.  [default: 5]")
+    ] = None,
+    noise: Annotated[
+        float | None, typer.Option(help="The noise on their scores of ±1.  [default: 0.7]")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="The seed that makes them.  [default: 0]")] = None,
+    seeds: Annotated[int, typer.Option(help="Walks with each proposer.")] = 5,
+    steps_per_item: Annotated[float, typer.Option(help="The length of a walk.")] = 200,
+    start: Annotated[
+        Literal["singletons", "greedy", "random"], typer.Option(help="Where searches start.")
+    ] = "singletons",
+    target: Annotated[
+        float | None, typer.Option(help="The score to time.  [default: 90% of the best reached]")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write to this file.")
+    ] = None,
+    to: Annotated[
+        Format | None, typer.Option(help="[default: by the output's suffix, or table]")
+    ] = None,
+    plots: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Draw traces and affinities here.")
+    ] = None,
+) -> None:
+    """Compare proposers, on a synthetic problem or on a corpus with a model.
+
+    It reports speed, acceptance, score and F1 against steps and time, the time to reach a score,
+    and effective samples a second, with intervals over seeds.
+    """
+    _check_destinations(output, plots, [corpus, model])
+    shape = {"n_items": items, "cluster_size": cluster_size, "noise": noise, "seed": seed}
+    chosen = {name: _find_proposer(name) for name in proposer or ()}
+    workload = _workload(corpus, model, documents, shape)
+    with progress_bars() as progress, _blaming_plugins():
+        report = lab.bench(
+            workload,
+            chosen or None,
+            seeds=seeds,
+            steps_per_item=steps_per_item,
+            start=start,
+            target=target,
+            progress=progress,
+        )
+    text = _render(report, to or (output.suffix[1:].lower() if output else "table"))
+    if output is None:
+        sys.stdout.write(text)
+    else:
+        with write_atomically(output) as stream:
+            stream.write(text.encode())
+    for path in report.plot(plots) if plots else ():
+        say(f"wrote {path}")
+
+
+def _check_destinations(output: Path | None, plots: Path | None, inputs: list[Any]) -> None:
+    """Fail now, and not after a long run."""
+    if plots:
+        import_module("corefx.lab.plots")
+        if plots.exists() and not plots.is_dir():
+            raise UsageError(f"--plots takes a folder, but {plots} is a file")
+    if output and (output.is_dir() or not output.resolve().parent.is_dir()):
+        raise UsageError(f"cannot write to {output}: it must be a file in a folder that exists")
+    if output and output.resolve() in [Path(path).resolve() for path in inputs if path]:
+        raise UsageError(f"the output would overwrite the input {output}")
+
+
+def _workload(
+    corpus: str | None, model: Path | None, documents: int | None, shape: dict[str, Any]
+) -> lab.Workload:
+    given = {name: value for name, value in shape.items() if value is not None}
+    if corpus is None:
+        if model or documents:
+            raise UsageError("--model and --documents need a corpus")
+        return lab.synthetic(**given)
+    if given:
+        raise UsageError("--items, --cluster-size, --noise and --seed do not go with a corpus")
+    try:
+        return lab.corpus(islice(corefx.read(corpus), documents), corefx.load(model))
+    except InputError as error:
+        raise InputError(error.cause, error.path or corpus, error.line) from None
+
+
+def _render(report: lab.Report, form: str) -> str:
+    if form == "json":
+        return json.dumps(report.to_dict(), indent=2, allow_nan=False) + "\n"
+    return report.to_csv() if form == "csv" else f"{report}\n"
+
+
+def _find_proposer(name: str) -> ProposerChoice:
+    if name in PROPOSERS:
+        return name
+    place, _, attribute = name.rpartition(":")
+    if not place or not attribute:
+        raise UsageError(
+            f"a proposer is one of {', '.join(PROPOSERS)}, FILE.py:Name or module:Name, not {name!r}"
+        )
+    with _blaming_plugins():
+        found: ProposerChoice | None = getattr(_import(place), attribute, None)
+    if found is None:
+        raise UsageError(f"{place} defines no {attribute}")
+    return found
+
+
+def _import(place: str) -> ModuleType:
+    if not place.endswith((".py", *EXTENSION_SUFFIXES)):
+        return import_module(place)
+    name = Path(place).name.partition(".")[0]
+    # A compiled module loads only under its own name; a script must not replace a real module.
+    spec = spec_from_file_location(f"corefx_plugin_{name}" if place.endswith(".py") else name, place)
+    assert spec is not None and spec.loader is not None
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+@contextmanager
+def _blaming_plugins() -> Iterator[None]:
+    """Report an exception in the user's code as one line, with its file and line."""
+    try:
+        yield
+    except (CorefxError, OSError, MemoryError):
+        raise
+    except SyntaxError as error:
+        raise InputError(error.msg, error.filename, error.lineno) from None
+    except Exception as error:
+        ours = (str(Path(corefx.__file__).parent), "csrc", "corefx", "<")
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [
+            frame
+            for frame in frames
+            if not frame.filename.startswith(ours) and "importlib" not in frame.filename
+        ]
+        place = (theirs[0].filename, theirs[0].lineno) if theirs else ()
+        raise InputError(f"{type(error).__name__}: {error}", *place) from None

@@ -1,0 +1,98 @@
+"""The outcome of a comparison, as a table, plain data, CSV and plots."""
+
+from __future__ import annotations
+
+import csv
+import io
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from corefx import __version__
+from corefx.arrays import Floats, Ints
+from corefx.atomic import StrPath
+from corefx.lab.results import Estimate, Run, estimate, median_r_hat
+from corefx.lab.table import as_table
+
+FORMAT_VERSION = 1
+# Each traced measure, and the attribute of a run that holds it.
+_TRACED = {"seconds": "seconds", "score": "scores", "f1": "f1"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Report:
+    """What `bench` returns. Print it for a table."""
+
+    _settings: dict[str, Any]
+    _runs: dict[str, list[Run]]
+    _affinities: dict[str, dict[int, Floats]]
+    _shown_gold: Ints
+
+    def __str__(self) -> str:
+        summaries = {name: self._summary(name) for name in self._runs}
+        return as_table(self._settings, summaries, self._runs)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON: each proposer's summary and trace, and its measures by seed."""
+        proposers = {
+            name: {
+                "summary": {key: each._asdict() for key, each in self._summary(name).items()},
+                "trace": [
+                    {"steps": steps, **{key: each._asdict() for key, each in point.items()}}
+                    for steps, point in self._trace(name).items()
+                ],
+                "seeds": [run.measures(self._settings["target"]) for run in runs],
+            }
+            for name, runs in self._runs.items()
+        }
+        settings = {**self._settings, "corefx": __version__}
+        return {"version": FORMAT_VERSION, "settings": settings, "proposers": _plain(proposers)}
+
+    def to_csv(self) -> str:
+        """A row for each proposer and measure, and then for each measure along the traces."""
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(["proposer", "measure", "steps", *Estimate._fields])
+        for name in self._runs:
+            label = f"'{name}" if name.startswith(("=", "+", "-", "@", "\t", "\r")) else name
+            for steps, point in {None: self._summary(name), **self._trace(name)}.items():
+                writer.writerows([label, key, steps, *_plain(each)] for key, each in point.items())
+        return text.getvalue()
+
+    def plot(self, folder: StrPath) -> list[Path]:
+        """Write traces.png and, if a proposer has affinities, affinity.png. Needs Matplotlib."""
+        from corefx.lab import plots
+
+        figures = {"traces.png": plots.traces(self._settings, self._runs)}
+        if learned := {name: each for name, each in self._affinities.items() if each}:
+            figures["affinity.png"] = plots.affinities(learned, self._shown_gold)
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        return [plots.save(figure, Path(folder, name)) for name, figure in figures.items()]
+
+    def _summary(self, name: str) -> dict[str, Estimate]:
+        runs = self._runs[name]
+        rows = [run.measures(self._settings["target"]) for run in runs]
+        summary = {key: estimate([row[key] for row in rows]) for key in rows[0]}
+        return summary | {"r_hat": Estimate(median_r_hat(runs), math.nan, math.nan, len(runs))}
+
+    def _trace(self, name: str) -> dict[int, dict[str, Estimate]]:
+        runs = self._runs[name]
+        return {
+            steps: {
+                key: estimate([getattr(run, attribute)[at] for run in runs])
+                for key, attribute in _TRACED.items()
+            }
+            for at, steps in enumerate(runs[0].steps.tolist())
+        }
+
+
+def _plain(value: Any) -> Any:
+    """The same data with None for NaN and infinity, which JSON lacks."""
+    if isinstance(value, dict):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    return value if np.isfinite(value) else None
