@@ -13,9 +13,9 @@ from scipy.sparse.csgraph import connected_components
 
 import corefx
 
-GIVEN = "anna anne ben carla david elena emil hana ivan jon joan lena maria mario omar sara".split()
-SYLLABLES = "al ber do fen gar ho lin mar no ros sen ton".split()
-CITIES = "bergen cork dijon ghent graz leeds lund porto".split()
+GIVEN = ["anna", "anne", "ben", "carla", "david", "elena", "emil", "hana", "ivan", "jon", "joan", "lena", "maria", "mario", "omar", "sara"]
+SYLLABLES = ["al", "ber", "do", "fen", "gar", "ho", "lin", "mar", "no", "ros", "sen", "ton"]
+CITIES = ["bergen", "cork", "dijon", "ghent", "graz", "leeds", "lund", "porto"]
 
 
 class Record(NamedTuple):

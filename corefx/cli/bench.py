@@ -52,12 +52,20 @@ def command(
     noise: Annotated[
         float | None, typer.Option(help="The noise on their scores of ±1.  [default: 0.7]")
     ] = None,
-    seed: Annotated[int | None, typer.Option(help="The seed that makes them.  [default: 0]")] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="The seed that makes them.  [default: 0]")
+    ] = None,
     seeds: Annotated[int, typer.Option(help="Walks with each proposer.")] = 5,
     steps_per_item: Annotated[float, typer.Option(help="The length of a walk.")] = 200,
     start: Annotated[
         Literal["singletons", "greedy", "random"], typer.Option(help="Where searches start.")
     ] = "singletons",
+    temperature: Annotated[
+        float | None,
+        typer.Option(
+            help="Where cooling starts and samples are drawn.  [default: 1, or the model's]"
+        ),
+    ] = None,
     target: Annotated[
         float | None, typer.Option(help="The score to time.  [default: 90% of the best reached]")
     ] = None,
@@ -87,6 +95,7 @@ def command(
             seeds=seeds,
             steps_per_item=steps_per_item,
             start=start,
+            temperature=temperature,
             target=target,
             progress=progress,
         )
@@ -154,7 +163,9 @@ def _import(place: str) -> ModuleType:
         return import_module(place)
     name = Path(place).name.partition(".")[0]
     # A compiled module loads only under its own name; a script must not replace a real module.
-    spec = spec_from_file_location(f"corefx_plugin_{name}" if place.endswith(".py") else name, place)
+    spec = spec_from_file_location(
+        f"corefx_plugin_{name}" if place.endswith(".py") else name, place
+    )
     assert spec is not None and spec.loader is not None
     module = sys.modules[spec.name] = module_from_spec(spec)
     spec.loader.exec_module(module)

@@ -34,13 +34,15 @@ def bench(
     seeds: int = 5,
     steps_per_item: float = 200,
     start: str = "singletons",
+    temperature: float | None = None,
     target: float | None = None,
     progress: Progress = silent,
 ) -> Report:
     """Compare `proposers`, by default the built-in ones, with the same schedule and seeds.
 
     Each searches from `start` ("singletons", "greedy" or "random") for `steps_per_item`, and then
-    samples for as long. `target` is the score to time, by default 90% of the best one reached.
+    samples for as long. `temperature` replaces the workload's, where cooling starts and samples are
+    drawn. `target` is the score to time, by default 90% of the best one reached.
     """
     if not isinstance(workload, Workload):
         raise UsageError("bench takes a workload from corefx.lab.synthetic or corefx.lab.corpus")
@@ -50,6 +52,8 @@ def bench(
         raise UsageError(f"target must be a finite score, not {target!r}")
     cases = workload._cases
     common = replace(workload._search, steps=0, steps_per_item=steps_per_item, start=start)
+    if temperature is not None:
+        common = _heated(common, temperature)
     named = _built_in(cases) if proposers is None else _named(proposers)
     searches = {name: replace(common, proposer=choice) for name, choice in named.items()}
     # This also warms each proposer up before it is timed.
@@ -74,6 +78,13 @@ def bench(
         "target": float(target),
     }
     return Report(settings, runs, affinities, cases[0].gold[shown_items(cases[0].gold)])
+
+
+def _heated(search: Search, temperature: float) -> Search:
+    """The search from another temperature, cooling by the same factor."""
+    check_amount("temperature", temperature, positive=True)
+    fall = (search.final_temperature or search.temperature) / search.temperature
+    return replace(search, temperature=float(temperature), final_temperature=fall * temperature)
 
 
 def _built_in(cases: list[Case]) -> dict[str, ProposerChoice]:

@@ -62,7 +62,9 @@ def affinities(snapshots: dict[str, dict[int, Floats]], gold: Ints) -> Figure:
     truth = np.where(gold[:, None] == gold, _LOG_ODDS_SHOWN, 0)
     for row, (name, matrices) in zip(grid, snapshots.items(), strict=True):
         panels = {f"step {step:,}": matrix for step, matrix in matrices.items()}
-        for axes, (title, matrix) in zip(row, (panels | {"true clusters": truth}).items(), strict=True):
+        for axes, (title, matrix) in zip(
+            row, (panels | {"true clusters": truth}).items(), strict=True
+        ):
             image = axes.imshow(matrix, cmap=colours, vmin=-_LOG_ODDS_SHOWN, vmax=_LOG_ODDS_SHOWN)
             axes.set_title(title, fontsize="medium")
             axes.set(xticks=[], yticks=[])

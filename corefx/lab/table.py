@@ -65,7 +65,10 @@ def _sections(
     yield list(_progress("score", "scores", 1, runs, quickest))
     yield list(_progress(settings["f1"], "f1", 100, runs, quickest))
     target = f"to score {_number(settings['target'])}"
-    yield [row(f"steps {target}", "steps_to_target"), row(f"ms {target}", "seconds_to_target", 1000)]
+    yield [
+        row(f"steps {target}", "steps_to_target"),
+        row(f"ms {target}", "seconds_to_target", 1000),
+    ]
     yield [row("effective samples a second", "effective_samples_per_second"), row("R-hat", "r_hat")]
 
 

@@ -114,7 +114,9 @@ def corpus(documents: Iterable[Document], model: Pipeline | Resolver) -> Workloa
     if not cases:
         raise InputError("no document has two annotated mentions")
     n_mentions = sum(len(case.gold) for case in cases)
-    description = f"{len(cases):,} documents with {n_mentions:,} given mentions"
+    description = (
+        f"{len(cases):,} document{'s' * (len(cases) > 1)} with {n_mentions:,} given mentions"
+    )
     return Workload(description, "CoNLL F1", cases, resolver._search)
 
 

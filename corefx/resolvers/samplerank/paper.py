@@ -13,7 +13,6 @@ from corefx._core.extractors import MEASURES
 from corefx.archive import Section, State
 from corefx.arrays import Floats, Ints
 from corefx.engine import (
-    TEMPERATURES,
     UPDATES,
     Decoded,
     Learning,
@@ -33,15 +32,20 @@ _GRADED = ("cosine", "sentence distance", "token distance", "mention distance")
 
 
 def _recipe(update: str) -> Recipe:
-    temperature = TEMPERATURES[update]
+    """The paper's settings, and for those that it leaves open, the best on GUM's dev set."""
+    # The size of a typical weight, which sets the scale of scores.
+    unit = {"cw": 0.03, "mira": 0.15, "perceptron": 15.0}[update]
     search = Search(
         proposer="adaptive",
         start="singletons",
         steps=4000,
-        temperature=temperature,
-        guide_scale=6 * temperature,
+        temperature=0.03 * unit,
+        guide_scale=unit,
+        # One rejection all but rules a pair out: there are too few steps to ask twice.
+        adaptation_rate=8.0,
     )
-    return Recipe(Learning(update=update, signal="accuracy"), search, search)
+    # With more variance, CW's weights can diverge.
+    return Recipe(Learning(update=update, signal="accuracy", variance=0.01), search, search)
 
 
 @dataclass(frozen=True, eq=False)

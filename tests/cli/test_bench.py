@@ -1,0 +1,74 @@
+import json
+
+import pytest
+
+import corefx
+from tests.examples import EXAMPLES
+
+SMALL = ("bench", "--items", 12, "--seeds", 2, "--steps-per-item", 20)
+TINY = EXAMPLES / "tiny.conllu"
+
+
+def test_prints_a_table_of_the_built_in_proposers(cli):
+    status, out, _ = cli(*SMALL)
+    assert status == 0 and out.startswith("12 synthetic items")
+    assert out.splitlines()[3].split() == ["guided", "adaptive", "split-merge", "single-flip"]
+
+
+def test_takes_a_proposer_from_a_file(cli):
+    name = f"{EXAMPLES / 'plugins.py'}:Follow"
+    _, out, _ = cli(*SMALL, "-p", name, "-p", "guided", "--to", "json")
+    proposers = json.loads(out)["proposers"]
+    assert list(proposers) == [name, "guided"]
+    assert proposers[name]["summary"]["effective_samples_per_second"]["mean"] > 0
+
+
+def test_writes_by_suffix_and_plots(cli, tmp_path):
+    _, out, _ = cli(*SMALL, "-p", "single-flip", "-o", tmp_path / "a.csv", "--plots", tmp_path)
+    assert out == "" and (tmp_path / "a.csv").read_text().startswith("proposer,measure,steps,")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "traces.png"]
+
+
+def test_runs_on_a_corpus_with_a_model(cli, tmp_path):
+    corefx.SampleRankResolver().fit(corefx.read(TINY)).save(tmp_path / "m")
+    status, out, _ = cli("bench", TINY, "--model", tmp_path / "m", "--documents", 1, "--seeds", 1)
+    assert status == 0 and out.startswith("1 document with") and "CoNLL F1" in out
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("\ndef (", "mine.py, line 2: invalid syntax"),
+        ("import nowhere", "mine.py, line 1: ModuleNotFoundError"),
+        ("", "defines no Mine"),
+        ("Mine = 3", "proposer must be one of"),
+        ("class Mine(Proposer):\n def propose(self, state, rng):\n  1 / 0", "line 4: ZeroDivision"),
+        ("class Mine(Proposer):\n def propose(self, state, rng):\n  return 1", "bad move"),
+        ("class Mine(Proposer): pass", "abstract"),
+    ],
+)
+def test_a_faulty_proposer_gets_one_line(cli, tmp_path, source, message):
+    header = "from corefx.plugins import Proposer\n" if "Proposer" in source else ""
+    (tmp_path / "mine.py").write_text(header + source)
+    status, _, err = cli(*SMALL, "-p", f"{tmp_path / 'mine.py'}:Mine")
+    assert status != 0 and message in err and err.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-p", "gibbs"], "a proposer is one of"),
+        (["-p", "nowhere:Mine"], "No module named 'nowhere'"),
+        (["-p", "nowhere.py:Mine"], "No such file"),
+        (["--items", 1], "number of items must be"),
+        (["--noise", "nan"], "noise must be"),
+        (["--model", "m"], "need a corpus"),
+        ([TINY, "--items", 5], "do not go with a corpus"),
+        ([TINY, "-o", TINY], "would overwrite the input"),
+        (["-o", "nowhere/a.json"], "cannot write"),
+        (["--plots", TINY], "takes a folder"),
+    ],
+)
+def test_bad_arguments(cli, arguments, message):
+    status, out, err = cli("bench", *arguments)
+    assert status != 0 and out == "" and message in err
