@@ -51,6 +51,7 @@ cdef class Cautious(Signal):
     cdef double worth(self, Partition partition, i32 cluster) noexcept nogil:
         # Of the pairs between the moved items and those that stay in `cluster`.
         cdef double total = 0
+        cdef bint right
         cdef i32 index, other = partition.head[cluster]
         while other != NONE:
             if partition.after[other] == cluster:

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 
 import corefx
 
-GIVEN = ["anna", "anne", "ben", "carla", "david", "elena", "emil", "hana", "ivan", "jon", "joan", "lena", "maria", "mario", "omar", "sara"]
+GIVEN = ["anna", "anne", "ben", "carla", "emil", "hana", "joan", "jon", "maria", "mario", "omar"]
 SYLLABLES = ["al", "ber", "do", "fen", "gar", "ho", "lin", "mar", "no", "ros", "sen", "ton"]
 CITIES = ["bergen", "cork", "dijon", "ghent", "graz", "leeds", "lund", "porto"]
 
@@ -61,7 +61,7 @@ def candidate_pairs(records):
 
 
 def compare(one, other):
-    """For each field: whether it is equal, one character off, or different. A blank says nothing."""
+    """For each field: is it equal, one character off, or different? A blank says nothing."""
     for left, right in zip(one, other, strict=True):
         known = bool(left and right)
         differences = sum(a != b for a, b in zip(left, right, strict=False))

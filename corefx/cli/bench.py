@@ -149,7 +149,8 @@ def _find_proposer(name: str) -> ProposerChoice:
     place, _, attribute = name.rpartition(":")
     if not place or not attribute:
         raise UsageError(
-            f"a proposer is one of {', '.join(PROPOSERS)}, FILE.py:Name or module:Name, not {name!r}"
+            f"a proposer is one of {', '.join(PROPOSERS)}, FILE.py:Name or module:Name, "
+            f"not {name!r}"
         )
     with _blaming_plugins():
         found: ProposerChoice | None = getattr(_import(place), attribute, None)

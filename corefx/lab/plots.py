@@ -10,6 +10,7 @@ from corefx.arrays import Floats, Ints
 from corefx.atomic import write_atomically
 from corefx.errors import UsageError
 from corefx.lab.results import Run, estimate
+from corefx.report.escape import printable
 
 try:
     from matplotlib import colormaps
@@ -83,4 +84,4 @@ def save(figure: Figure, path: Path) -> Path:
 
 def _literal(name: str) -> str:
     """Text that Matplotlib will not take for a formula."""
-    return name.replace("$", r"\$")
+    return printable(name).replace("$", r"\$")

@@ -9,6 +9,7 @@ from sklearn.exceptions import NotFittedError
 
 from corefx import SampleRankClustering, UsageError
 from corefx.engine import AGGREGATES, PROPOSERS, SIGNALS, UPDATES
+from corefx.plugins import Signal
 from tests import examples
 
 
@@ -45,9 +46,12 @@ def test_learns_to_cluster_unseen_items(options):
 
 
 def test_aggregates_learn_what_pairs_cannot():
-    # The pairs are all alike, and every true cluster has two items.
-    features, labels = np.ones((66, 1)), np.arange(12) // 2
-    found = SampleRankClustering(aggregates=["size"]).fit(features, labels).predict(features)
+    class Couples(Signal):
+        def score(self, labels):
+            return (np.bincount(labels) == 2).sum()
+
+    alike, model = np.ones((66, 1)), SampleRankClustering(aggregates=["size"], signal=Couples())
+    found = model.fit(alike, np.arange(12) // 2).predict(alike)
     assert np.bincount(found).tolist() == [2] * 6
 
 
