@@ -1,0 +1,52 @@
+"""corefx mine"""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from corefx.association.miner import Miner
+from corefx.cli.console import progress_bars, say
+from corefx.integrations.dask import connect
+from corefx.pipeline import load
+
+
+def command(
+    inputs: Annotated[list[Path], Argument(help="Files and folders; they may be compressed.")],
+    output: Annotated[Path, Option("--output", "-o", help="The table to write.")],
+    model: Annotated[Path | None, Option(help="The model that finds the markables.")] = None,
+    limit: Annotated[int | None, Option(min=1, help="Mine only this many articles.")] = None,
+    min_count: Annotated[int, Option(min=1, help="Rarer pairs score 0.")] = 1,
+    match_pronouns: Annotated[
+        bool, Option(help="Whether a repeated pronoun hides its other candidates.")
+    ] = True,
+    words: Annotated[bool, Option(help="Induce word vectors, classes and genders too.")] = True,
+    memory: Annotated[int, Option(min=1, help="MiB of counts to hold before spilling.")] = 512,
+    work: Annotated[
+        Path | None, Option(help="Keep finished batches here, for later runs to reuse.")
+    ] = None,
+    jobs: Annotated[
+        int | None, Option("--jobs", "-j", min=1, help="Local workers; the default is one a core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None,
+) -> None:
+    """Mine word associations from raw text.
+
+    Reads MediaWiki XML dumps, WikiExtractor output, JSON lines with a "text" field, and plain
+    text. If a run is interrupted, the same command resumes it.
+    """
+    with connect(scheduler) as client, progress_bars() as progress:
+        miner = Miner(
+            pipeline=load(model) if model else None,
+            match_pronouns=match_pronouns,
+            min_count=min_count,
+            words=words,
+            memory=memory,
+            jobs=jobs or os.cpu_count() or 1,
+            client=client,
+        )
+        table = miner.mine(inputs, output, limit=limit, work=work, progress=progress)
+    say(f"{output}: {table.summary()}")

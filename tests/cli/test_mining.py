@@ -1,0 +1,58 @@
+import socket
+
+from corefx import AssociationTable
+from corefx.integrations import dask
+from tests.association.corpus import write_corpus
+from tests.association.tables import make_table
+from tests.cluster import local_cluster
+
+
+def test_mine_then_train_then_resolve(cli, tmp_path):
+    corpus, table = write_corpus(tmp_path / "people.jsonl", range(30)), tmp_path / "t.assoc"
+    status, _, err = cli("mine", corpus, "-o", table, "--jobs", 1)
+    assert status == 0 and "30 articles (0 more were damaged)" in err
+    for method, *inputs in ["ainf"], ["unsel", corpus]:
+        model = tmp_path / method
+        assert (
+            cli("train", "--method", method, "--associations", table, *inputs, "-o", model)[0] == 0
+        )
+        status, out, _ = cli("resolve", "--model", model, stdin="Mary Smith left. She won.")
+        assert status == 0 and "Mary Smith" in out
+
+
+def test_mine_on_a_scheduler_writes_the_same_table(cli, tmp_path):
+    corpus = write_corpus(tmp_path / "people.jsonl", range(5))
+    cli("mine", corpus, "-o", tmp_path / "local", "--jobs", 1)
+    with local_cluster(workers=1) as client:
+        cli("mine", corpus, "-o", tmp_path / "dask", "--scheduler", client.scheduler.address)
+    assert (tmp_path / "dask").read_bytes() == (tmp_path / "local").read_bytes()
+
+
+def test_a_scheduler_that_does_not_answer(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(dask, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        status, _, err = cli("mine", tmp_path, "-o", tmp_path / "t", "--scheduler", address)
+    assert status == 1 and "cannot reach a Dask scheduler" in err
+
+
+def test_associations(cli, tmp_path):
+    path = tmp_path / "t"
+    make_table(path, {("obama", "president"): 3, ("obama", "\x1b[2J"): 1, ("city", "it"): 4})
+    _, out, _ = cli("associations", path, "Obama")
+    assert out.splitlines()[1].split() == ["president", "3", "5.49e-01", "1.0000"]
+    assert len(out.splitlines()) == 3 and "\x1b" not in out
+    assert "obama" in cli("associations", path, "president", "--anaphor").out
+    assert cli("associations", path, "city", "president").out.split()[-3:-1] == ["0", "0.00e+00"]
+    assert "3 distinct pairs of 5 heads" in cli("associations", path).out
+    status, _, err = cli("associations", path, "novoselov")
+    assert status == 1 and "not a head word" in err
+    assert cli("associations", path, "--prune", path).status == 2
+    assert cli("associations", path, "--prune", tmp_path / "small").status == 0
+    assert AssociationTable.open(tmp_path / "small").source.is_pruned
+
+
+def test_the_shipped_table(cli):
+    assert "63,000 articles" in cli("associations", "shipped").out
+    assert "he " in cli("associations", "shipped", "president").out
