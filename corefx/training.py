@@ -10,17 +10,20 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from corefx.association.table import as_table
 from corefx.atomic import StrPath
 from corefx.document import Document
 from corefx.errors import CorefxWarning, InputError, UsageError
+from corefx.excerpts import excerpts
 from corefx.formats.batch import BatchReader, list_files
 from corefx.inputs import as_document
 from corefx.pipeline import Pipeline, english_front_end
 from corefx.progress import Progress, silent
 from corefx.resolvers.base import Resolver
 from corefx.resolvers.registry import resolver_class
+from corefx.resolvers.samplerank import SampleRankResolver
 from corefx.text.frontend import FrontEnd
-from corefx.text.training import train_front_end
+from corefx.text.training import Trained, train_front_end
 
 Corpus: TypeAlias = StrPath | Iterable[StrPath | Document]
 
@@ -34,6 +37,7 @@ def train(
     *,
     syntax: Corpus = (),
     dev: Corpus = (),
+    thorough: bool = False,
     seed: int = 0,
     progress: Progress = silent,
     **settings: Any,
@@ -42,7 +46,8 @@ def train(
 
     `corpus` is a file or folder, or a list of those or of Documents. One without syntax borrows
     the English tagger and parser; `syntax` adds treebanks for them. `dev` is only scored, and
-    its scores go to `progress`. `settings`, such as `preset` or `passes`, are the resolver's.
+    its scores go to `progress`. `thorough` trains a better front end, a few times as slowly.
+    `settings`, such as `preset`, `passes` or `associations`, are the resolver's.
     """
     resolver = _make_resolver(method, seed, settings)
     documents, treebanks, held_out = (_documents(each) for each in (corpus, syntax, dev))
@@ -56,7 +61,17 @@ def train(
         front_end = english_front_end()
         examples = [] if resolver.method == "ainf" else _complete(documents, front_end, progress)
     else:
-        front_end, examples = _train_front_end(documents, treebanks, seed, progress)
+        _require_links(documents, "the corpus has no entity with two mentions; unsel needs none")
+        trained = train_front_end(
+            documents,
+            treebanks=treebanks,
+            borrowed=_borrowed_syntax(documents, treebanks),
+            words=as_table(settings.get("associations")).words,
+            thorough=thorough,
+            seed=seed,
+            progress=progress,
+        )
+        front_end, examples = trained.front_end, _examples(documents, trained, resolver)
     held_out = [front_end.annotate(document) for document in held_out]
     return Pipeline(resolver.fit(examples, dev=held_out, progress=progress), front_end)
 
@@ -110,20 +125,18 @@ def _complete(documents: list[Document], front_end: FrontEnd, progress: Progress
     return completed
 
 
-def _train_front_end(
-    documents: list[Document], treebanks: list[Document], seed: int, progress: Progress
-) -> tuple[FrontEnd, list[Document]]:
-    """The front end, and the documents for the resolver to learn from."""
-    _require_links(
-        documents, "the corpus has no entity with two mentions; the method unsel needs no labels"
-    )
+def _borrowed_syntax(documents: list[Document], treebanks: list[Document]) -> FrontEnd | None:
     if treebanks and not any(map(_has_trees, treebanks)):
         raise InputError("the treebank has no trees", treebanks[0].meta.get("path"))
-    borrowed = None if treebanks or any(map(_has_trees, documents)) else english_front_end()
-    trained = train_front_end(
-        documents, treebanks=treebanks, borrowed=borrowed, seed=seed, progress=progress
-    )
-    return trained.front_end, [trained.front_end.annotate(document) for document in documents]
+    return None if treebanks or any(map(_has_trees, documents)) else english_front_end()
+
+
+def _examples(documents: list[Document], trained: Trained, resolver: Resolver) -> list[Document]:
+    """What the resolver learns from. True mentions teach it better than detected ones do."""
+    examples = [trained.front_end.annotate(document) for document in documents]
+    if isinstance(resolver, SampleRankResolver) and resolver._settings.preset == "default":
+        examples += (excerpt for document in trained.parsed for excerpt in excerpts(document))
+    return examples
 
 
 def _has_trees(document: Document) -> bool:

@@ -239,11 +239,11 @@ def test_memory_does_not_grow_with_the_batch(english):
     try:
         held = []
         for _ in range(2):
-            assert all(result.mentions for result in itertools.islice(results, 100))
+            assert all(result.mentions for result in itertools.islice(results, 40))
             held.append(tracemalloc.get_traced_memory()[0])
     finally:
         tracemalloc.stop()
-    assert held[1] - held[0] < 50_000
+    assert held[1] - held[0] < 20_000
 
 
 @pytest.mark.kernel

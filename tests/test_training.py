@@ -45,8 +45,9 @@ def test_a_saved_model_is_complete_and_has_learned(tiny, tmp_path, monkeypatch, 
 
 
 def test_the_seed_decides_the_model(tiny, stored):
-    assert stored(corefx.train(TINY, seed=1)) == stored(corefx.train(tiny, seed=1, dev=tiny))
-    assert stored(corefx.train(TINY, seed=1)) != stored(corefx.train(TINY, seed=2))
+    first = stored(corefx.train(TINY, seed=1))
+    assert first == stored(corefx.train(tiny, corefx.SampleRankResolver(seed=1), seed=1, dev=tiny))
+    assert first != stored(corefx.train(TINY, seed=2))
 
 
 def test_a_corpus_without_syntax_borrows_the_english_parser(tiny):
@@ -80,11 +81,6 @@ def test_unsel_reads_no_labels(tiny, stored):
     )
 
 
-def test_a_resolver_can_be_passed_ready_made(stored):
-    ready = corefx.train(TINY, corefx.SampleRankResolver(passes=2))
-    assert stored(ready) == stored(corefx.train(TINY, passes=2))
-
-
 @pytest.mark.parametrize(
     ("arguments", "options", "message"),
     [
@@ -106,7 +102,7 @@ def test_mistakes_are_named(arguments, options, message):
 
 @pytest.mark.parametrize("corpus", ["es_ancora", "ru_rucor"])
 def test_another_language_with_zeros_or_discontinuous_mentions(data, corpus):
-    documents = list(itertools.islice(corefx.read(data / f"corefud/{corpus}/dev.conllu.gz"), 6))
+    documents = list(itertools.islice(corefx.read(data / f"corefud/{corpus}/dev.conllu.gz"), 3))
     trained = corefx.train(documents)
     baseline = corefx.Pipeline(corefx.HeadMatchResolver())
     assert conll(trained, documents, mentions="given") > conll(

@@ -25,7 +25,7 @@ COMMANDS = {
     "data": "Fetch a public corpus.",
     "mine": "Mine word associations from raw text.",
     "associations": "Show a word's strongest associations.",
-    "bench": "Compare proposers, update rules and training signals.",
+    "bench": "Compare proposers for speed and quality.",
 }
 
 FAILED, MISUSED, INTERRUPTED, TERMINATED = 1, 2, 130, 143

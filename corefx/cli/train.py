@@ -1,6 +1,7 @@
 """`corefx train`: a corpus in, a complete pipeline out."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,10 +9,16 @@ from typer import Argument, Option
 
 from corefx.cli.console import progress_bars, say
 from corefx.cli.output import known_format
+from corefx.engine import PROPOSERS, SIGNALS, UPDATES
 from corefx.errors import UsageError
 from corefx.formats.batch import TEXT, list_files, refuse_to_overwrite
 from corefx.resolvers.registry import METHODS
 from corefx.training import read_corpus, train
+
+
+def _one_of(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} or {last}."
 
 
 def command(
@@ -20,7 +27,7 @@ def command(
         list[str] | None,
         Argument(metavar="[CORPUS]...", help="Files or folders, or - for standard input."),
     ] = None,
-    method: Annotated[str, Option(metavar="NAME", help=f"{', '.join(METHODS)}.")] = "samplerank",
+    method: Annotated[str, Option(metavar="NAME", help=_one_of(METHODS))] = "samplerank",
     dev: Annotated[
         list[str] | None, Option(metavar="CORPUS", help="Score this corpus after each pass.")
     ] = None,
@@ -28,18 +35,23 @@ def command(
         list[str] | None,
         Option(metavar="TREEBANK", help="More trees for the tagger and parser. Repeatable."),
     ] = None,
+    thorough: Annotated[
+        bool, Option("--thorough", help="Train a better front end, a few times as slowly.")
+    ] = False,
     associations: Annotated[
         str | None, Option(metavar="FILE", help="A table from `corefx mine`.")
     ] = None,
     preset: Annotated[
         Literal["default", "paper"] | None, Option(help="Our settings, or the paper's as printed.")
     ] = None,
-    proposer: Annotated[str | None, Option(metavar="NAME", help="The moves of the walk.")] = None,
-    update: Annotated[str | None, Option(metavar="NAME", help="The weight update rule.")] = None,
-    signal: Annotated[str | None, Option(metavar="NAME", help="The training signal.")] = None,
-    steps: Annotated[int | None, Option(min=1, metavar="N", help="Steps a document.")] = None,
+    proposer: Annotated[str | None, Option(metavar="NAME", help=_one_of(PROPOSERS))] = None,
+    update: Annotated[str | None, Option(metavar="NAME", help=_one_of(UPDATES))] = None,
+    signal: Annotated[str | None, Option(metavar="NAME", help=_one_of(SIGNALS))] = None,
+    steps: Annotated[
+        int | None, Option(min=1, metavar="N", help="Steps for each document.")
+    ] = None,
     steps_per_mention: Annotated[
-        int | None, Option(min=1, metavar="N", help="Steps a mention, in place of --steps.")
+        int | None, Option(min=1, metavar="N", help="Steps for each mention.")
     ] = None,
     passes: Annotated[
         int | None, Option(min=1, metavar="N", help="Passes over the corpus.")
@@ -84,6 +96,7 @@ def command(
             method,
             syntax=read_corpus(treebanks, None, on_error),
             dev=read_corpus(dev_files, None, on_error),
+            thorough=thorough,
             seed=seed,
             progress=progress,
             **{name: value for name, value in settings.items() if value is not None},

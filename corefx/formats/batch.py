@@ -114,7 +114,7 @@ class BatchReader:
 
     def _records(self, source: Input) -> Iterator[Entry]:
         for first_line, block in line_blocks(source, jsonl.LONGEST_LINE):
-            for number, line in enumerate(block.split(b"\n"), first_line):
+            for number, line in enumerate(block.splitlines(), first_line):
                 if line.removeprefix(BOM_UTF8).strip():
                     yield self._record(line, source.name, number)
 

@@ -17,6 +17,7 @@ from corefx.report.escape import printable
 
 _MOST_BYTES = 4 * MOST_CHARACTERS + 4
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_CONTROLS = bytes([*range(9), *range(14, 32)])
 _NOT_TEXT = {
     b"%PDF-": "a PDF file",
     b"{\\rtf": "an RTF file",
@@ -61,8 +62,9 @@ def _decode(data: bytes, encoding: str, path: str) -> str:
 
 
 def _guess(data: bytes, path: str) -> str:
-    if b"\0" in data:
-        cause = "this is not a text file, as it holds a zero byte; if it is, give its --encoding"
+    # A stray zero byte is left by some exports; among other control codes it marks binary data.
+    if b"\0" in data and len(data.translate(None, _CONTROLS)) < 0.95 * len(data):
+        cause = "this is not a text file, as it holds zero bytes; if it is, give its --encoding"
         raise InputError(cause, path, data.count(b"\n", 0, data.index(b"\0")) + 1)
     try:
         return data.decode()

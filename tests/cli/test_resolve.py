@@ -61,7 +61,9 @@ def test_utf8_cut_inside_a_character_stays_utf8(cli):
     assert lines(out)[0]["text"] == "Zoë’s dog\ufffd" and "U+FFFD" in err
 
 
-@pytest.mark.parametrize("text", ["", " \n", "# Title\n\n1 dog", "{braces} open", "1\t2\t3"])
+@pytest.mark.parametrize(
+    "text", ["", " \n", "# Title\n\n1 dog", "{braces} open", "1\t2\t3", f"{DOGS}\0"]
+)
 def test_prose_is_not_taken_for_a_corpus(cli, text):
     assert lines(cli("resolve", "--to", "jsonl", stdin=text).out)[0]["text"] == text
 
@@ -72,6 +74,13 @@ def test_json_lines_keep_their_fields_and_their_order(cli):
     added = [{"clusters": spans(DOGS)}] * 9 + [{"clusters": []}]
     expected = [old | new | {"offsets": "char"} for old, new in zip(records, added, strict=True)]
     assert lines(cli("resolve", "in.gz", "--jobs", 3).out) == expected
+
+
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_json_lines_as_other_systems_save_them(cli, ending, encoding):
+    data = ending.join([json.dumps({"text": DOGS}, ensure_ascii=False)] * 2).encode(encoding)
+    assert [line["text"] for line in lines(cli("resolve", stdin=data).out)] == [DOGS] * 2
 
 
 def test_json_lines_with_given_mentions_and_rewriting(cli):
