@@ -254,7 +254,8 @@ class TestCompiled:
         assert distance_from_exact(compiled.Follow) < 0.04
 
     def test_the_signal_teaches_what_its_python_twin_does(self, compiled):
-        assert fitted(signal=compiled.Cautious).coef_ == fitted(signal=written.Cautious()).coef_
+        model = fitted(signal=lambda gold: compiled.Cautious(gold))
+        assert model.coef_ == fitted(signal=written.Cautious()).coef_
 
     def test_the_proposer_can_be_benched(self, compiled):
         report = lab.bench(lab.synthetic(20, noise=0), [compiled.Follow], seeds=1).to_dict()

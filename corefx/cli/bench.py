@@ -6,7 +6,6 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import module_from_spec, spec_from_file_location
 from itertools import islice
 from pathlib import Path
@@ -160,13 +159,10 @@ def _find_proposer(name: str) -> ProposerChoice:
 
 
 def _import(place: str) -> ModuleType:
-    if not place.endswith((".py", *EXTENSION_SUFFIXES)):
+    if not place.endswith(".py"):
         return import_module(place)
-    name = Path(place).name.partition(".")[0]
-    # A compiled module loads only under its own name; a script must not replace a real module.
-    spec = spec_from_file_location(
-        f"corefx_plugin_{name}" if place.endswith(".py") else name, place
-    )
+    # Under a name of its own, so that it cannot replace a real module.
+    spec = spec_from_file_location(f"corefx_plugin_{Path(place).stem}", place)
     assert spec is not None and spec.loader is not None
     module = sys.modules[spec.name] = module_from_spec(spec)
     spec.loader.exec_module(module)
