@@ -8,7 +8,7 @@ import typer
 
 from corefx.cli.console import progress_bars
 from corefx.document import Document
-from corefx.errors import CorefxWarning
+from corefx.errors import CorefxWarning, InputError
 from corefx.formats import read, write
 from corefx.formats.omissions import omissions
 from corefx.formats.writing import output_format
@@ -42,11 +42,14 @@ def command(
     left_out: dict[str, None] = {}
 
     def documents() -> Iterator[Document]:
+        done = 0
         files = (read(path, format=source_format, on_error=on_error) for path in inputs)
         for done, document in enumerate((document for file in files for document in file), 1):
             left_out.update(dict.fromkeys(omissions(document, format)))
             yield document
             progress("Converting documents", done, None)
+        if not done:
+            raise InputError("there are no documents to convert", ", ".join(inputs))
 
     with progress_bars() as progress:
         write(documents(), output, format=format)

@@ -11,6 +11,7 @@ from corefx import __version__
 from corefx.cli.console import progress_bars
 from corefx.document import Document
 from corefx.errors import CorefxWarning, InputError, UsageError
+from corefx.formats.streams import open_output
 from corefx.metrics.comparison import Comparison
 from corefx.metrics.pairing import paired_files
 from corefx.metrics.scores import Scores
@@ -59,6 +60,8 @@ def command(
     settings = Settings.choose(preset=preset, match=match, singletons=singletons, zeros=zeros)
     if unknown := set(by or ()) - {"document", "genre"}:
         raise UsageError(f"--by takes document or genre, not {min(unknown)!r}")
+    if report and not report.lower().endswith((".html", ".htm")):
+        raise UsageError("--report writes a web page: end its name in .html")
     if [key, key if against else None, response, against].count("-") > 1:
         raise UsageError("standard input can be read only once")
 
@@ -76,7 +79,8 @@ def command(
         from corefx.metrics.error_page import write_error_page
 
         write_error_page(report, shown, settings)
-    print(json.dumps(summary, indent=2) if as_json else as_text(summary))
+    with open_output("-") as output:
+        output.write(f"{json.dumps(summary, indent=2) if as_json else as_text(summary)}\n".encode())
 
 
 def _score(pairs: Iterable[tuple[Document, Document]], settings: Settings) -> Scores:

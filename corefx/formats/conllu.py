@@ -29,6 +29,9 @@ LAYOUT_LINE = re.compile(rb"(?m)^" + COMMENT + _LAYOUT + rb"(.*)")
 _GENRE_LINE = re.compile(rb"(?m)^" + COMMENT + rb"(?:meta::)?genre[ \t]*+=(.*)")
 _HEADER = re.compile(rb"(?m)" + COMMENT + rb"(?:" + _NEWDOC + rb"|" + _LAYOUT + rb")")
 _HEADER_STARTS = b"newd", b"new ", b"new_", b"new-", b"doc", b"global"
+# A file's global.Entity, then a document's newdoc and its own. Without a bound, joining a long run
+# of them would take quadratic time.
+_MOST_HEADERS = 3
 _COMMENT_LINES = re.compile(rb"(?:(?:" + COMMENT + rb".*+|[ \t\r]*+)(?:\n|\Z))*+")
 _STANDARD_NEWDOC = re.compile(rb"(\xef\xbb\xbf)?# newdoc( id = .*)?\r?")
 
@@ -91,7 +94,8 @@ def _documents(source: Input) -> Iterator[Chunk]:
         if not any(rows(held.data)):
             held = without_strays(held)
             is_empty_document = NEWDOC_LINE.search(held.data) and NEWDOC_LINE.match(chunk.data)
-            boundary = len(held.data) if is_empty_document else 0
+            is_full = len(_HEADER.findall(held.data)) >= _MOST_HEADERS
+            boundary = len(held.data) if is_empty_document or is_full else 0
         if boundary:
             yield without_strays(held.cut(0, boundary))
         lead = held.data[boundary:]

@@ -48,7 +48,8 @@ def parse_record(line: bytes, number: int = 1) -> dict[str, Any]:
         raise
     except json.JSONDecodeError as error:
         cause = f"expected one JSON object a line: {error.msg} at column {error.pos + 1}"
-        raise InputError(cause) from None
+        is_array = line.lstrip().startswith(b"[")
+        raise InputError(cause + "; this looks like one JSON array" * is_array) from None
     except (RecursionError, ValueError):
         raise InputError("the JSON is nested too deeply, or has too long a number") from None
     if not isinstance(record, dict):
@@ -80,8 +81,8 @@ def _name_of(record: dict[str, Any]) -> str:
 def _document(record: dict[str, Any], line: bytes, name: str, meta: dict[str, Any]) -> Document:
     if record.get("offsets") == "char":
         raise InputError(
-            "its clusters are character offsets into raw text, not tokens: resolve the tokenised"
-            " file instead, or give the output a .conllu name"
+            "its clusters are character offsets into raw text, and tokens are needed here: to"
+            " score, resolve the key itself; to convert, resolve with -o NAME.conllu"
         )
     sentences = sentences_of(record)
     if sentences is None or not _holds(sentences, list):
@@ -120,6 +121,11 @@ def _speaker(name: Any) -> str:
     return "" if name in (None, "-", "_") else normalize("NFC", str(name))
 
 
+def _is_whole(number: Any) -> bool:
+    # Data frames save 2 as 2.0.
+    return type(number) is int or (type(number) is float and number.is_integer())
+
+
 def _mentions(record: dict[str, Any], field: str, size: int) -> Mentions | None:
     clusters = record.get(field)
     if clusters is None:
@@ -127,7 +133,7 @@ def _mentions(record: dict[str, Any], field: str, size: int) -> Mentions | None:
     if not isinstance(clusters, list) or not _holds(clusters, list):
         raise InputError(f"`{field}` must be a list of lists of [first, last] token spans")
     for span in (span for cluster in clusters for span in cluster):
-        if not isinstance(span, list) or [type(edge) for edge in span] != [int, int]:
+        if not isinstance(span, list) or list(map(_is_whole, span)) != [True, True]:
             raise InputError(f"a span in `{field}` must be [first, last], not {span!r:.60}")
         if not 0 <= span[0] <= span[1] < size:
             raise InputError(

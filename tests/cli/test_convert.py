@@ -20,6 +20,7 @@ def test_pipes_and_overrides(cli):
     outcome = cli("convert", "-", "--from", "conll", "--to", "jsonl", stdin="It (1)\nis -\n")
     assert outcome.err == "" and '"sentences": [["It", "is"]]' in outcome.out
     assert cli("convert", EXAMPLES / "sample.conll").status == 2
+    assert "no documents" in cli("convert", "-", "--to", "jsonl").err
 
 
 def test_unread_columns_and_fields_are_reported(cli):

@@ -35,6 +35,11 @@ def test_breakdowns_intervals_comparison_and_report(cli, tmp_path):
     assert "Missed links" in (tmp_path / "errors.html").read_text("utf-8")
 
 
+def test_a_report_cannot_replace_a_corpus(cli, tmp_path):
+    assert cli("score", KEY, KEY, "--report", tmp_path / "key.conllu").status == 2
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_repeated_span_is_named(cli):
     response = SAMPLES["jsonl"].replace(b"[[0, 0], [9, 9]]", b"[[0, 0], [7, 7], [9, 9]]")
     status, _, err = cli("score", KEY, "-", stdin=response)

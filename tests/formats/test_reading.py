@@ -214,7 +214,7 @@ def test_semeval_falls_back_on_predicted_columns():
         ("conll2012", b"opened\tVBD\t*\t-\t-", b"opened", 5, "fewer columns"),
         ("semeval", b"\t0)\n", b"\t_\n", 2, "never closed"),
         ("jsonl", b"[0, 2]", b"[0, 13]", 1, "does not fit the 13 tokens"),
-        ("jsonl", b"[0, 2]", b"[0, 2.0]", 1, "must be [first, last]"),
+        ("jsonl", b"[0, 2]", b"[0, 2.5]", 1, "must be [first, last]"),
         ("jsonl", b'"He"', b"7", 1, "must be a string"),
     ],
 )
@@ -232,7 +232,7 @@ def test_a_bad_document_is_named_and_can_be_skipped(tmp_path, format, old, new, 
 
 def test_json_variants():
     lines = [
-        {"tokens": ["a", "b"], "text": "a b", "speakers": [1, 2], "clusters": [[[0, 0], [1, 1]]]},
+        {"tokens": ["a", "b"], "text": "a b", "speakers": [1, 2], "clusters": [[[0, 0], [1.0, 1]]]},
         {"id": 7, "sentences": [["a"], []], "clusters": [], "predicted_clusters": [[[0, 0]]]},
     ]
     first, second = parse("\n\n \n".join(map(json.dumps, lines)).encode())
