@@ -70,7 +70,7 @@ def rewriting(pipeline: corefx.Pipeline) -> None:
         print_row(f"  threshold {threshold}", [len(made) / n_pronouns, sum(made) / len(made)])
 
 
-def _nouns_of_pronouns(gold: corefx.Document) -> dict[int, set[str]]:
+def _nouns_of_pronouns(gold: corefx.Document) -> dict[int, frozenset[str]]:
     """For the token of each third-person pronoun, the words that head its entity's nouns."""
     words, tags = [word.lower() for word in gold.strings(gold.form)], gold.strings(gold.upos)
     heads, found = gold.syntactic_heads(), {}
@@ -78,7 +78,7 @@ def _nouns_of_pronouns(gold: corefx.Document) -> dict[int, set[str]]:
         tokens = heads[cluster].tolist()
         nouns = " ".join(words[token] for token in tokens if tags[token] in ("NOUN", "PROPN"))
         pronouns = (token for token in tokens if words[token] in THIRD_PERSON)
-        found |= dict.fromkeys(pronouns, set(re.findall(r"\w+", nouns)))
+        found |= dict.fromkeys(pronouns, frozenset(re.findall(r"\w+", nouns)))
     return found
 
 

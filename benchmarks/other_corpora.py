@@ -11,7 +11,7 @@ from benchmarks.harness import data_folder
 
 # The files' suffix, and the rows: where the mentions come from, and what becomes of singletons.
 CORPORA = {
-    "ontogum": ("conllu.gz", [("detect", "drop"), ("given", "drop")]),
+    "ontogum": ("conllu.gz", [("detect", "drop")]),
     "litbank": ("conll.gz", [("given", "keep"), ("detect", "keep"), ("detect", "drop")]),
 }
 

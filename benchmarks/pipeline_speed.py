@@ -4,6 +4,7 @@ python -m benchmarks.pipeline_speed [text] [start-up] [parsed] [stages]
 """
 
 import io
+import os
 import subprocess
 import sys
 import time
@@ -48,8 +49,10 @@ def start_up() -> None:
         "corefx": f"import corefx; corefx.load().resolve({SENTENCE!r}).clusters",
         "spaCy": "import spacy; spacy.load('en_core_web_sm')",
     }
+    # An installed package has its bytecode, and so must a checkout.
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     rivals = {
-        name: lambda code=code: subprocess.run([sys.executable, "-c", code], check=True)
+        name: lambda code=code: subprocess.run([sys.executable, "-c", code], check=True, env=env)
         for name, code in programs.items()
     }
     report("Import, load and resolve a sentence", race(rivals, rounds=5))

@@ -95,8 +95,7 @@ class Pipeline:
             raise UsageError("pipe takes many documents: use resolve for one")
         if not isinstance(jobs, int) or jobs < 1:
             raise UsageError(f"jobs must be 1 or more, not {jobs!r}")
-        if mentions not in ("detect", "given"):
-            raise UsageError(f'mentions must be "detect" or "given", not {mentions!r:.60}')
+        check_mention_source(mentions)
         if on_error not in ("stop", "skip"):
             raise UsageError(f'on_error must be "stop" or "skip", not {on_error!r}')
         return self._stream(_outcomes(self, texts, mentions, jobs, client), on_error == "skip")
@@ -146,6 +145,11 @@ class Pipeline:
             yield Resolution(empty, Prediction.from_labels(empty.mentions.entity), error=error)
 
 
+def check_mention_source(mentions: object) -> None:
+    if not isinstance(mentions, str) or mentions not in ("detect", "given"):
+        raise UsageError(f'mentions must be "detect" or "given", not {mentions!r:.60}')
+
+
 def _restore_front_end(state: Section) -> FrontEnd | None:
     return FrontEnd._from_state(state.section("front_end")) if state.has("front_end") else None
 
@@ -155,8 +159,7 @@ def _unpickle(resolver: Resolver, state: Section) -> Pipeline:
 
 
 def _detects(source: Input, mentions: object) -> bool:
-    if mentions not in ("detect", "given"):
-        raise UsageError(f'mentions must be "detect", "given" or spans, not {mentions!r:.60}')
+    check_mention_source(mentions)
     if mentions == "given" and isinstance(source, str | list | tuple):
         raise UsageError('only a Document has "given" mentions: for text or tokens, pass spans')
     return mentions == "detect"

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from corefx.arrays import as_ints
 from corefx.association.table import as_table
 from corefx.atomic import StrPath
 from corefx.document import Document
@@ -17,7 +18,8 @@ from corefx.errors import CorefxWarning, InputError, UsageError
 from corefx.excerpts import excerpts
 from corefx.formats.batch import BatchReader, list_files
 from corefx.inputs import as_document
-from corefx.pipeline import Pipeline, english_front_end
+from corefx.mentions import Mentions
+from corefx.pipeline import MentionSource, Pipeline, check_mention_source, english_front_end
 from corefx.progress import Progress, silent
 from corefx.resolvers.base import Resolver
 from corefx.resolvers.registry import resolver_class
@@ -29,6 +31,8 @@ Corpus: TypeAlias = StrPath | Iterable[StrPath | Document]
 
 _READ_NO_LABELS = ("ainf", "unsel")
 _NEED_NO_CORPUS = ("ainf", "head-match", "singletons")
+# A corpus that does not mark singletons still has a few, by accident.
+_FEWEST_SINGLETONS = 0.3
 
 
 def train(
@@ -37,6 +41,7 @@ def train(
     *,
     syntax: Corpus = (),
     dev: Corpus = (),
+    mentions: MentionSource = "detect",
     thorough: bool = False,
     seed: int = 0,
     progress: Progress = silent,
@@ -47,8 +52,10 @@ def train(
     `corpus` is a file or folder, or a list of those or of Documents. One without syntax borrows
     the English tagger and parser; `syntax` adds treebanks for them. `dev` is only scored, and
     its scores go to `progress`. `thorough` trains a better front end, a few times as slowly.
+    `mentions="given"` prepares the model for given spans and not for detected ones.
     `settings`, such as `preset`, `passes` or `associations`, are the resolver's.
     """
+    check_mention_source(mentions)
     resolver = _make_resolver(method, seed, settings)
     documents, treebanks, held_out = (_documents(each) for each in (corpus, syntax, dev))
     if not documents and resolver.method not in _NEED_NO_CORPUS:
@@ -71,7 +78,7 @@ def train(
             seed=seed,
             progress=progress,
         )
-        front_end, examples = trained.front_end, _examples(documents, trained, resolver)
+        front_end, examples = trained.front_end, _examples(documents, trained, resolver, mentions)
     held_out = [front_end.annotate(document) for document in held_out]
     return Pipeline(resolver.fit(examples, dev=held_out, progress=progress), front_end)
 
@@ -131,12 +138,43 @@ def _borrowed_syntax(documents: list[Document], treebanks: list[Document]) -> Fr
     return None if treebanks or any(map(_has_trees, documents)) else english_front_end()
 
 
-def _examples(documents: list[Document], trained: Trained, resolver: Resolver) -> list[Document]:
-    """What the resolver learns from. True mentions teach it better than detected ones do."""
-    examples = [trained.front_end.annotate(document) for document in documents]
+def _examples(
+    documents: list[Document], trained: Trained, resolver: Resolver, mentions: MentionSource
+) -> list[Document]:
+    """What the resolver learns from.
+
+    True mentions teach it better than detected ones, unless the corpus leaves out singletons:
+    then only the detector's can show it a mention that should stay alone.
+    """
+    detects = mentions == "detect" and not _marks_singletons(documents)
+
+    def labelled(parsed: list[Document]) -> list[Document]:
+        return list(map(_label, trained.detected(parsed), documents)) if detects else parsed
+
+    examples = labelled([trained.front_end.annotate(document) for document in documents])
     if isinstance(resolver, SampleRankResolver) and resolver._settings.preset == "default":
-        examples += (excerpt for document in trained.parsed for excerpt in excerpts(document))
+        examples += (part for whole in labelled(trained.parsed) for part in excerpts(whole))
     return examples
+
+
+def _marks_singletons(documents: list[Document]) -> bool:
+    sizes = np.concatenate([np.bincount(document.mentions.entity) for document in documents])
+    return bool((sizes == 1).mean() > _FEWEST_SINGLETONS)
+
+
+def _label(detected: Document, truth: Document) -> Document:
+    """Each detected span gets the entity and type of the true one, or else stays alone."""
+    found, true = detected.mentions, truth.mentions
+    index_of = {true.pieces(index): index for index in range(len(true))}
+    match = as_ints([index_of.get(found.pieces(index), -1) for index in range(len(found))])
+    entity, kind = len(true) + np.arange(len(found)), np.full(len(found), -1)
+    is_true = match >= 0
+    entity[is_true], kind[is_true] = true.entity[match[is_true]], true.type[match[is_true]]
+    return detected.replace(
+        mentions=Mentions.build(
+            found.start, found.end, entity=entity, type=kind, type_names=true.type_names
+        )
+    )
 
 
 def _has_trees(document: Document) -> bool:

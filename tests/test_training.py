@@ -62,6 +62,23 @@ def test_a_treebank_gives_a_corpus_without_syntax_its_own_parser(tiny, monkeypat
     assert conll(corefx.train(map(bare, tiny), syntax=TINY), tiny) > 0.6
 
 
+def test_without_singletons_the_resolver_learns_from_detected_mentions(tiny):
+    class Spy(corefx.SingletonResolver):
+        def fit(self, documents, **_):
+            self.sizes = [
+                len(cluster) for each in documents for cluster in each.mentions.clusters()
+            ]
+            return self
+
+    def linked_only(document):
+        entity = document.mentions.entity
+        return document.replace(mentions=document.mentions.select(np.bincount(entity)[entity] > 1))
+
+    for mentions, smallest in ("detect", 1), ("given", 2):
+        sizes = corefx.train(map(linked_only, tiny), Spy(), mentions=mentions).resolver.sizes
+        assert min(sizes) == smallest < max(sizes)
+
+
 def test_ainf_needs_no_corpus():
     assert ["The dog", "The dog"] in corefx.train(method="ainf").resolve(DOGS).get_clusters()
 
@@ -103,7 +120,7 @@ def test_mistakes_are_named(arguments, options, message):
 @pytest.mark.parametrize("corpus", ["es_ancora", "ru_rucor"])
 def test_another_language_with_zeros_or_discontinuous_mentions(data, corpus):
     documents = list(itertools.islice(corefx.read(data / f"corefud/{corpus}/dev.conllu.gz"), 3))
-    trained = corefx.train(documents)
+    trained = corefx.train(documents, mentions="given")
     baseline = corefx.Pipeline(corefx.HeadMatchResolver())
     assert conll(trained, documents, mentions="given") > conll(
         baseline, documents, mentions="given"

@@ -35,6 +35,9 @@ def command(
         list[str] | None,
         Option(metavar="TREEBANK", help="More trees for the tagger and parser. Repeatable."),
     ] = None,
+    mentions: Annotated[
+        Literal["detect", "given"], Option(help="How the model will mostly be used.")
+    ] = "detect",
     thorough: Annotated[
         bool, Option("--thorough", help="Train a better front end, a few times as slowly.")
     ] = False,
@@ -96,6 +99,7 @@ def command(
             method,
             syntax=read_corpus(treebanks, None, on_error),
             dev=read_corpus(dev_files, None, on_error),
+            mentions=mentions,
             thorough=thorough,
             seed=seed,
             progress=progress,
