@@ -11,15 +11,10 @@ from corefx._core.types cimport i16, u64
 import numpy as np
 
 
-cdef extern from *:
-    """
-    #if defined(__GNUC__)
-    #define corefx_prefetch(address) __builtin_prefetch(address)
-    #else
-    #define corefx_prefetch(address) ((void)0)
-    #endif
-    """
-    void prefetch "corefx_prefetch"(const void* address) noexcept nogil
+cdef extern from "classifier_sums.h" nogil:
+    void prefetch(const void* address) noexcept
+    void add_bytes(i16* totals, const i8* row, size_t length) noexcept
+    void add_floats(float* totals, const float* row, size_t length) noexcept
 
 
 cdef u64[MOST_ATOMS] multipliers = [scramble(atom + 1) | 1 for atom in range(MOST_ATOMS)]
@@ -124,27 +119,21 @@ cdef class Linear:
         self.weights.tick()
 
 
-# The fixed inner lengths below let compilers use vector instructions.
-
 cdef void sum_floats(const float* weights, const i32* runs, i32 n_runs, i32 n_classes,
                      float* scores) noexcept nogil:
-    cdef float[MOST_CLASSES] totals
     cdef float[4] few = [0, 0, 0, 0]
     cdef Py_ssize_t feature, label
     cdef const float* run
-    if n_classes <= NARROW:
+    if n_classes > NARROW:
+        memset(scores, 0, n_classes * sizeof(float))
         for feature in range(n_runs):
-            run = weights + runs[feature]
-            for label in range(4):
-                few[label] += run[label]
-        memcpy(scores, few, NARROW * sizeof(float))
+            add_floats(scores, weights + runs[feature], n_classes)
         return
-    memset(totals, 0, sizeof(totals))
     for feature in range(n_runs):
         run = weights + runs[feature]
-        for label in range((n_classes + 3) & ~3):
-            totals[label] += run[label]
-    memcpy(scores, totals, n_classes * sizeof(float))
+        for label in range(4):
+            few[label] += run[label]
+    memcpy(scores, few, NARROW * sizeof(float))
 
 
 cdef inline void sum_narrow(const i8* weights, const i32* runs, i32 n_runs, float scale,
@@ -164,11 +153,8 @@ cdef void sum_wide(const i8* weights, const i32* runs, i32 n_runs, i32 n_classes
                    float* scores) noexcept nogil:
     cdef i16[MOST_CLASSES] totals
     cdef Py_ssize_t feature, label
-    cdef const i8* run
     memset(totals, 0, sizeof(totals))
     for feature in range(n_runs):
-        run = weights + runs[feature]
-        for label in range((n_classes + 15) & ~15):
-            totals[label] += run[label]
+        add_bytes(totals, weights + runs[feature], (n_classes + 15) & ~15)
     for label in range(n_classes):
         scores[label] = scale * totals[label]

@@ -24,7 +24,7 @@ EDGE_VIEW = ("w head edge inner out out2 kept kept_edge cut cut_head",
 
 cdef enum:
     FARTHEST_EDGE = 70
-    MOST_BEYOND = 3     # candidate edges outside the head's subtree
+    MOST_BEYOND = 3     # candidate edges right of the head's subtree; on the left each counts twice
     MOST_CLIMBS = 12
     MOST_CHILDREN = 12
 
@@ -145,8 +145,9 @@ cdef class Finder:
 
     cdef inline bint may_head(self, i32 word) noexcept nogil:
         cdef u32 upos = self.atom(word, UPOS)
-        return (self.tokens.tree[word].first_child >= 0
-                or upos not in (PUNCT, ADP, CCONJ, SCONJ, PART, AUX))
+        if self.tokens.tree[word].first_child >= 0:
+            return True
+        return upos not in (PUNCT, ADP, CCONJ, SCONJ, PART, AUX)
 
     cdef inline bint is_bare_pronoun(self, i32 word) noexcept nogil:
         return self.atom(word, UPOS) == PRON and self.tokens.tree[word].first_child < 0
@@ -299,7 +300,7 @@ cdef class Finder:
         self.n_edges = 0
         for distance in range(FARTHEST_EDGE):
             edge = self.near(word + step * distance)
-            if edge < 0 or n_beyond == MOST_BEYOND or step * (edge - limit) > 4 * MOST_BEYOND:
+            if edge < 0 or n_beyond >= MOST_BEYOND or step * (edge - limit) > 4 * MOST_BEYOND:
                 break
             parent, form = self.tokens.tree[edge].parent, self.atom(edge, WORD)
             is_beyond, is_punctuation = step * (edge - limit) > 0, self.atom(edge, UPOS) == PUNCT
@@ -310,11 +311,12 @@ cdef class Finder:
                 verbs += self.atom(edge, UPOS) in (VERB, AUX)
                 strays += not is_punctuation and (parent < 0 or step * (parent - word) < 0)
                 if parent == word:
-                    joins |= (self.atom(edge, LABEL) == CONJ) + 2 * (self.atom(edge, LABEL) == APPOS)
+                    joins |= self.atom(edge, LABEL) == CONJ
+                    joins |= 2 * (self.atom(edge, LABEL) == APPOS)
             hangs_outward = side and parent > edge and not is_punctuation
             if distance > 1 and (hangs_outward or form == COMMA or is_beyond and is_punctuation):
                 continue
-            n_beyond += is_beyond
+            n_beyond += is_beyond * (2 - side)
             view.measure[:8] = [
                 bucket(distance), 3 + max(-3, min(2, step * (edge - limit))), 0, min(strays, 2u),
                 min(commas, 2u) + 4 * brackets + 8 * quotes, joins, self.children, min(verbs, 2u)]

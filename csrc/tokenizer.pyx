@@ -32,6 +32,7 @@ cdef enum:  # roles of a listed word
     OPENER = 8
     PREFIX = 16
     CLITIC = 32
+    SAYING = 64
 
 cdef enum Break:
     NO_BREAK
@@ -39,7 +40,7 @@ cdef enum Break:
     PARAGRAPH
 
 cdef enum:
-    LONGEST_LISTED = 8
+    LONGEST_LISTED = 10
     WIDEST_WRAP = 160  # a longer line is a paragraph
     MOST_CLOSERS = 8
     JOINER = 0x200D
@@ -85,10 +86,11 @@ cdef class WordLists:
     cdef u8[::1] roles
     cdef u8[::1] first_part  # the length of a fused word's first part
 
-    def __cinit__(self, *, titles, abbreviations, numbered, openers, prefixes, clitics, fused):
+    def __cinit__(self, *, titles, abbreviations, numbered, openers, prefixes, clitics, sayings,
+                  fused):
         cdef i32 index
         listed = {TITLE: titles, ABBREVIATION: abbreviations, NUMBERED: numbered,
-                  OPENER: openers, PREFIX: prefixes, CLITIC: clitics}
+                  OPENER: openers, PREFIX: prefixes, CLITIC: clitics, SAYING: sayings}
         size = 1 + len(fused) + sum(map(len, listed.values()))
         self.words = Lexicon()
         self.roles, self.first_part = np.zeros((2, size), dtype=np.uint8)
@@ -300,7 +302,7 @@ cdef class Scanner:
                 return end
             if stands_apart and end == start + 3 and self.skip(start + 1, DIGIT) == end:
                 return end
-            end = start + 1
+            end = start + 1 + self.reads(start, b"''")
         elif symbol in ":;" and stands_apart:
             end += self.at(end) == "-"
             if self.at(end) in "()DP" and self.kind(end + 1) & BLANK:
@@ -418,9 +420,21 @@ cdef class Scanner:
             # An unlisted abbreviation is short; a writer who uses no capitals began without one.
             return following == token + 1 and not is_ellipsis and (
                 self.first_kind(start) == LOWER or mark == "." and self.length(token - 1) > 3)
+        if following > token + 1 and mark != "." and self.is_reporting_clause(following):
+            return False
         if is_ellipsis:
             return self.first_kind(following) == UPPER or following > token + 1
         return not (self.touches_previous(following) and self.first_kind(following) == DIGIT)
+
+    cdef bint is_reporting_clause(self, Py_ssize_t start) noexcept nogil:
+        # As in: "Stop!" Mary Ann said.
+        cdef Py_ssize_t token
+        for token in range(start + 1, min(start + 4, self.n_tokens)):
+            if self.first_kind(token - 1) != UPPER:
+                break
+            if self.role(self.span[token, 0], self.span[token, 1]) & SAYING:
+                return True
+        return False
 
     cdef bint abbreviation_ends_sentence(self, Py_ssize_t token,
                                          Py_ssize_t following) noexcept nogil:

@@ -199,7 +199,8 @@ def lemmatize(Lexicon lexicon not None, const i32[::1] form, const i32[::1] rule
         for token in range(form.shape[0]):
             word, rule = form[token], rule_of_token[token]
             if last[word, 0] != rule:
-                last[word, 0], last[word, 1] = rule, respell(lexicon, word, &rules[rule, 0], endings)
+                last[word, 0] = rule
+                last[word, 1] = respell(lexicon, word, &rules[rule, 0], endings)
             result[token] = last[word, 1]
     return result.base
 

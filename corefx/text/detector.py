@@ -8,9 +8,9 @@ from functools import partial
 
 import numpy as np
 
+from corefx._core.classifier import AdaGrad
 from corefx._core.detector import EDGE_VIEW, HEAD_VIEW, Finder, assign_slots, drop_clashes
 from corefx._core.heads import find_heads
-from corefx._core.classifier import AdaGrad
 from corefx._core.words import Tokens
 from corefx.archive import Section, State
 from corefx.arrays import Ints, as_ints
@@ -21,7 +21,8 @@ from corefx.text.linear import Frozen, Learner, all_sentences, batches, shuffled
 from corefx.text.vocabulary import Vocabulary, without_empty_nodes
 
 _N_SLOTS = 2
-_RULE = partial(AdaGrad, rate=0.15, inertia=0.5)
+_MOST_WEIGHTS = 1 << 17
+_RULE = partial(AdaGrad, rate=0.22, inertia=0.5)
 _VIEWS = {"heads": HEAD_VIEW, "lefts": EDGE_VIEW, "rights": EDGE_VIEW}
 
 
@@ -57,10 +58,10 @@ def train_detector(
 ) -> Detector:
     """Learn the mentions of parsed documents. Zeros and discontinuous mentions are beyond it."""
     tokens, slots = _gather(documents, vocabulary)
-    size = min(tokens.size * 2, 1 << 19)
+    size = min(tokens.size * 2, _MOST_WEIGHTS)
     heads = Learner(templates.HEADS, HEAD_VIEW, _N_SLOTS, 2 * size, _RULE)
-    lefts = Learner(templates.EDGES, EDGE_VIEW, _N_SLOTS, size // 2, _RULE)
-    rights = Learner(templates.EDGES, EDGE_VIEW, _N_SLOTS, size, _RULE)
+    lefts = Learner(templates.LEFTS, EDGE_VIEW, _N_SLOTS, size // 2, _RULE)
+    rights = Learner(templates.RIGHTS, EDGE_VIEW, _N_SLOTS, size, _RULE)
     finder = Finder(heads.kernel, lefts.kernel, rights.kernel, tokens)
     for batch in shuffled(all_sentences(tokens), n_passes, seed):
         finder.learn(batch, slots)

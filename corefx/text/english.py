@@ -23,6 +23,12 @@ OPENERS = """
     then there these they this those today we what when where while who why with yet you your
 """
 
+# After a quotation and a name, they show that the sentence goes on.
+SAYINGS = """
+    added answered asked asks called cried demanded exclaimed inquired muttered replied said says
+    screamed shouted whispered yelled
+"""
+
 # A hyphen after one of these does not split the word.
 PREFIXES = """
     anti bi co counter cross de e eco ex extra hyper inter intra macro micro mid mini mis multi
@@ -34,7 +40,7 @@ CLITICS = "n't 's 'm 'd 're 've 'll"
 
 # Two words written as one, with a bar where they part.
 FUSED = """
-    can|not gon|na wan|na got|ta out|ta lem|me gim|me ai|nt are|nt ca|nt could|nt did|nt does|nt
-    do|nt had|nt has|nt have|nt is|nt should|nt was|nt were|nt would|nt i|ve that|s there|s
-    they|re they|ve what|s you|re you|ve you|ll
+    can|not gon|na wan|na got|ta out|ta kind|a lot|ta lem|me gim|me ai|nt are|nt ca|nt
+    could|nt did|nt does|nt do|nt had|nt has|nt have|nt is|nt should|nt was|nt were|nt would|nt
+    i|ve that|s there|s they|re they|ve what|s you|re you|ve you|ll
 """

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from os.path import commonprefix
 
 import numpy as np
 
@@ -146,5 +145,7 @@ def _find_rule(form: str, lemma: str, strings: Lexicon) -> tuple[int, int, int]:
     if not lemma or len(form) > _LONGEST_CUT:
         return 1, 0, 0
     is_folded = lemma == fold(lemma)
-    stem = len(commonprefix([fold(form) if is_folded else form, lemma]))
+    spelling, stem = fold(form) if is_folded else form, len(form)
+    while not lemma.startswith(spelling[:stem]):
+        stem -= 1
     return int(is_folded), len(form) - stem, strings.add(lemma[stem:])

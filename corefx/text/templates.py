@@ -5,80 +5,62 @@ An atom is `place.attribute` or a measure; the kernels list them. Models store t
 
 # w is the word; p1 to p3 precede it and are tagged; n1 to n3 follow it.
 TAGGER = """
-    w.known, w.choices, w.shape is_first, w.suffix2, w.suffix3 w.shape, w.suffix4, w.prefix,
-    w.suffix1 w.shape w.usual, w.cluster w.shape, w.niche, w.choices w.shape is_first,
-    p1.tag w.choices, p2.tag p1.tag, p1.tag w.known, p1.tag w.group, w.choices verb,
-    p1.known, p1.known w.usual, p1.cluster, p2.known,
-    n1.known, n1.choices, n1.cluster, n1.suffix2, n2.usual n1.usual, p1.tag n1.usual w.usual,
-    w.known n1.usual, w.known n1.known, w.known p1.known, w.known n1.usual n2.usual,
-    p1.shape w.shape n1.shape, w.choices n1.group, n2.known
+    w.known, w.shape is_first w.choices, w.shape is_first, w.suffix2, w.suffix3 w.shape, w.suffix4,
+    w.prefix, w.suffix1 w.shape w.usual, w.cluster w.shape, p1.tag w.choices, p2.tag p1.tag,
+    p1.tag w.group, w.choices verb, p1.known, p1.cluster, p2.known, n1.known, n1.choices,
+    n1.suffix2, n2.usual n1.usual, w.known n1.usual, w.known p1.tag, p1.shape w.shape n1.shape,
+    w.choices n1.group
 """
 
 # s0 to s2 are the stack and b0 to b2 the buffer. l, l2, r and r2 are outermost children, e a
 # phrase's first token, p the token before that, n the next token; lk and rk are kinds of children.
 PARSER = """
-    s0.known s0.tag, s0.tag s0.rival, s0.cluster, b0.known b0.tag, b0.tag b0.rival s0.tag,
-    s1.known s1.tag, b1.known, b1.tag b2.tag b0.tag,
-    s0.known b0.known, s0.known b0.tag, s0.tag b0.known, s0.cluster b0.cluster,
-    s0.cluster b0.tag, s0.tag b0.cluster, s0.tag s0.rival b0.tag,
-    s1.known s0.known, s1.known s0.tag, s1.tag s0.known, s1.cluster s0.cluster,
-    s1.tag s1.rival s0.tag, s0.tag b0.tag b1.tag, s0.known b0.tag b1.tag, s0.tag b0.known b1.tag,
-    s0.tag b0.tag b1.known, s0.upos b0.upos b1.upos b2.upos, s0.shape b0.shape b1.shape s0.upos,
-    s1.tag s0.tag b0.tag, s1.upos s0.upos b0.known, s1.upos s0.known b0.upos,
-    s2.tag s1.tag s0.tag, s2.upos s1.upos s0.upos b0.upos, s1.upos s0.upos b0.upos b1.upos,
-    s0.tag b0.tag d0b, s1.tag s0.tag d01, s0.known d0b, b0.known d0b,
-    s0.tag s0l.tag b0.tag, s0.tag s0r.tag b0.tag, s0.tag b0.tag b0l.tag,
-    s1.tag s0.tag s0l.tag, s1.tag s1r.tag s0.tag, s1.tag s1l.tag s0.tag,
-    s0.tag s0l.tag s0l2.tag, s0.tag s0r.tag s0r2.tag, b0.tag b0l.tag b0l2.tag s0.upos,
-    s0.tag s0lk b0.upos, s0.tag s0rk b0.upos, b0.tag b0lk s0.upos, s0.tag s0lk s1.upos,
-    s1.tag s1lk s0.upos, s1.tag s1rk s0.upos, s0.upos s0lk b0.upos b0lk, s0.known s0rk,
-    s0e.known s0.upos s1.tag, s0e.known s1.known, s0e.known s1.cluster s0.upos,
-    s0e.known s0.cluster s1.upos, s0e.known s0.upos b0.tag,
-    b0e.known s0.tag b0.upos, b0e.known s0.known, b0e.known s0.cluster b0.upos,
-    b0e.known s1.known, b0e.known b0.cluster s0.upos, b0e.known s0e.known b0.upos s0.upos,
-    b0e.known s1.tag s0.tag b0.tag, b0e.known s0.group b0.group, s0e.known s1.group s0.group,
-    s1e.known s0e.known s1.upos s0.upos, s0re.known s0.upos b0e.known,
-    b0l2.known b0.upos s0.upos, s0l2.known s0.upos s1.upos,
-    s0p.tag s0e.tag s0.tag s1.upos, b0p.tag b0e.tag b0.tag s0.upos, s0.tag s0n.tag b0.tag
+    s0.known s0.tag, s0.known d0b, b0.known d0b, b1.known, b1.tag b2.tag b0.tag,
+    s0.tag b0.tag b1.tag, s0.tag s0.rival b0.tag, b0.tag b0.rival s0.upos, s0.cluster b0.cluster,
+    s0.tag b0.cluster, s1.tag s0.known, s1.known s0.tag, s1.group s0.group s0e.known,
+    s0.known b0.tag b1.tag, s0.upos b0.upos b1.upos b2.upos, s0.shape b0.shape b1.shape s0.upos,
+    s1.upos s0.upos b0.known, s2.upos s1.upos s0.upos b0.upos, s1.upos s0.upos b0.upos b1.upos,
+    s0.tag b0.tag d0b, s1.tag s0.tag d01, s0.tag s0r.tag b0.tag, s0.tag b0.tag b0l.tag,
+    s1.tag s0.tag s0l.tag, s0.tag s0r.tag s0r2.tag, s0.tag s0lk s1.upos, s1.tag s1rk s0.upos,
+    s1.upos s1lk s0.upos, s0.upos s0lk b0.upos b0lk, s0.known s0rk, s0e.known s0.upos s1.tag,
+    s0e.known s1.known, b0e.known s0.tag b0.upos, b0e.known s0.cluster, b0e.known s1.known,
+    b0e.known s0e.known b0.upos s0.upos, b0e.known s0.group b0.group, s0re.known s0.upos b0e.known,
+    b0l2.known b0.upos s0.upos, s0p.tag s0e.tag s0.tag s1.upos
 """
 
 # first, second and last are the word's children; older and younger its nearest siblings.
 LABELLER = """
-    w.known distance, w.tag head.tag distance, w.known head.tag, w.cluster head.upos,
-    head.known w.upos distance, head.cluster w.upos, w.upos head.upos children,
-    w.upos head.tag siblings, first.known w.upos head.upos, first.tag second.tag w.tag,
-    second.known w.upos, last.tag w.upos head.upos, older.label w.upos head.upos,
-    younger.known w.upos head.tag, younger.tag w.tag distance, before.known w.tag,
-    after.known w.tag, edge.known w.upos head.upos, w.shape head.shape w.tag distance,
-    head.label grand.upos w.upos, w.known head_last.tag head_last_edge.known,
-    w.known head.known, w.group head.group first.tag
+    w.known distance, w.tag head.tag distance, w.cluster head.upos, head.cluster w.upos,
+    w.upos head.upos children, w.upos head.tag siblings, first.known w.upos head.upos,
+    first.tag second.tag w.tag, second.known w.upos, older.label w.upos head.upos,
+    younger.known w.upos head.tag, after.known w.tag, edge.known w.upos head.upos,
+    w.shape head.shape w.tag last.tag, head.label grand.upos w.upos,
+    w.known head_last.tag head_last_edge.known, w.group head.group first.tag
 """
 
 # earlier and later are the nearest uses of the same lemma; back and ahead are how far they are.
 HEADS = """
-    w.tag w.label, w.word, w.word w.label, w.cluster w.upos, w.niche w.label, w.suffix3 w.tag,
-    w.upos children, w.label w.upos children, w.upos w.label head.tag, w.label head.word,
-    w.word head.word, w.word head.cluster, w.word siblings, w.word head.tag w.label,
-    w.word head_last.label head_last_edge.word, w.word younger.word, w.word n1.word,
-    w.word p1.word, w.word n1.word n2.word, p1.word w.tag, n1.word w.tag, p1.tag w.tag n1.tag,
-    w.tag n1.tag n2.tag, p2.tag p1.tag w.tag, p1.shape w.shape n1.shape w.label,
-    first.word w.upos, determiner.word w.tag, w.word determiner.word,
-    last.label last_edge.word w.upos, w.upos w.label head.label size,
-    w.tag w.label back, w.tag w.label ahead, w.upos w.label pair,
-    w.upos w.label earlier.label earlier.upos, w.upos w.label later.label later.upos,
-    w.upos later_p1.word, w.tag pronoun.word to_pronoun, w.cluster pronoun.word,
-    w.label w.cluster head.group, w.label older.label younger.label w.upos
+    w.word, w.word w.label, w.cluster w.upos, w.suffix3 w.tag, w.label w.upos children,
+    w.label head.word, w.word head.word, w.word siblings, w.word n1.word, w.word p1.word,
+    w.word head_last.label head_last_edge.word, w.word n1.word n2.tag, p1.word w.tag,
+    p1.tag w.tag n1.tag, p1.shape w.shape n1.shape w.label, determiner.word w.tag,
+    last.label last_edge.word w.upos, w.tag w.label back, w.tag w.label ahead,
+    w.upos w.label pair, w.upos earlier.label later.label, w.upos later_p1.word,
+    w.tag pronoun.word to_pronoun, w.label w.cluster head.group
 """
 
 # edge is the candidate; inner and out are beside it. kept is the last branch inside the span,
 # cut the first outside, and reach how the edge lies to that of the head's subtree.
-EDGES = """
-    reach distance w.upos, edge.word reach, edge.tag out.tag, edge.tag edge.label reach,
-    out.word cut_from, out.word out2.tag, edge.word out.word, inner.tag edge.tag out.tag,
-    cut.label cut_from w.upos, cut.label cut_from out.word, cut.label cut_from cut.tag joins,
-    kept.label strays w.upos, kept.label kept_edge.word strays, kept.label cut.label cut_from,
-    w.word out.word distance, w.word kept_edge.word, w.cluster kept_edge.word strays,
+LEFTS = """
+    reach distance w.upos, edge.tag edge.label reach, out.word cut_from, edge.word out.tag,
+    inner.tag edge.tag out.tag, cut.label cut_from kept.label w.upos, w.label children reach,
+    marks strays verbs joins, out.cluster edge.upos, edge.shape out.shape w.tag cut_from,
+    w.word edge.tag cut.label
+"""
+RIGHTS = """
+    reach distance w.upos, out.word cut_from, inner.tag edge.tag out.tag,
+    cut.label cut_from out.word, kept.label strays w.upos, kept.label kept_edge.word strays,
+    cut.label cut_from cut.tag joins, w.word kept_edge.word, w.cluster kept_edge.word strays,
     w.label children reach, marks out.tag edge.upos, joins strays verbs w.upos,
-    edge.shape out.shape w.tag cut_from, edge.cluster out.upos, out.cluster edge.upos,
-    w.tag w.label kept.label verbs, w.cluster cut.label cut_from
+    out.cluster edge.upos out2.upos, w.tag w.label kept.label verbs
 """

@@ -42,5 +42,6 @@ def _english() -> WordLists:
         openers=english.OPENERS.split(),
         prefixes=english.PREFIXES.split(),
         clitics=english.CLITICS.split(),
+        sayings=english.SAYINGS.split(),
         fused=[word.split("|") for word in english.FUSED.split()],
     )

@@ -23,7 +23,7 @@ QUICK = Effort(tagger=3, parser=4, labeller=2, detector=2, folds=2)
 THOROUGH = Effort(tagger=4, parser=8, labeller=3, detector=3, folds=4)
 _FOR_A_FOLD = Effort(tagger=2, parser=3, labeller=1, detector=2, folds=2)
 
-THRESHOLD = 0.25
+THRESHOLD = 0.35
 THRESHOLD_WITHOUT_SINGLETONS = 0.08
 """Such a corpus teaches the chance of being coreferent, which is better left to the resolver."""
 
@@ -32,13 +32,13 @@ THRESHOLD_WITHOUT_SINGLETONS = 0.08
 class Trained:
     front_end: FrontEnd
     parsed: list[Document]
-    """The training documents with their own mentions, and syntax from models that never saw them."""
+    """The training documents with their own mentions, parsed by models that never saw them."""
     _examples: list[list[Document]]
     _effort: Effort
     _seed: int
 
     def detected(self, documents: Sequence[Document]) -> list[Document]:
-        """The training documents in order, however parsed, with mentions found as in unseen text."""
+        """The training documents, in order and however parsed, with held-out mentions."""
         if len(documents) < 2:
             return [self.front_end.detect(document) for document in documents]
         result, n_folds = list(documents), min(self._effort.folds, len(documents))
@@ -60,7 +60,7 @@ def train_front_end(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Trained:
-    """Learn mentions from `documents`, and syntax from those of them and of `treebanks` that have it.
+    """Learn mentions from `documents`, and syntax from any parses in them or `treebanks`.
 
     With `borrowed`, its tagger and parser are kept. `thorough` takes a few times as long.
     """

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from corefx._core import syntax as kernels
-from corefx._core.lexicon import Lexicon
 from corefx._core.classifier import LIMITS
+from corefx._core.lexicon import Lexicon
 from corefx._core.updates import ConfidenceWeighted
 from corefx._core.words import intern_all
 from corefx.arrays import Bytes, Ints, as_ints
@@ -27,10 +27,11 @@ if TYPE_CHECKING:
 
 _MOST_TAGS = 64
 _VOCABULARY_FOLDS = 8
-_BEAM_GAP = 0.12
-_PATIENCE = 4
+_BEAM_GAP = 0.1
+_PATIENCE = 8
+_TRAINING_GAP = 0.25
 _RULE = partial(ConfidenceWeighted, confidence=0.9, variance=0.05)
-_PARSER_RULE = partial(ConfidenceWeighted, confidence=0.9, variance=0.008)
+_PARSER_RULE = partial(ConfidenceWeighted, confidence=0.9, variance=0.015)
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,7 @@ class SyntaxTrainer:
         return min(per_token * len(self._corpus), 1 << most_bits)
 
     def _train_tagger(self, sentences: Ints) -> Frozen:
-        tags, size = self._tags, self._size(5, 21)
+        tags, size = self._tags, self._size(5, 20)
         learner = Learner(templates.TAGGER, kernels.TAGGER_VIEW, len(tags), size, _RULE)
         for batch in shuffled(sentences, self._effort.tagger, self._seed):
             kernels.tag(
@@ -141,9 +142,9 @@ class SyntaxTrainer:
                 kernels.tag(tagger.kernel, self._tokens, batch, tags.upos_numbers, tags.is_verb)
 
     def _train_parser(self) -> Frozen:
-        size = self._size(10, 22)
+        size = self._size(10, 21)
         learner = Learner(templates.PARSER, kernels.PARSER_VIEW, N_MOVES, size, _PARSER_RULE)
-        beam = kernels.Beam(learner.kernel, self._tokens, BEAM_WIDTH, _BEAM_GAP)
+        beam = kernels.Beam(learner.kernel, self._tokens, BEAM_WIDTH, _TRAINING_GAP)
         for batch in shuffled(self._sentences, self._effort.parser, self._seed):
             beam.parse(batch, self._corpus.parent, _PATIENCE)
         return learner.freeze()
@@ -157,7 +158,7 @@ class SyntaxTrainer:
                 number[label] = labels.add(corpus.lexicon[label]) - 2
         labels.add("dep")
         view, gold = kernels.LABELLER_VIEW, number[corpus.deprel]
-        learner = Learner(templates.LABELLER, view, len(labels) - 2, self._size(2, 20), _RULE)
+        learner = Learner(templates.LABELLER, view, len(labels) - 2, self._size(2, 19), _RULE)
         self._tokens.parent[:] = corpus.parent
         obvious = self._find_obvious_labels(gold, len(labels) - 2)
         for batch in shuffled(self._sentences, self._effort.labeller, self._seed):
