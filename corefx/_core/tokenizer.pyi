@@ -18,6 +18,7 @@ class WordLists:
         openers: list[str],
         prefixes: list[str],
         clitics: list[str],
+        sayings: list[str],
         fused: Sequence[Sequence[str]],
     ) -> WordLists: ...
 

@@ -1,0 +1,31 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefx._core.classifier import Linear
+from corefx._core.words import Tokens
+from corefx.arrays import Bytes, Ints
+
+TAGGER_VIEW: tuple[str, str]
+LABELLER_VIEW: tuple[str, str]
+PARSER_VIEW: tuple[str, str]
+
+def tag(
+    model: Linear,
+    tokens: Tokens,
+    sentences: Ints,
+    upos_of_tag: NDArray[np.uint32],
+    is_verb: Bytes,
+    gold: Ints | None = None,
+    allowed: Bytes | None = None,
+    row_of_token: Ints | None = None,
+) -> None: ...
+def label(
+    model: Linear, tokens: Tokens, sentences: Ints, obvious: Bytes, gold: Ints | None = None
+) -> None: ...
+
+@final
+class Beam:
+    def __new__(cls, model: Linear, tokens: Tokens, width: int, gap: float) -> Beam: ...
+    def parse(self, sentences: Ints, gold: Ints | None = None, patience: int = 0) -> None: ...

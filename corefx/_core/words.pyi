@@ -1,0 +1,39 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefx._core.lexicon import Lexicon
+from corefx.arrays import Ints
+
+ATTRIBUTES: tuple[str, ...]
+NODE: np.dtype[np.void]
+
+@final
+class Lookup:
+    def __new__(cls, keys: NDArray[np.uint32]) -> Lookup: ...
+
+@final
+class Tokens:
+    def __new__(cls, starts: Ints) -> Tokens: ...
+    @property
+    def size(self) -> int: ...
+    @property
+    def atoms(self) -> NDArray[np.uint32]: ...
+    @property
+    def starts(self) -> Ints: ...
+    @property
+    def parent(self) -> Ints: ...
+    def read(
+        self, lexicon: Lexicon, form: Ints, vocabulary: Lookup, facts: NDArray[np.uint32]
+    ) -> None: ...
+    def read_syntax(
+        self, lexicon: Lexicon, xpos: Ints, upos: Ints, deprel: Ints, lemma: Ints
+    ) -> None: ...
+
+def ending_keys(tokens: Tokens) -> NDArray[np.uint32]: ...
+def match_endings(tokens: Tokens, endings: Lookup, values: Ints) -> Ints: ...
+def intern_all(lexicon: Lexicon, source: Lexicon, ids: Ints) -> Ints: ...
+def lemmatize(
+    lexicon: Lexicon, form: Ints, rule_of_token: Ints, rules: Ints, endings: Lexicon
+) -> Ints: ...
