@@ -21,6 +21,8 @@ FLAGS = {
 }
 # Fused multiply-add would make results depend on the processor.
 PORTABLE_ARITHMETIC = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
+# Mention records are read both as structs and as rows of integers.
+ALIASING = ["-fno-strict-aliasing"]
 
 mode = os.environ.get("COREFX_BUILD", "release")
 if mode not in FLAGS:
@@ -45,7 +47,7 @@ def extension(name: str, source: Path) -> Extension:
         [source.as_posix()],
         include_dirs=[SOURCES.as_posix()],
         depends=[header.as_posix() for header in headers],
-        extra_compile_args=[] if os.name == "nt" else FLAGS[mode] + PORTABLE_ARITHMETIC,
+        extra_compile_args=[] if os.name == "nt" else FLAGS[mode] + PORTABLE_ARITHMETIC + ALIASING,
         extra_link_args=SANITIZERS if mode == "sanitized" else [],
     )
 

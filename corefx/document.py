@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from corefx._core.heads import find_heads
+from corefx._core.columns import all_within, find_heads
 from corefx._core.lexicon import Lexicon
 from corefx.arrays import Bytes, Ints, as_ints
 from corefx.errors import InputError
@@ -183,7 +183,7 @@ def _holds(column: Ints, size: int, low: int, high: int) -> bool:
     """Whether a column is `size` contiguous int32 values in [low, high)."""
     if column.dtype != np.int32 or column.shape != (size,) or not column.flags.c_contiguous:
         return False
-    return size == 0 or bool(low <= column.min() and column.max() < high)
+    return all_within(column, low, high)
 
 
 def _speaker_of_each_token(

@@ -1,84 +1,137 @@
 """Candidate antecedents: a window, plus far mentions found by their words."""
 
-from corefx._core.bags cimport BAG_ROOM, Bags
-from corefx._core.types cimport i32, i64, u32
+cimport cython
+from libc.stdlib cimport calloc, free, malloc
+
+from corefx._core.records cimport BAG_ROOM, Bag, Mention, put_in_bag
 
 import numpy as np
 
-
-def find_sharers(Bags earlier not None, Bags later not None, i32 limit):
-    """For each mention, up to `limit` earlier ones whose `earlier` bag shares a word with its
-    `later` bag: the nearest for each word in turn, then the next nearest. -1 fills a row."""
-    result = np.full((later.count, limit), -1, dtype=np.int32)
-    cdef i32[:, ::1] found = result
-    cdef i64 n_words = np.sum(earlier.sizes, dtype=np.int64)
-    cdef Py_ssize_t mask = (2 << int(n_words).bit_length()) - 1, slot
-    # A posting is mention * BAG_ROOM + place in its bag; those of a word are linked, latest first.
-    cdef i64[::1] latest = np.full(mask + 1, -1, dtype=np.int64)
-    cdef i64[::1] previous = np.empty(earlier.count * <i64>BAG_ROOM, dtype=np.int64)
-    cdef i64[BAG_ROOM] cursors
-    cdef i32 mention, count, candidate, place, size, seen
-    cdef bint is_moving
-    with nogil:
-        for mention in range(later.count):
-            size, count, is_moving = later.sizes[mention], 0, True
-            for place in range(size):
-                cursors[place] = latest[_slot(earlier, latest, later.words[mention, place])]
-            while is_moving:
-                is_moving = False
-                for place in range(size):
-                    if cursors[place] < 0 or count == limit:
-                        continue
-                    candidate, is_moving = cursors[place] // BAG_ROOM, True
-                    cursors[place] = previous[cursors[place]]
-                    seen = 0
-                    while seen < count and found[mention, seen] != candidate:
-                        seen += 1
-                    if seen == count:
-                        found[mention, count] = candidate
-                        count += 1
-            for place in range(earlier.sizes[mention]):
-                slot = _slot(earlier, latest, earlier.words[mention, place])
-                previous[mention * <i64>BAG_ROOM + place] = latest[slot]
-                latest[slot] = mention * <i64>BAG_ROOM + place
-    return result
+cdef Lookup BLANK
+LOOKUP = np.asarray(<Lookup[:1]>&BLANK).dtype
 
 
-cdef inline Py_ssize_t _slot(Bags bags, const i64[::1] latest, u32 word) noexcept nogil:
-    cdef Py_ssize_t mask = latest.shape[0] - 1, slot = word & mask
-    while (latest[slot] >= 0
-           and bags.words[latest[slot] // BAG_ROOM, latest[slot] % BAG_ROOM] != word):
-        slot = (slot + 1) & mask
+@cython.final
+cdef class Finder:
+    """Each lookup adds up to `limit` earlier mentions that share a word with the later one: the
+    nearest for each of its words in turn, then the next nearest."""
+
+    def __cinit__(self, const i64[:, ::1] mentions not None, const Lookup[::1] lookups not None,
+                  i32 noun_window, i32 pronoun_window):
+        cdef i64 room = 1, count = mentions.shape[0], slots = 2, mention
+        cdef Lookup lookup
+        self.mentions, self.lookups = mentions, lookups
+        self.noun_window, self.pronoun_window = noun_window, pronoun_window
+        self.most = max(noun_window, pronoun_window)
+        for number in range(lookups.shape[0]):
+            lookup = lookups[number]
+            self.most += lookup.limit
+            for mention in range(count):
+                room += (<Bag*>&mentions[mention, lookup.earlier]).size if lookup.earlier_is_bag else 1
+        if room >= 1 << 30:
+            raise MemoryError()
+        while slots < room + room // 2:
+            slots *= 2
+        self.mask, self.n_postings = slots - 1, 1
+        self.postings = <Posting*>malloc(room * sizeof(Posting))
+        self.latest = <i32*>calloc(slots, sizeof(i32))
+        self.taken_by = <i32*>calloc(count + 1, sizeof(i32))
+        if self.postings == NULL or self.latest == NULL or self.taken_by == NULL:
+            raise MemoryError()
+
+    def __dealloc__(self):
+        free(self.postings)
+        free(self.latest)
+        free(self.taken_by)
+
+    def find_all(self):
+        """Where each mention's candidates start (and then their total), and the candidates."""
+        cdef i32 count = self.mentions.shape[0], mention
+        if self.n_postings > 1:
+            raise ValueError("a Finder serves once")
+        starts = np.zeros(count + 1, dtype=np.int64)
+        found = np.empty(<i64>count * self.most + 1, dtype=np.int32)
+        cdef i64[::1] start = starts
+        cdef i32[::1] out = found
+        with nogil:
+            for mention in range(count):
+                start[mention + 1] = start[mention] + self.find(mention, &out[start[mention]])
+        return starts, found[:start[count]].copy()
+
+    cdef i32 find(self, i32 mention, i32* found) noexcept nogil:
+        cdef bint is_pronoun = (<Mention*>&self.mentions[mention, 0]).is_pronoun
+        cdef i32 near = max(mention - (self.pronoun_window if is_pronoun else self.noun_window), 0)
+        cdef i32 count = 0, number, candidate
+        for number in range(self.lookups.shape[0]):
+            count = self.look_up(number, mention, near, found, count)
+            self.post(number, mention)
+        for candidate in range(near, mention):
+            found[count] = candidate
+            count += 1
+        return count
+
+    cdef i32 look_up(self, i32 number, i32 mention, i32 near, i32* found, i32 count) noexcept nogil:
+        cdef const Lookup* lookup = &self.lookups[number]
+        cdef Bag single
+        cdef const Bag* bag = as_bag(&self.mentions[mention, lookup.later], lookup.later_is_bag,
+                                     &single)
+        cdef i32[BAG_ROOM] cursors
+        cdef i32 left = lookup.limit, live = 0, place, candidate
+        for place in range(bag.size):
+            cursors[live] = self.latest[slot_of(self, salted(bag.words[place], number))]
+            live += cursors[live] != 0
+        while live and left:
+            place = 0
+            while place < live and left:
+                candidate = self.postings[cursors[place]].mention
+                cursors[place] = self.postings[cursors[place]].previous
+                left -= 1
+                if candidate < near and self.taken_by[candidate] != mention:
+                    self.taken_by[candidate] = mention
+                    insert(found, count, candidate)
+                    count += 1
+                if cursors[place]:
+                    place += 1
+                else:
+                    live -= 1
+                    cursors[place] = cursors[live]
+        return count
+
+    cdef void post(self, i32 number, i32 mention) noexcept nogil:
+        cdef const Lookup* lookup = &self.lookups[number]
+        cdef Bag single
+        cdef const Bag* bag = as_bag(&self.mentions[mention, lookup.earlier],
+                                     lookup.earlier_is_bag, &single)
+        cdef u32 word, slot
+        for place in range(bag.size):
+            word = salted(bag.words[place], number)
+            slot = slot_of(self, word)
+            self.postings[self.n_postings] = Posting(word, mention, self.latest[slot])
+            self.latest[slot] = self.n_postings
+            self.n_postings += 1
+
+
+cdef inline u32 salted(u32 word, i32 lookup) noexcept nogil:
+    return word + <u32>lookup * 0x9E3779B9U
+
+
+cdef inline u32 slot_of(Finder finder, u32 word) noexcept nogil:
+    cdef u32 slot = word & finder.mask
+    while finder.latest[slot] and finder.postings[finder.latest[slot]].word != word:
+        slot = (slot + 1) & finder.mask
     return slot
 
 
-def gather_candidates(const i64[::1] window, const i32[:, ::1] far):
-    """Each mention's `window` predecessors and its row of `far`, ascending and distinct.
+cdef inline const Bag* as_bag(const i64* attribute, bint is_bag, Bag* single) noexcept nogil:
+    if is_bag:
+        return <const Bag*>attribute
+    single.size = single.signature = 0
+    put_in_bag(single, attribute[0])
+    return single
 
-    Returns where each mention's candidates start (and then their total), and the candidates.
-    """
-    cdef i32 count = window.shape[0], mention, near, column, candidate
-    starts = np.zeros(count + 1, dtype=np.int64)
-    room = np.minimum(window, np.arange(count)).sum() + np.count_nonzero(np.asarray(far) >= 0)
-    result = np.empty(room, dtype=np.int32)
-    cdef i64[::1] start = starts
-    cdef i32[::1] out = result
-    cdef i32[::1] taken_by = np.full(count, -1, dtype=np.int32)
-    cdef i64 size = 0, place
-    with nogil:
-        for mention in range(count):
-            near = max(mention - window[mention], 0)
-            for column in range(far.shape[1]):
-                candidate = far[mention, column]
-                if 0 <= candidate < near and taken_by[candidate] != mention:
-                    taken_by[candidate], place = mention, size
-                    while place > start[mention] and out[place - 1] > candidate:
-                        out[place] = out[place - 1]
-                        place -= 1
-                    out[place] = candidate
-                    size += 1
-            for candidate in range(near, mention):
-                out[size] = candidate
-                size += 1
-            start[mention + 1] = size
-    return starts, result[:size]
+
+cdef inline void insert(i32* ascending, i32 count, i32 value) noexcept nogil:
+    while count and ascending[count - 1] > value:
+        ascending[count] = ascending[count - 1]
+        count -= 1
+    ascending[count] = value

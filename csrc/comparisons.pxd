@@ -1,9 +1,38 @@
-from corefx._core.types cimport i32, u8
+cimport cython
+
+from corefx._core.types cimport i32, i64, u8
 
 
-cdef class Comparator:
-    # Gives each pair of mentions a small code. Code 0 is the commonest, so it can be skipped.
-    cdef void run(self, const i32[::1] first, const i32[::1] second, u8[::1] codes) noexcept nogil
+cdef enum:
+    MOST_COMPARISONS = 256
+
+
+cdef enum Operator:
+    MATCH
+    AGREEMENT
+    GAP
+    CROSS
+    OVERLAP
+    SIMILARITY
+    NESTING
+    PATH
+    N_OPERATORS
+
+
+cdef struct Step:
+    i32 place           # of its code in the output
+    i32 left, right     # offsets in the rows of the earlier and of the later mention
+
+
+@cython.final
+cdef class Comparer:
+    cdef Step[MOST_COMPARISONS] steps           # sorted by operator, so that no loop branches
+    cdef i32[<int>N_OPERATORS + 1] starts
+    cdef readonly i32 count
+
+    # Writes a small code for each comparison. Code 0 is the commonest, so it can be skipped.
+    cdef void compare(self, const i64* first, const i64* second, const i32* parent,
+                      u8* codes) noexcept nogil
 
 
 cdef struct Path:
@@ -11,7 +40,7 @@ cdef struct Path:
     int down    # and from there to the second; both are -1 if there is none within reach
 
 
-cdef inline Path find_path(const i32[::1] parent, i32 first, i32 second, int reach) noexcept nogil:
+cdef inline Path find_path(const i32* parent, i32 first, i32 second, int reach) noexcept nogil:
     cdef int up, down
     cdef i32 token
     for up in range(reach + 1):

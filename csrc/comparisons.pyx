@@ -1,13 +1,14 @@
-"""Comparisons of two mentions, each run over a whole list of pairs in one tight loop."""
+"""Comparisons of two mentions. corefx/features/templates.py says what each code means."""
 
-from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from cpython.ref cimport PyObject
+cimport cython
 
-from corefx._core.bags cimport Bags, count_shared
-from corefx._core.types cimport i8, i64
+from corefx._core.records cimport DIMENSIONS, Bag, Mention, count_shared
+from corefx._core.types cimport i8, i16, u64
 
 import numpy as np
 
+# In the order of the enum Operator.
+OPERATORS = ("match", "agreement", "gap", "cross", "overlap", "similarity", "nesting", "path")
 GAP_EDGES = (0, 1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50, 100, 250)
 
 cdef enum:
@@ -18,165 +19,91 @@ cdef u8[WIDEST_GAP + 2] GAP_CODES
 GAP_CODES[:] = np.searchsorted(GAP_EDGES, np.arange(-1, WIDEST_GAP + 1), side="right").tolist()
 
 
-cdef class Comparator:
-    """The base of all comparisons: every pair gets code 0."""
+@cython.final
+cdef class Comparer:
+    """Runs comparisons given as (operator, left offset, right offset)."""
 
-    cdef void run(self, const i32[::1] first, const i32[::1] second, u8[::1] codes) noexcept nogil:
-        codes[:] = 0
+    def __init__(self, list comparisons not None):
+        if len(comparisons) > MOST_COMPARISONS:
+            raise ValueError(f"at most {MOST_COMPARISONS} comparisons can run together")
+        for number, name in enumerate(OPERATORS):
+            for place, (operator, left, right) in enumerate(comparisons):
+                if operator == name:
+                    self.steps[self.count] = Step(place, left, right)
+                    self.count += 1
+            self.starts[number + 1] = self.count
 
-
-cdef class _OnColumns(Comparator):
-    cdef const i64[::1] left, right
-
-    def __init__(self, left, right):
-        self.left, self.right = left, right
-
-
-cdef class Match(_OnColumns):
-    """1 if the two values are known and equal."""
-
-    cdef void run(self, const i32[::1] first, const i32[::1] second, u8[::1] codes) noexcept nogil:
-        cdef const i64[::1] left = self.left, right = self.right
+    def run(self, const i64[:, ::1] mentions, const i32[::1] parent, const i32[::1] first,
+            const i32[::1] second):
+        """The codes of pairs of mention numbers: a row a pair."""
+        result = np.empty((first.shape[0], self.count), dtype=np.uint8)
+        cdef u8[:, ::1] codes = result
         cdef Py_ssize_t pair
-        for pair in range(codes.shape[0]):
-            codes[pair] = (left[first[pair]] == right[second[pair]]) & (left[first[pair]] != 0)
-
-
-cdef class Agreement(_OnColumns):
-    """0 if either value is unknown, 1 if they differ, 2 if they are equal."""
-
-    cdef void run(self, const i32[::1] first, const i32[::1] second, u8[::1] codes) noexcept nogil:
-        cdef const i64[::1] left = self.left, right = self.right
-        cdef Py_ssize_t pair
-        cdef i64 a, b
-        for pair in range(codes.shape[0]):
-            a, b = left[first[pair]], right[second[pair]]
-            codes[pair] = ((a != 0) & (b != 0)) << (a == b)
-
-
-cdef class Gap(_OnColumns):
-    """How many of GAP_EDGES the second value minus the first reaches; 0 if it is negative."""
-
-    cdef void run(self, const i32[::1] first, const i32[::1] second, u8[::1] codes) noexcept nogil:
-        cdef const i64[::1] left = self.left, right = self.right
-        cdef Py_ssize_t pair
-        cdef i64 gap
-        for pair in range(codes.shape[0]):
-            gap = <i64>(<size_t>right[second[pair]] - <size_t>left[first[pair]])
-            codes[pair] = GAP_CODES[min(max(gap, -1), WIDEST_GAP) + 1]
-
-
-cdef class Cross(_OnColumns):
-    """16 times the first value plus the second; both are below 16."""
-
-    cdef void run(self, const i32[::1] first, const i32[::1] second, u8[::1] codes) noexcept nogil:
-        cdef const i64[::1] left = self.left, right = self.right
-        cdef Py_ssize_t pair
-        for pair in range(codes.shape[0]):
-            codes[pair] = (left[first[pair]] & 15) << 4 | (right[second[pair]] & 15)
-
-
-cdef class Nesting(_OnColumns):
-    """On starts and ends: 0 apart, 1 adjacent, 2 one token between, 3 crossing; or the first
-    holds the second: 4 in its middle, 5 at its start, 6 at its end, 7 as the same span."""
-
-    cdef void run(self, const i32[::1] first, const i32[::1] second, u8[::1] codes) noexcept nogil:
-        cdef const i64[::1] start = self.left, end = self.right
-        cdef Py_ssize_t pair
-        cdef i32 a, b
-        for pair in range(codes.shape[0]):
-            a, b = first[pair], second[pair]
-            if start[b] > end[a] + 1:
-                codes[pair] = 0
-            elif start[b] >= end[a]:
-                codes[pair] = 1 + start[b] - end[a]
-            elif end[b] > end[a]:
-                codes[pair] = 3
-            else:
-                codes[pair] = 4 + (start[a] == start[b]) + 2 * (end[a] == end[b])
-
-
-cdef class TreePath(Comparator):
-    """0 unless the heads meet within 3 steps up the parse; else 1 + 4 * up + down."""
-
-    cdef const i64[::1] head, sentence
-    cdef const i32[::1] parent
-
-    def __init__(self, head, sentence, parent):
-        self.head, self.sentence, self.parent = head, sentence, parent
-
-    cdef void run(self, const i32[::1] first, const i32[::1] second, u8[::1] codes) noexcept nogil:
-        cdef Py_ssize_t pair
-        cdef Path path
-        for pair in range(codes.shape[0]):
-            codes[pair] = 0
-            if self.sentence[first[pair]] == self.sentence[second[pair]]:
-                path = find_path(
-                    self.parent, self.head[first[pair]], self.head[second[pair]], PATH_REACH
-                )
-                if path.up >= 0:
-                    codes[pair] = 1 + (PATH_REACH + 1) * path.up + path.down
-
-
-cdef class Overlap(Comparator):
-    """0 no common word, 1 under half of the smaller bag, 2 more, 3 the first bag lies within
-    the second, 4 the second within the first, 5 equal."""
-
-    cdef Bags left, right
-
-    def __init__(self, Bags left not None, Bags right not None):
-        self.left, self.right = left, right
-
-    cdef void run(self, const i32[::1] first, const i32[::1] second, u8[::1] codes) noexcept nogil:
-        cdef Py_ssize_t pair
-        cdef int shared, a, b
-        for pair in range(codes.shape[0]):
-            shared = count_shared(self.left, first[pair], self.right, second[pair])
-            codes[pair] = 0
-            if shared:
-                a, b = self.left.sizes[first[pair]], self.right.sizes[second[pair]]
-                if shared < min(a, b):
-                    codes[pair] = 1 + (2 * shared >= min(a, b))
-                else:
-                    codes[pair] = 2 + (shared == a) + 2 * (shared == b)
-
-
-cdef class Similarity(Comparator):
-    """The dot product of two vectors of length 127, in tenths from 0 to 10."""
-
-    cdef const i8[:, ::1] left, right
-
-    def __init__(self, left, right):
-        self.left, self.right = left, right
-
-    cdef void run(self, const i32[::1] first, const i32[::1] second, u8[::1] codes) noexcept nogil:
-        cdef Py_ssize_t pair, axis, width = self.left.shape[1]
-        cdef const i8* a
-        cdef const i8* b
-        cdef i32 dot
-        for pair in range(codes.shape[0]):
-            a, b, dot = &self.left[first[pair], 0], &self.right[second[pair], 0], 0
-            for axis in range(width):
-                dot += <short>a[axis] * <short>b[axis]
-            codes[pair] = min((max(dot, 0) * 10 + 8064) // 16129, 10)
-
-
-def run_comparators(list comparators not None, const i32[::1] first, const i32[::1] second):
-    """A row of codes for each comparator, with a column for each pair."""
-    cdef Py_ssize_t count = len(comparators), index
-    result = np.empty((count, first.shape[0]), dtype=np.uint8)
-    cdef u8[:, ::1] codes = result
-    cdef Comparator comparator
-    # Borrowed pointers let the whole batch run on one release of the GIL.
-    cdef PyObject** borrowed = <PyObject**>PyMem_Malloc(count * sizeof(PyObject*))
-    if borrowed == NULL:
-        raise MemoryError()
-    try:
-        for index, comparator in enumerate(comparators):
-            borrowed[index] = <PyObject*>comparator
         with nogil:
-            for index in range(count):
-                (<Comparator>borrowed[index]).run(first, second, codes[index])
-    finally:
-        PyMem_Free(borrowed)
-    return result
+            for pair in range(first.shape[0] if self.count else 0):
+                self.compare(&mentions[first[pair], 0], &mentions[second[pair], 0], &parent[0],
+                             &codes[pair, 0])
+        return result
+
+    cdef void compare(self, const i64* first, const i64* second, const i32* parent,
+                      u8* codes) noexcept nogil:
+        cdef const Step* steps = self.steps
+        cdef const i32* starts = self.starts
+        cdef Step step
+        for step in steps[starts[<int>MATCH]:starts[MATCH + 1]]:
+            codes[step.place] = (first[step.left] == second[step.right]) & (first[step.left] != 0)
+        for step in steps[starts[<int>AGREEMENT]:starts[AGREEMENT + 1]]:
+            codes[step.place] = agreement(first[step.left], second[step.right])
+        for step in steps[starts[<int>GAP]:starts[GAP + 1]]:
+            codes[step.place] = gap(first[step.left], second[step.right])
+        for step in steps[starts[<int>CROSS]:starts[CROSS + 1]]:
+            codes[step.place] = (first[step.left] & 15) << 4 | (second[step.right] & 15)
+        for step in steps[starts[<int>OVERLAP]:starts[OVERLAP + 1]]:
+            codes[step.place] = overlap(<Bag*>(first + step.left), <Bag*>(second + step.right))
+        for step in steps[starts[<int>SIMILARITY]:starts[SIMILARITY + 1]]:
+            codes[step.place] = similarity(<i8*>(first + step.left), <i8*>(second + step.right))
+        for step in steps[starts[<int>NESTING]:starts[NESTING + 1]]:
+            codes[step.place] = nesting(<Mention*>first, <Mention*>second)
+        for step in steps[starts[<int>PATH]:starts[PATH + 1]]:
+            codes[step.place] = path(<Mention*>first, <Mention*>second, parent)
+
+
+cdef inline u8 agreement(i64 first, i64 second) noexcept nogil:
+    return ((first != 0) & (second != 0)) << (first == second)
+
+
+cdef inline u8 gap(u64 first, u64 second) noexcept nogil:
+    return GAP_CODES[min(max(<i64>(second - first), -1), WIDEST_GAP) + 1]
+
+
+cdef inline u8 overlap(const Bag* first, const Bag* second) noexcept nogil:
+    cdef int shared = count_shared(first, second)
+    if not shared:
+        return 0
+    if shared < min(first.size, second.size):
+        return 1 + (2 * shared >= min(first.size, second.size))
+    return 2 + (shared == first.size) + 2 * (shared == second.size)
+
+
+cdef inline u8 similarity(const i8* first, const i8* second) noexcept nogil:
+    cdef i32 dot = 0, axis
+    for axis in range(DIMENSIONS):
+        dot += <i16>first[axis] * <i16>second[axis]
+    return min((max(dot, 0) * 10 + 127 * 127 // 2) // (127 * 127), 10)
+
+
+cdef inline u8 nesting(const Mention* first, const Mention* second) noexcept nogil:
+    if second.start > first.end + 1:
+        return 0
+    if second.start >= first.end:
+        return 1 + second.start - first.end
+    if second.end > first.end:
+        return 3
+    return 4 + (first.start == second.start) + 2 * (first.end == second.end)
+
+
+cdef inline u8 path(const Mention* first, const Mention* second, const i32* parent) noexcept nogil:
+    if first.sentence != second.sentence:
+        return 0
+    cdef Path found = find_path(parent, first.head, second.head, PATH_REACH)
+    return 1 + (PATH_REACH + 1) * found.up + found.down if found.up >= 0 else 0

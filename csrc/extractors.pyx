@@ -3,6 +3,7 @@
 cimport cython
 from libc.string cimport memcmp
 
+from corefx._core.categories cimport NAME_KIND
 from corefx._core.comparisons cimport Path, find_path
 from corefx._core.hashing cimport combine
 from corefx._core.pairs cimport PairFeatures
@@ -47,21 +48,21 @@ cdef class PaperFeatures(PairFeatures):
     """Sparse index 0 is a bias, the measures follow, and lexical features hash into the rest."""
 
     cdef const i64[::1] start, end, head, core, sentence, gender, number, kind, type
-    cdef const i64[::1] is_pronoun, is_name, head_word, text, initials, acronym, closest_overlap
+    cdef const i64[::1] is_pronoun, head_word, text, initials, acronym, closest_overlap
     cdef const i64[::1] word, deprel, letter_start, term_start, terms
     cdef const i32[::1] parent
     cdef const u32[::1] letters
     cdef const float[::1] term_weights
 
-    def __init__(self, dict mentions not None, dict tokens not None, tuple tfidf, i32 n_weights):
+    def __init__(self, mentions, closest_overlap, tokens, tfidf, i32 n_weights):
         self.start, self.end = mentions["start"], mentions["end"]
         self.head, self.core = mentions["head"], mentions["core"]
         self.sentence, self.kind = mentions["sentence"], mentions["kind"]
         self.gender, self.number = mentions["likely_gender"], mentions["number"]
-        self.is_pronoun, self.is_name = mentions["is_pronoun"], mentions["is_name"]
+        self.is_pronoun = mentions["is_pronoun"]
         self.head_word, self.text = mentions["core_word"], mentions["text"]
         self.initials, self.acronym = mentions["initials"], mentions["acronym"]
-        self.type, self.closest_overlap = mentions["type"], mentions["closest_overlap"]
+        self.type, self.closest_overlap = mentions["type"], closest_overlap
         self.word, self.deprel, self.parent = tokens["word"], tokens["deprel"], tokens["parent"]
         self.letters, self.letter_start = tokens["letters"], tokens["letter_start"]
         self.term_start, self.terms, self.term_weights = tfidf
@@ -95,7 +96,7 @@ cdef class PaperFeatures(PairFeatures):
             values[5] = self.is_substring(first, second)
             values[6] = self.is_substring(second, first)
             values[7] = self.cosine(first, second)
-        if self.is_name[first] and self.is_name[second]:
+        if self.kind[first] == self.kind[second] == NAME_KIND:
             values[8] = agreement(self.type[first], self.type[second])
             values[9], values[10] = values[2], values[3]
         values[11] = squash(sentences, 5)
@@ -130,18 +131,19 @@ cdef class PaperFeatures(PairFeatures):
             for right in range(self.memorized_from(second), self.core[second] + 1):
                 indices[count] = self.index_of(MEMORIZED_WORDS, self.word[left], self.word[right])
                 count += 1
-        if self.is_name[first] and self.type[first]:
+        if self.kind[first] == NAME_KIND and self.type[first]:
             indices[count] = self.index_of(TYPE_AND_HEAD, self.type[first], self.head_word[second])
             count += 1
         if self.sentence[first] == self.sentence[second]:
-            for left in range(self.end[first], min(self.start[second], self.end[first] + MOST_BETWEEN)):
+            right = min(self.start[second], self.end[first] + MOST_BETWEEN)
+            for left in range(self.end[first], right):
                 indices[count] = self.index_of(WORD_BETWEEN, self.word[left], 0)
                 count += 1
             count += self.parse_nodes(self.head[first], self.head[second], indices + count)
         return count
 
     cdef i32 parse_nodes(self, i32 left, i32 right, i32* indices) noexcept nogil:
-        cdef Path path = find_path(self.parent, left, right, PATH_REACH)
+        cdef Path path = find_path(&self.parent[0], left, right, PATH_REACH)
         cdef i32 step
         for step in range(path.up):
             indices[step] = self.index_of(PARSE_NODE, self.deprel[left], 0)
@@ -164,7 +166,7 @@ cdef class PaperFeatures(PairFeatures):
 
     cdef bint commands(self, i32 first, i32 second) noexcept nogil:
         # The first one's governor stands above the second, and the first itself does not.
-        return find_path(self.parent, self.head[first], self.head[second], PATH_REACH).up == 1
+        return find_path(&self.parent[0], self.head[first], self.head[second], PATH_REACH).up == 1
 
     cdef bint is_substring(self, i32 part, i32 whole) noexcept nogil:
         cdef i64 begin = self.letter_start[self.start[part]], place

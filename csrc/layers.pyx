@@ -2,26 +2,13 @@
 
 cimport cython
 from libc.math cimport sqrtf
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from corefx._core.hashing cimport combine
-from corefx._core.types cimport i32, i64, u8, u64
+from corefx._core.records cimport DIMENSIONS
+from corefx._core.types cimport i8, u64
 
 import numpy as np
-
-
-cdef extern from "rows.h" nogil:
-    enum: ROW_WIDTH
-    void add_rows(float* out, const float* table, const i32* rows, int count)
-    void add_scaled_rows(float* out, const float* table, const i32* rows, const float* scales,
-                         int count)
-    float rectified_dot(const float* weights, const float* left, const float* right,
-                        const float* table, const i32* rows, int count)
-    void add_to_rows(float* table, const i32* rows, const float* scales, int count,
-                     const float* values)
-
-cdef enum:
-    ROOM = 256
 
 WIDTH = ROW_WIDTH
 MOST_INPUTS = ROOM
@@ -39,54 +26,73 @@ cdef inline int find_nonzero(const float* values, int count, i32* rows,
     return found
 
 
+cdef void project(const float* inputs, int count, const float* table, float* out) noexcept nogil:
+    cdef i32[ROOM] rows
+    cdef float[ROOM] scales
+    memset(out, 0, ROW_WIDTH * sizeof(float))
+    add_scaled_rows(out, table, rows, scales, find_nonzero(inputs, count, rows, scales))
+
+
 cdef inline u64 feature_key(Py_ssize_t column, i64 value) noexcept nogil:
     return combine(combine(0, column + 1), value)
 
 
-def feature_keys(const i64[:, ::1] columns):
-    """A key for each value that also tells its column."""
-    result = np.empty_like(columns, dtype=np.uint64)
+def feature_keys(const i64[:, ::1] mentions, const i32[::1] columns):
+    """For the values at some offsets, keys that also tell which of `columns` they are from."""
+    result = np.empty((mentions.shape[0], columns.shape[0]), dtype=np.uint64)
     cdef u64[:, ::1] keys = result
     cdef Py_ssize_t column, item
-    for column in range(columns.shape[0]):
-        for item in range(columns.shape[1]):
-            keys[column, item] = feature_key(column, columns[column, item])
+    for item in range(mentions.shape[0]):
+        for column in range(columns.shape[0]):
+            keys[item, column] = feature_key(column, mentions[item, columns[column]])
     return result
 
 
 @cython.final
-cdef class FeatureIndex:
-    """Finds the row of a feature among `keys`. Row 0 stands for every unknown feature."""
+cdef class Encoder:
+    """Sums an embedding for each column's value and a mix of the vectors, and rectifies."""
 
-    cdef const u64[::1] keys
-    cdef i32[::1] slots
-    cdef int shift
+    def __init__(self, keys, columns, vectors, embeddings, mixer):
+        self.index, self.columns, self.vectors = KeyIndex(keys), columns, vectors
+        self.embeddings, self.mixer = embeddings, mixer
 
-    def __init__(self, const u64[::1] keys):
-        cdef i32 row
-        self.keys, self.shift = keys, 62 - int(keys.shape[0]).bit_length()
-        self.slots = np.zeros(1 << (64 - self.shift), dtype=np.int32)
-        for row in range(1, keys.shape[0]):
-            self.slots[self.slot_of(keys[row])] = row
-
-    def rows(self, const i64[:, ::1] columns):
-        """The rows of each item's features; shape (items, columns)."""
-        result = np.empty((columns.shape[1], columns.shape[0]), dtype=np.int32)
-        cdef i32[:, ::1] rows = result
-        cdef Py_ssize_t column, item
+    def read(self, const i64[:, ::1] mentions):
+        """The inputs of all mentions: their rows of `embeddings`, and their vectors."""
+        cdef Py_ssize_t count = mentions.shape[0], item
+        sparse = np.empty((count, self.columns.shape[0]), dtype=np.int32)
+        dense = np.empty((count, self.mixer.shape[0]), dtype=np.float32)
+        cdef i32[:, ::1] rows = sparse
+        cdef float[:, ::1] values = dense
         with nogil:
-            for column in range(columns.shape[0]):
-                for item in range(columns.shape[1]):
-                    rows[item, column] = self.slots[
-                        self.slot_of(feature_key(column, columns[column, item]))
-                    ]
-        return result
+            for item in range(count):
+                self.find_rows(&mentions[item, 0], &rows[item, 0])
+                self.read_vectors(&mentions[item, 0], &values[item, 0])
+        return sparse, dense
 
-    cdef inline Py_ssize_t slot_of(self, u64 key) noexcept nogil:
-        cdef Py_ssize_t slot = key >> self.shift
-        while self.slots[slot] and self.keys[self.slots[slot]] != key:
-            slot = (slot + 1) & (self.slots.shape[0] - 1)
-        return slot
+    cdef void encode(self, const i64* mention, float* units) noexcept nogil:
+        cdef i32[ROOM] rows
+        cdef float[ROOM] dense
+        cdef int lane
+        self.find_rows(mention, rows)
+        self.read_vectors(mention, dense)
+        project(dense, self.mixer.shape[0], &self.mixer[0, 0], units)
+        add_rows(units, &self.embeddings[0, 0], rows, self.columns.shape[0])
+        for lane in range(ROW_WIDTH):
+            units[lane] = units[lane] if units[lane] > 0 else 0
+
+    cdef void find_rows(self, const i64* mention, i32* rows) noexcept nogil:
+        cdef Py_ssize_t column
+        for column in range(self.columns.shape[0]):
+            rows[column] = self.index.find(feature_key(column, mention[self.columns[column]]))
+
+    cdef void read_vectors(self, const i64* mention, float* dense) noexcept nogil:
+        cdef Py_ssize_t vector, axis
+        cdef const i8* axes
+        cdef float scale = 1.0 / 96
+        for vector in range(self.vectors.shape[0]):
+            axes = <const i8*>(mention + self.vectors[vector])
+            for axis in range(DIMENSIONS):
+                dense[vector * DIMENSIONS + axis] = scale * axes[axis]
 
 
 def embed(const float[:, ::1] table, const i32[:, ::1] rows, float[:, ::1] out):
@@ -107,16 +113,12 @@ def scatter(float[:, ::1] table, const i32[:, ::1] rows, const float[:, ::1] val
 
 def multiply(const float[:, ::1] inputs, const float[:, ::1] table):
     """inputs @ table, skipping zeros."""
-    result = np.zeros((inputs.shape[0], ROW_WIDTH), dtype=np.float32)
+    result = np.empty((inputs.shape[0], ROW_WIDTH), dtype=np.float32)
     cdef float[:, ::1] out = result
-    cdef i32[ROOM] rows
-    cdef float[ROOM] scales
     cdef Py_ssize_t item
-    cdef int count
     with nogil:
         for item in range(inputs.shape[0]):
-            count = find_nonzero(&inputs[item, 0], inputs.shape[1], rows, scales)
-            add_scaled_rows(&out[item, 0], &table[0, 0], rows, scales, count)
+            project(&inputs[item, 0], inputs.shape[1], &table[0, 0], &out[item, 0])
     return result
 
 
@@ -154,15 +156,13 @@ def adam(float[:, :, ::1] tables, const i32[::1] rows, float rate, float decay):
                 square[lane] += slow * (slope[lane] * slope[lane] - square[lane] + small)
                 slope[lane] = 0
             for lane in range(ROW_WIDTH):
-                weights[lane] = keep * weights[lane] - rate * mean[lane] / sqrtf(square[lane] + small)
+                weights[lane] *= keep
+                weights[lane] -= rate * mean[lane] / sqrtf(square[lane] + small)
 
 
 @cython.final
 cdef class PairLayer:
-    """Scores pairs as weights . max(0, sides[0, first] + sides[1, second] + table[bases + codes]).
-
-    Code 0 adds no row.
-    """
+    """For training: weights . max(0, sides[0, first] + sides[1, second] + outcome rows)."""
 
     cdef const float[:, ::1] table
     cdef const i32[::1] bases
@@ -182,7 +182,7 @@ cdef class PairLayer:
                 scores[pair] = rectified_dot(
                     &self.weights[0], &self.sides[0, first[pair], 0],
                     &self.sides[1, second[pair], 0], &self.table[0, 0], rows,
-                    self.find_rows(codes, pair, rows),
+                    outcome_rows(&codes[pair, 0], &self.bases[0], codes.shape[1], rows),
                 )
         return result
 
@@ -203,7 +203,7 @@ cdef class PairLayer:
                 slope = slopes[pair]
                 if slope == 0:
                     continue
-                count = self.find_rows(codes, pair, rows)
+                count = outcome_rows(&codes[pair, 0], &self.bases[0], codes.shape[1], rows)
                 memcpy(units, &self.sides[0, first[pair], 0], sizeof(units))
                 add_rows(units, &self.sides[1, 0, 0], &second[pair], 1)
                 add_rows(units, &self.table[0, 0], rows, count)
@@ -215,14 +215,3 @@ cdef class PairLayer:
                 add_to_rows(&side_slopes[1, 0, 0], &second[pair], ONES, 1, units)
             memcpy(&weight_slope[0], weight_total, sizeof(weight_total))
         return result
-
-    cdef inline int find_rows(self, const u8[:, ::1] codes, Py_ssize_t pair,
-                              i32* rows) noexcept nogil:
-        cdef Py_ssize_t comparison
-        cdef int count = 0
-        cdef u8 code
-        for comparison in range(codes.shape[0]):
-            code = codes[comparison, pair]
-            rows[count] = self.bases[comparison] + code
-            count += code != 0
-        return count

@@ -25,6 +25,10 @@ cdef class Lexicon:
     cdef Py_ssize_t _slot(self, u64 hash, const u8* data, Py_ssize_t length) noexcept nogil
 
 
+# The hash of the folded form of valid UTF-8.
+cdef u64 hash_folded(const u8* data, Py_ssize_t length) noexcept nogil
+
+
 cdef inline Py_UCS4 read_utf8(const u8* data, Py_ssize_t* position) noexcept nogil:
     # Decodes the code point at `position` in valid UTF-8 and steps past it.
     cdef unsigned int point = data[position[0]]

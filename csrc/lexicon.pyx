@@ -19,6 +19,8 @@ cdef enum:
 
 
 cdef inline Py_UCS4 fold_character(Py_UCS4 character) noexcept nogil:
+    if character < 0x80:
+        return <Py_UCS4>(<unsigned int>character + 32 * (u"A" <= character <= u"Z"))
     if character == 0x2019:
         return 0x27
     return Py_UNICODE_TOLOWER(character)

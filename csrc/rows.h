@@ -26,7 +26,7 @@
 #endif
 
 /* out += the chosen rows of table */
-VECTORIZED static void add_rows(float *out, const float *table, const int32_t *rows, int count) {
+VECTORIZED static inline void add_rows(float *out, const float *table, const int32_t *rows, int count) {
     float sum[ROW_WIDTH];
     EACH_LANE sum[lane] = out[lane];
     for (int index = 0; index < count; index++) {
@@ -37,7 +37,7 @@ VECTORIZED static void add_rows(float *out, const float *table, const int32_t *r
 }
 
 /* weights . max(0, left + right + the chosen rows of table) */
-VECTORIZED static float rectified_dot(const float *weights, const float *left, const float *right,
+VECTORIZED static inline float rectified_dot(const float *weights, const float *left, const float *right,
                                       const float *table, const int32_t *rows, int count) {
     float sum[ROW_WIDTH], part[16];
     EACH_LANE sum[lane] = left[lane] + right[lane];
@@ -55,7 +55,7 @@ VECTORIZED static float rectified_dot(const float *weights, const float *left, c
 }
 
 /* out += the chosen rows of table, each times its scale */
-VECTORIZED static void add_scaled_rows(float *out, const float *table, const int32_t *rows,
+VECTORIZED static inline void add_scaled_rows(float *out, const float *table, const int32_t *rows,
                                        const float *scales, int count) {
     float sum[ROW_WIDTH];
     EACH_LANE sum[lane] = out[lane];
@@ -69,7 +69,7 @@ VECTORIZED static void add_scaled_rows(float *out, const float *table, const int
 }
 
 /* each chosen row of table += values times its scale */
-VECTORIZED static void add_to_rows(float *table, const int32_t *rows, const float *scales,
+VECTORIZED static inline void add_to_rows(float *table, const int32_t *rows, const float *scales,
                                    int count, const float *values) {
     float held[ROW_WIDTH];
     EACH_LANE held[lane] = values[lane];

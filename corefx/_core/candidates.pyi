@@ -1,5 +1,17 @@
-from corefx._core.bags import Bags
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import NDArray
+
 from corefx.arrays import Ints, Longs
 
-def find_sharers(earlier: Bags, later: Bags, limit: int) -> Ints: ...
-def gather_candidates(window: Longs, far: Ints) -> tuple[Longs, Ints]: ...
+LOOKUP: np.dtype[np.void]
+
+@final
+class Finder:
+    def __new__(
+        cls, mentions: Longs, lookups: NDArray[Any], noun_window: int, pronoun_window: int
+    ) -> Finder: ...
+    @property
+    def most(self) -> int: ...
+    def find_all(self) -> tuple[Longs, Ints]: ...

@@ -3,6 +3,7 @@ from typing import Any, final
 
 from corefx._core.pairs import PairFeatures
 from corefx.arrays import Floats, Ints, Longs
+from corefx.features.attributes import Attributes
 
 MEASURES: tuple[str, ...]
 
@@ -10,7 +11,8 @@ MEASURES: tuple[str, ...]
 class PaperFeatures(PairFeatures):
     def __init__(
         self,
-        mentions: dict[str, Longs],
+        mentions: Attributes,
+        closest_overlap: Longs,
         tokens: Mapping[str, Any],
         tfidf: tuple[Longs, Longs, Floats],
         n_weights: int,

@@ -125,7 +125,7 @@ def find_markables(document: Document) -> Attributes:
     by_size = np.argsort(mentions["start"] - mentions["end"], kind="stable")
     largest = np.sort(by_size[np.unique(mentions["head"][by_size], return_index=True)[1]])
     kept = largest[mentions["kind"][largest] != Kind.OTHER]
-    return Attributes(mentions.tokens, {name: mentions[name][kept] for name in mentions.columns})
+    return mentions.select(kept)
 
 
 def _pass(recipe: Recipe, markables: Attributes, first: Ints, second: Ints) -> Bools:

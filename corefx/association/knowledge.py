@@ -17,7 +17,7 @@ def describe_with(document: Document, table: AssociationTable) -> Attributes:
     `he_affinity` and its like are `WordKnowledge.traits`. `likely_pronoun` is 1 to 4 for he, she,
     it and they, and `animacy` is 1 for a person and 2 for a thing; 0 where the evidence is weak.
     """
-    mentions = describe(document)
+    mentions = describe(document, table.words)
     core, head = (mentions[name].view(np.uint64) for name in ("core_word", "head_word"))
     words = table.words
     rows, first_rows = words.rows(core), words.rows(head)
@@ -34,5 +34,4 @@ def describe_with(document: Document, table: AssociationTable) -> Attributes:
         animacy=np.where(form <= Form.YOU, 1, np.array([0, 1, 1, 2, 0])[likely]),
         **{f"{name}_affinity": traits[:, place] for place, name in enumerate(TRAITS)},
     )
-    mentions.vectors["head_vector"] = words.vectors[rows]
     return mentions

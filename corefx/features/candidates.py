@@ -2,39 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
-from corefx._core.candidates import find_sharers, gather_candidates
+from corefx._core.candidates import LOOKUP, Finder
 from corefx.arrays import Bools, Doubles, Floats, Ints, Longs
-from corefx.features.attributes import Attributes
+from corefx.features.attributes import BUILT_IN, Attributes, locate
 
 
 class Lookup(NamedTuple):
-    """The nearest `limit` mentions whose `earlier` bag shares a word with one's `later` bag."""
+    """The `limit` nearest mentions whose `earlier` attribute shares a word with one's `later`."""
 
     earlier: str
     later: str
     limit: int
-
-
-PRONOUN_WINDOW = 24
-NOUN_WINDOW = 10
-LOOKUPS = (
-    Lookup("key", "key", 8),
-    Lookup("content", "content", 2),
-    Lookup("stems", "stems", 6),
-    Lookup("heads", "heads", 3),
-    Lookup("noun_sort", "sort", 6),
-    Lookup("participant", "participant", 2),
-    Lookup("name_words", "participant_names", 2),
-    Lookup("participant_names", "name_words", 1),
-    Lookup("initials", "acronym", 1),
-    Lookup("pronoun", "pronoun", 3),
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,23 +30,28 @@ class Candidates:
     first: Ints
     second: Ints
 
-    @classmethod
-    def find(cls, mentions: Attributes, reach: float = 1) -> Self:
-        """The candidates of mentions that have a `type`. `reach` scales every limit."""
-        sort = 4 * mentions["type"] + mentions["number"]
-        mentions.add(sort=sort, noun_sort=sort * (1 - mentions["is_pronoun"]))
-        far = [
-            find_sharers(mentions.bag(earlier), mentions.bag(later), ceil(reach * limit))
-            for earlier, later, limit in LOOKUPS
-        ]
-        windows = np.array([ceil(reach * NOUN_WINDOW), ceil(reach * PRONOUN_WINDOW)])
-        starts, first = gather_candidates(windows[mentions["is_pronoun"]], np.hstack(far))
-        return cls(starts, first, np.arange(len(mentions), dtype=np.int32).repeat(np.diff(starts)))
-
-    def select(self, kept: Longs) -> Candidates:
-        """The pairs with these ascending numbers."""
-        return Candidates(kept.searchsorted(self.starts), self.first[kept], self.second[kept])
-
     def total(self, values: Bools | Floats | Doubles) -> Doubles:
         """The sum over each mention's candidates."""
-        return np.bincount(self.second, values, len(self.starts) - 1).astype(np.float64, copy=False)
+        totals = np.bincount(self.second, values, len(self.starts) - 1)
+        return totals.astype(np.float64, copy=False)
+
+
+class Reach:
+    """The last few mentions, more for a pronoun, and those that the lookups find."""
+
+    def __init__(self, noun_window: int, pronoun_window: int, lookups: Sequence[Lookup]) -> None:
+        self._windows = noun_window, pronoun_window
+        self._lookups = np.array([_locate(lookup) for lookup in lookups], dtype=LOOKUP)
+
+    def finder(self, mentions: Attributes) -> Finder:
+        return Finder(mentions.rows, self._lookups, *self._windows)
+
+    def candidates(self, mentions: Attributes) -> Candidates:
+        starts, first = self.finder(mentions).find_all()
+        second = np.arange(len(mentions), dtype=np.int32).repeat(np.diff(starts))
+        return Candidates(starts, first, second)
+
+
+def _locate(lookup: Lookup) -> tuple[int, int, bool, bool, int]:
+    earlier, later = (locate(BUILT_IN, name, "column", "bag") for name in lookup[:2])
+    return earlier.offset, later.offset, earlier.shape == "bag", later.shape == "bag", lookup.limit

@@ -73,3 +73,13 @@ class Role(IntEnum):
     CASE = 13
     COPULA = 14
     MODIFIER = 15
+
+
+class Mark(IntEnum):
+    """Quotation marks."""
+
+    OPENS = 1
+    CLOSES = 2
+    STRAIGHT = 3
+    OPENS_SINGLE = 4
+    CLOSES_SINGLE = 5

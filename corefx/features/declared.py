@@ -1,8 +1,33 @@
 """What the default resolver looks at. A model stores these lists, so they are free to change."""
 
+from math import ceil
+
+from corefx.features.candidates import Lookup, Reach
 from corefx.features.templates import Comparison
 
-_AFFINITIES = ("he_affinity", "she_affinity", "it_affinity", "they_affinity")
+_LOOKUPS = (
+    Lookup("key", "key", 8),
+    Lookup("content", "content", 2),
+    Lookup("stems", "stems", 6),
+    Lookup("heads", "heads", 3),
+    Lookup("noun_sort", "sort", 6),
+    Lookup("participant", "participant", 2),
+    Lookup("name_words", "participant_names", 2),
+    Lookup("participant_names", "name_words", 1),
+    Lookup("initials", "acronym", 1),
+    Lookup("pronoun", "pronoun", 3),
+)
+
+
+def _reach(scale: float) -> Reach:
+    lookups = [lookup._replace(limit=ceil(scale * lookup.limit)) for lookup in _LOOKUPS]
+    return Reach(ceil(scale * 8), ceil(scale * 24), lookups)
+
+
+REACHES = {"low": _reach(0.33), "normal": _reach(0.66), "high": _reach(1.33)}
+TRAINING_REACH = _reach(1)
+
+_AFFINITIES = ("he_level", "she_level", "it_level", "they_level")
 
 TYPE_COLUMNS = (
     *("form", "number", "gender", "length", "is_coordinated"),
@@ -58,7 +83,6 @@ COMPARISONS = (
     Comparison("possessor", "agreement", "possessor"),
     Comparison("shared words", "overlap", "words"),
     Comparison("shared stems", "overlap", "stems"),
-    Comparison("shared words up to the head", "overlap", "phrase_words"),
     Comparison("shared names", "overlap", "name_words"),
     Comparison("shared heads", "overlap", "heads"),
     Comparison("antecedent's head among the words", "overlap", "heads", "words"),
@@ -83,8 +107,7 @@ COMPARISONS = (
     Comparison("antecedent names the participant", "overlap", "name_words", "participant_names"),
     Comparison("names the antecedent's participant", "overlap", "participant_names", "name_words"),
     # Meaning
-    Comparison("similar heads", "similarity", "core"),
-    Comparison("similar words", "similarity", "words"),
-    Comparison("similar types", "similarity", "type"),
-    Comparison("similar governors", "similarity", "governor"),
+    Comparison("similar heads", "similarity", "core_vector"),
+    Comparison("similar words", "similarity", "mean_vector"),
+    Comparison("similar types", "similarity", "type_vector"),
 )

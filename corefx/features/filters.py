@@ -52,7 +52,7 @@ class Filter:
         return places[rejects.take(codes)]
 
     def _flags(self, mentions: Attributes, name: str) -> Bools:
-        if name not in mentions.columns:
+        if name not in mentions.layout:
             raise UsageError(f"filter {self.comparison.name!r}: no such attribute: {name!r}")
         flags: Bools = mentions[name] != 0
         return flags

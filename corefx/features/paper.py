@@ -8,16 +8,18 @@ from typing import Self
 
 import numpy as np
 
-from corefx._core.candidates import find_sharers
 from corefx._core.extractors import PaperFeatures
 from corefx._core.lexicon import fold
 from corefx.archive import Section, State
 from corefx.arrays import Floats, Hashes, Longs
 from corefx.association.words import find_rows, is_vocabulary
 from corefx.features.attributes import Attributes
-from corefx.features.categories import Kind
+from corefx.features.candidates import Lookup, Reach
+from corefx.features.tokens import folded_hashes
 
 N_WEIGHTS = 1 << 18
+# The nearest earlier mention for each of a mention's words.
+_OVERLAPPING = Reach(0, 0, [Lookup("words", "words", 8)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,15 +31,15 @@ class Rarity:
 
     @classmethod
     def count(cls, corpus: Sequence[Attributes]) -> Self:
-        # Each document's blank last token gives the word 0, which unknown words share.
-        seen = np.concatenate([np.unique(mentions.tokens.word) for mentions in corpus])
+        # The word 0 stands for all unknown ones.
+        seen = np.concatenate([[0], *(np.unique(_words(mentions)) for mentions in corpus)])
         words, counts = np.unique(seen.view(np.uint64), return_counts=True)
         counts[0] = 0
         return cls(words, (1 + np.log((1 + len(corpus)) / (1 + counts))).astype(np.float32))
 
     def tfidf(self, mentions: Attributes) -> tuple[Longs, Longs, Floats]:
         """Each mention's unit vector: where its terms start, the sorted terms, their weights."""
-        words, term_of_token = np.unique(mentions.tokens.word, return_inverse=True)
+        words, term_of_token = np.unique(_words(mentions), return_inverse=True)
         lengths = mentions["end"] - mentions["start"]
         owner = np.repeat(mentions["index"], lengths)
         token = np.arange(len(owner)) + (mentions["end"] - np.cumsum(lengths))[owner]
@@ -60,20 +62,21 @@ class Rarity:
 
 
 def paper_features(mentions: Attributes, rarity: Rarity) -> PaperFeatures:
-    """The features of every pair of mentions, which need a `type` and a `likely_gender`."""
-    tokens, words = mentions.tokens, mentions.bag("words")
-    document = tokens.document
+    """The features of every pair of mentions."""
+    document, overlapping = mentions.document, _OVERLAPPING.candidates(mentions)
+    closest_overlap = np.full(len(mentions), -1)
+    np.maximum.at(closest_overlap, overlapping.second, overlapping.first)
     spellings = document.strings(document.form)
     text = fold("".join(spelling + " " for spelling in spellings))
-    mentions.add(
-        is_name=mentions["kind"] == Kind.NAME,
-        closest_overlap=find_sharers(words, words, 8).max(axis=1),
-    )
-    token_columns = {
-        "word": tokens.word,
-        "deprel": tokens.deprel,
+    tokens = {
+        "word": _words(mentions),
+        "deprel": folded_hashes(document, document.deprel),
         "parent": document.parent,
         "letters": np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype=np.uint32),
         "letter_start": np.cumsum([0, *(len(spelling) + 1 for spelling in spellings)]),
     }
-    return PaperFeatures(mentions.columns, token_columns, rarity.tfidf(mentions), N_WEIGHTS)
+    return PaperFeatures(mentions, closest_overlap, tokens, rarity.tfidf(mentions), N_WEIGHTS)
+
+
+def _words(mentions: Attributes) -> Longs:
+    return folded_hashes(mentions.document, mentions.document.form)

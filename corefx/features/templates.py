@@ -2,56 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from corefx._core import comparisons as kernels
-from corefx.arrays import Bytes, Ints
+from corefx._core.comparisons import GAP_EDGES, Comparer
+from corefx.arrays import Bytes, Ints, as_ints
 from corefx.errors import UsageError
-from corefx.features.attributes import Attributes
+from corefx.features.attributes import Attributes, Layout, Shape, locate
+
+MOST_COMPARISONS = 256
 
 
 class Operator(NamedTuple):
+    takes: Shape
     outcomes: tuple[str, ...]
     """What each code means."""
-    bind: Callable[[Attributes, str, str], kernels.Comparator]
-
-
-def _on_columns(kernel: Callable[..., kernels.Comparator]) -> Callable[..., kernels.Comparator]:
-    return lambda mentions, first, second: kernel(mentions[first], mentions[second])
 
 
 OPERATORS = {
-    "match": Operator(("no", "yes"), _on_columns(kernels.Match)),
-    "agreement": Operator(("unknown", "differ", "agree"), _on_columns(kernels.Agreement)),
+    # Whether the two values are known and equal.
+    "match": Operator("column", ("no", "yes")),
+    "agreement": Operator("column", ("unknown", "differ", "agree")),
+    # The later value minus the earlier.
     "gap": Operator(
-        ("negative", *(f"{edge}" if edge < 5 else f"{edge}+" for edge in kernels.GAP_EDGES)),
-        _on_columns(kernels.Gap),
+        "column", ("negative", *(f"{edge}" if edge < 5 else f"{edge}+" for edge in GAP_EDGES))
     ),
-    "cross": Operator(
-        tuple(f"{first}, {second}" for first in range(16) for second in range(16)),
-        _on_columns(kernels.Cross),
-    ),
-    "nesting": Operator(
-        ("apart", "adjacent", "one token apart", "crossing", "inside", "prefix", "suffix", "same"),
-        _on_columns(kernels.Nesting),
-    ),
-    "path": Operator(
-        ("far", *(f"up {up}, down {down}" for up in range(4) for down in range(4))),
-        lambda mentions, _first, _second: kernels.TreePath(
-            mentions["head"], mentions["sentence"], mentions.tokens.document.parent
-        ),
-    ),
+    # Both values, which must be below 16.
+    "cross": Operator("column", tuple(f"{a}, {b}" for a in range(16) for b in range(16))),
     "overlap": Operator(
-        ("none", "some", "most", "first within second", "second within first", "equal"),
-        lambda mentions, first, second: kernels.Overlap(mentions.bag(first), mentions.bag(second)),
+        "bag", ("none", "some", "most", "first within second", "second within first", "equal")
     ),
-    "similarity": Operator(
-        tuple(f"{tenths / 10}" for tenths in range(11)),
-        lambda mentions, first, second: kernels.Similarity(
-            mentions.vectors[first], mentions.vectors[second]
-        ),
+    "similarity": Operator("vector", tuple(f"{tenths / 10}" for tenths in range(11))),
+    # Where the later span lies against the earlier.
+    "nesting": Operator(
+        "column",
+        ("apart", "adjacent", "one token apart", "crossing", "inside", "prefix", "suffix", "same"),
+    ),
+    # The steps through the parse from the earlier head to the later.
+    "path": Operator(
+        "column", ("far", *(f"up {up}, down {down}" for up in range(4) for down in range(4)))
     ),
 }
 
@@ -78,15 +68,24 @@ class Comparison:
     def outcomes(self) -> tuple[str, ...]:
         return OPERATORS[self.operator].outcomes
 
-    def bind(self, mentions: Attributes) -> kernels.Comparator:
+    def _step(self, layout: Layout) -> tuple[str, int, int]:
+        shape = OPERATORS[self.operator].takes
         try:
-            return OPERATORS[self.operator].bind(mentions, self.first, self.second or self.first)
-        except KeyError as error:
-            raise UsageError(f"comparison {self.name!r}: no such attribute: {error}") from None
+            left, right = (locate(layout, name or self.first, shape) for name in ("", self.second))
+        except UsageError as error:
+            raise UsageError(f"comparison {self.name!r}: {error}") from None
+        return self.operator, left.offset, right.offset
+
+
+def compile_comparisons(comparisons: Sequence[Comparison], layout: Layout) -> Comparer:
+    if len(comparisons) > MOST_COMPARISONS:
+        raise UsageError(f"there can be at most {MOST_COMPARISONS} comparisons")
+    return Comparer([comparison._step(layout) for comparison in comparisons])
 
 
 def compare(
     mentions: Attributes, comparisons: Sequence[Comparison], first: Ints, second: Ints
 ) -> Bytes:
     """The codes of pairs of mention indices: a row a comparison, a column a pair."""
-    return kernels.run_comparators([item.bind(mentions) for item in comparisons], first, second)
+    comparer = compile_comparisons(comparisons, mentions.layout)
+    return comparer.run(mentions.rows, mentions.document.parent, as_ints(first), as_ints(second)).T

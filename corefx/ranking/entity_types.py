@@ -9,10 +9,10 @@ from typing import Self
 
 import numpy as np
 
-from corefx._core import layers
+from corefx._core import layers, ranking
 from corefx._core.layers import WIDTH
 from corefx.archive import Section, State
-from corefx.arrays import Floats, Ints, as_ints
+from corefx.arrays import Floats, Ints
 from corefx.features.attributes import Attributes
 from corefx.features.declared import TYPE_COLUMNS
 from corefx.mentions import Mentions
@@ -20,7 +20,7 @@ from corefx.ranking import network
 
 # Type 0 is "none", and the "cross" operator takes values below 16.
 MOST_TYPES = 15
-_INPUTS = network.Inputs(TYPE_COLUMNS, ("core", "words"))
+_INPUTS = network.Inputs(TYPE_COLUMNS, ("core_vector",))
 
 
 def common_types(labelled: Sequence[Mentions]) -> tuple[str, ...]:
@@ -32,19 +32,6 @@ def common_types(labelled: Sequence[Mentions]) -> tuple[str, ...]:
     )
     names = sorted(counts, key=lambda name: (-counts[name], name))[:MOST_TYPES]
     return tuple(names) if len(names) > 1 else ()
-
-
-def add_types(mentions: Attributes, classifier: TypeClassifier | None) -> None:
-    """Add each mention's likeliest type, from 1, and a vector of the belief in each."""
-    vectors = np.zeros((len(mentions), MOST_TYPES + 1), dtype=np.int8)
-    likeliest = np.zeros(len(mentions), dtype=np.int64)
-    if classifier:
-        beliefs = _beliefs(classifier.encoder(mentions), classifier.output, len(classifier.names))
-        # Roots of probabilities have length 1, so that dot products are similarities.
-        vectors[:, : beliefs.shape[1]] = 127 * np.sqrt(beliefs)
-        likeliest = beliefs.argmax(axis=1) + 1
-    mentions.vectors["type"] = vectors
-    mentions.add(type=likeliest)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,12 +66,13 @@ class TypeClassifier:
             encoder.backward(output.step_back(units, slope, rate), rate)
         return cls(names, encoder.finish(), network.rounded(output.weights))
 
+    def assign(self, mentions: Attributes) -> None:
+        """Fill in each mention's `type` and `type_vector`."""
+        ranking.assign_types(mentions.rows, self.encoder.kernel, self.output, len(self.names))
+
     def vote(self, mentions: Attributes, labels: Ints) -> Ints:
-        """Each mention's entity's type: the one that all its mentions believe in most."""
-        beliefs = mentions.vectors["type"][:, : len(self.names)].astype(np.float64) ** 2
-        cells = labels[:, None] * len(self.names) + np.arange(len(self.names))
-        totals = np.bincount(cells.ravel(), beliefs.ravel()).reshape(-1, len(self.names))
-        return as_ints(totals.argmax(axis=1)[labels])
+        """The type of each mention's entity, as an index into `names`."""
+        return ranking.vote_on_types(mentions.rows, labels, len(self.names))
 
     def _to_state(self) -> State:
         return {
@@ -94,12 +82,11 @@ class TypeClassifier:
         }
 
     @classmethod
-    def _from_state(cls, state: Section, sample: Attributes) -> Self:
+    def _from_state(cls, state: Section) -> Self:
         names = tuple(state.strings("names"))
         if not 0 < len(names) <= MOST_TYPES:
             raise state.damaged(f"there must be from 1 to {MOST_TYPES} entity types")
         encoder = network.Encoder._from_state(state.section("encoder"))
-        encoder.check(sample, state)
         return cls(names, encoder, network.restored(state, "output", WIDTH))
 
 

@@ -8,12 +8,15 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corefx._core import layers
-from corefx._core.layers import WIDTH, FeatureIndex
+from corefx._core.layers import WIDTH
 from corefx.archive import Section, State
 from corefx.arrays import Floats, Hashes, Ints, as_ints
-from corefx.features.attributes import Attributes
+from corefx.association.words import DIMENSIONS
+from corefx.errors import UsageError
+from corefx.features.attributes import BUILT_IN, Attributes, Shape, locate
 
 _WARM_UP_STEPS = 30
 _WEIGHT_DECAY = 0.1
@@ -21,11 +24,19 @@ _FEATURE_DROPOUT = 0.25
 _UNIT_DROPOUT = 0.2
 
 
+def aligned_zeros(*shape: int) -> Floats:
+    """An array that starts on a cache line, as a row that straddles lines loads at half speed."""
+    size = math.prod(shape)
+    room = np.zeros(size + 16, dtype=np.float32)
+    start = -room.__array_interface__["data"][0] % 64 // 4
+    return room[start : start + size].reshape(shape)
+
+
 class Table:
     """Rows of WIDTH weights, with their gradients and Adam's averages."""
 
     def __init__(self, rows: int, spread: float, rng: np.random.Generator) -> None:
-        self._tables = np.zeros((4, rows, WIDTH), dtype=np.float32)
+        self._tables = aligned_zeros(4, rows, WIDTH)
         self.weights: Floats = self._tables[0]
         self.gradient: Floats = self._tables[1]
         self.weights[:] = rng.normal(0, spread, (rows, WIDTH))
@@ -52,17 +63,19 @@ def schedule(
         yield document, peak_rate * min(1, (step + 1) / _WARM_UP_STEPS) * (1 - step / len(order))
 
 
-def stored(weights: Floats) -> np.typing.NDArray[np.float16]:
+def stored(weights: Floats) -> NDArray[np.float16]:
     return weights.astype(np.float16)
 
 
 def restored(state: Section, key: str, *shape: int | None) -> Floats:
-    return state.array(key, np.float16, *shape, WIDTH).astype(np.float32)
+    return rounded(state.array(key, np.float16, *shape, WIDTH))
 
 
-def rounded(weights: Floats) -> Floats:
+def rounded(weights: NDArray[np.floating]) -> Floats:
     """The weights as they will be after storing, so that a loaded model equals the trained one."""
-    return stored(weights).astype(np.float32)
+    result = aligned_zeros(*weights.shape)
+    result[:] = weights.astype(np.float16)
+    return result
 
 
 @dataclass(frozen=True)
@@ -72,12 +85,15 @@ class Inputs:
     columns: tuple[str, ...]
     vectors: tuple[str, ...]
 
-    def sparse(self, mentions: Attributes) -> np.typing.NDArray[np.int64]:
-        return np.array([mentions[name] for name in self.columns])
+    @property
+    def n_dense(self) -> int:
+        return DIMENSIONS * len(self.vectors)
 
-    def dense(self, mentions: Attributes) -> Floats:
-        joined = np.concatenate([mentions.vectors[name] for name in self.vectors], axis=1)
-        return np.multiply(joined, np.float32(1 / 96), dtype=np.float32)
+    def offsets(self, shape: Shape) -> Ints:
+        names = self.columns if shape == "column" else self.vectors
+        if not names or max(len(self.columns), self.n_dense) > layers.MOST_INPUTS:
+            raise UsageError("an encoder has no inputs or too many")
+        return as_ints([locate(BUILT_IN, name, shape).offset for name in names])
 
 
 class Encoder:
@@ -85,28 +101,14 @@ class Encoder:
 
     def __init__(self, inputs: Inputs, keys: Hashes, embeddings: Floats, mixer: Floats) -> None:
         self.inputs, self.keys, self.embeddings, self.mixer = inputs, keys, embeddings, mixer
-        self.index = FeatureIndex(keys)
-
-    def __call__(self, mentions: Attributes) -> Floats:
-        return self.encode(
-            self.index.rows(self.inputs.sparse(mentions)), self.inputs.dense(mentions)
-        )
+        offsets = inputs.offsets("column"), inputs.offsets("vector")
+        self.kernel = layers.Encoder(keys, *offsets, embeddings, mixer)
 
     def encode(self, rows: Ints, dense: Floats) -> Floats:
+        """The units of mentions, from what `kernel.read` gives."""
         units = layers.multiply(dense, self.mixer)
         layers.embed(self.embeddings, rows, units)
         return np.maximum(units, 0, out=units)
-
-    def check(self, sample: Attributes, state: Section) -> None:
-        """Refuse a stored encoder that does not fit the attributes it will be given."""
-        columns, vectors = set(self.inputs.columns), set(self.inputs.vectors)
-        if not (columns <= sample.columns.keys() and vectors <= sample.vectors.keys()):
-            raise state.damaged("it reads an attribute that does not exist")
-        sizes = len(self.inputs.columns), len(self.mixer)
-        if not (vectors and all(0 < size <= layers.MOST_INPUTS for size in sizes)):
-            raise state.damaged("it has no inputs or too many")
-        if self.inputs.dense(sample).shape[1] != len(self.mixer):
-            raise state.damaged("the mixer does not fit the vectors")
 
     def _to_state(self) -> State:
         return {
@@ -123,8 +125,11 @@ class Encoder:
         keys = state.array("keys", np.uint64, None)
         if not len(keys):
             raise state.damaged("keys is empty")
-        embeddings = restored(state, "embeddings", len(keys))
-        return cls(inputs, keys, embeddings, restored(state, "mixer", None))
+        tables = restored(state, "embeddings", len(keys)), restored(state, "mixer", inputs.n_dense)
+        try:
+            return cls(inputs, keys, *tables)
+        except UsageError as error:
+            raise state.damaged(str(error)) from None
 
 
 class EncoderTrainer:
@@ -134,16 +139,16 @@ class EncoderTrainer:
         self, inputs: Inputs, corpus: Sequence[Attributes], rarest: int, rng: np.random.Generator
     ) -> None:
         """Features seen in fewer than `rarest` documents get no row."""
-        sparse = [inputs.sparse(mentions) for mentions in corpus]
-        seen = np.concatenate([_distinct(layers.feature_keys(columns)) for columns in sparse])
-        keys, counts = np.unique(seen, return_counts=True)
+        columns = inputs.offsets("column")
+        seen = [_distinct(layers.feature_keys(mentions.rows, columns)) for mentions in corpus]
+        keys, counts = np.unique(np.concatenate(seen), return_counts=True)
         keys = np.insert(keys[counts >= rarest], 0, 0)
-        self._dense = [inputs.dense(mentions) for mentions in corpus]
-        self._embeddings = Table(len(keys), 0.05, rng)
+        self._embeddings, self._mixer = Table(len(keys), 0.05, rng), Table(inputs.n_dense, 0.1, rng)
         self._embeddings.weights[0] = 0
-        self._mixer = Table(self._dense[0].shape[1], 0.1, rng)
         self._live = Encoder(inputs, keys, self._embeddings.weights, self._mixer.weights)
-        self._rows = [self._live.index.rows(columns) for columns in sparse]
+        self._rows, self._dense = zip(
+            *(self._live.kernel.read(m.rows) for m in corpus), strict=True
+        )
         self._touched = [
             as_ints(np.flatnonzero(np.bincount(r.ravel())[1:]) + 1) for r in self._rows
         ]
@@ -171,7 +176,7 @@ class EncoderTrainer:
         embeddings = rounded(live.embeddings * np.float32(1 - _FEATURE_DROPOUT))
         return Encoder(live.inputs, live.keys, embeddings, rounded(live.mixer))
 
-    def _keep(self, values: Ints | Floats, dropout: float) -> np.typing.NDArray[np.bool_]:
+    def _keep(self, values: Ints | Floats, dropout: float) -> NDArray[np.bool_]:
         noise = self._rng.bit_generator.random_raw(values.size // 8 + 1).view(np.uint8)
         return (noise[: values.size] >= round(256 * dropout)).reshape(values.shape)
 

@@ -4,22 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from corefx._core import layers
 from corefx._core.layers import WIDTH
+from corefx._core.ranking import Links, LinkScorer
 from corefx.archive import Section, State
 from corefx.arrays import Bools, Bytes, Floats, Ints, as_ints
 from corefx.errors import UsageError
-from corefx.features.attributes import Attributes
-from corefx.features.candidates import Candidates
-from corefx.features.declared import COMPARISONS, MENTION_COLUMNS
-from corefx.features.templates import Comparison, compare
+from corefx.features.attributes import BUILT_IN, Attributes
+from corefx.features.candidates import Candidates, Reach
+from corefx.features.declared import COMPARISONS, MENTION_COLUMNS, TRAINING_REACH
+from corefx.features.templates import Comparison, compare, compile_comparisons
 from corefx.ranking import network
 
-_INPUTS = network.Inputs(MENTION_COLUMNS, ("core", "type"))
+_INPUTS = network.Inputs(MENTION_COLUMNS, ("type_vector",))
 _PASSES = 6
 _PEAK_RATE = 0.007
 # Margins asked of the right answer over a wrong "new entity" and over a wrong antecedent.
@@ -27,7 +29,6 @@ _FALSE_NEW_COST = 1.5
 _WRONG_LINK_COST = 1.0
 # Pairs with a smaller slope are left out of the backward pass: most of them.
 _NEGLIGIBLE_SLOPE = 2e-3
-_PAIRS_AT_ONCE = 1 << 14
 
 
 class Example(NamedTuple):
@@ -40,8 +41,8 @@ class Example(NamedTuple):
 
     @classmethod
     def build(cls, mentions: Attributes, gold: Ints) -> Self:
-        pairs = Candidates.find(mentions)
-        codes = compare(mentions, COMPARISONS, pairs.first, pairs.second)
+        pairs = TRAINING_REACH.candidates(mentions)
+        codes = compare(mentions, COMPARISONS, pairs.first, pairs.second).T
         return cls(mentions, pairs, codes, gold[pairs.first] == gold[pairs.second])
 
 
@@ -61,21 +62,20 @@ class Ranker:
     outputs: Floats
     """The weights of a pair's hidden units, and of a mention's units for "new entity"."""
 
-    def score(self, mentions: Attributes, pairs: Candidates) -> Floats:
-        units = self.encoder(mentions)
-        sides = _sides(units, self.projections)
-        layer = layers.PairLayer(self.outcomes, _bases(self.comparisons), sides, self.outputs[0])
-        scores = -_newness(units, self.outputs)[pairs.second]
-        for begin in range(0, len(scores), _PAIRS_AT_ONCE):
-            block = slice(begin, begin + _PAIRS_AT_ONCE)
-            first, second = pairs.first[block], pairs.second[block]
-            codes = compare(mentions, self.comparisons, first, second)
-            scores[block] += layer.score(codes, first, second)
-        return scores
+    def rank(self, mentions: Attributes, reach: Reach, faintest: float) -> Links:
+        """The links within reach whose probability is above `faintest`."""
+        room = network.aligned_zeros(len(mentions), WIDTH)
+        return self._kernel.rank(reach.finder(mentions), mentions.document.parent, room, faintest)
+
+    @cached_property
+    def _kernel(self) -> LinkScorer:
+        comparer = compile_comparisons(self.comparisons, BUILT_IN)
+        tables = self.outcomes, self.projections, self.outputs
+        return LinkScorer(self.encoder.kernel, comparer, _bases(self.comparisons), *tables)
 
     def explain(self, mentions: Attributes, first: int, second: int) -> list[tuple[str, float]]:
         """The share of each input in one link's score. The shares add up to the score."""
-        units = self.encoder(mentions)[[first, second]]
+        units = self.encoder.encode(*self.encoder.kernel.read(mentions.rows[[first, second]]))
         codes = compare(mentions, self.comparisons, as_ints([first]), as_ints([second]))[:, 0]
         present = np.flatnonzero(codes)
         rows = self.outcomes[(_bases(self.comparisons) + codes)[present]]
@@ -101,16 +101,15 @@ class Ranker:
         }
 
     @classmethod
-    def _from_state(cls, state: Section, sample: Attributes) -> Self:
+    def _from_state(cls, state: Section) -> Self:
         try:
             comparisons = tuple(Comparison(*fields) for fields in state.value("comparisons", list))
-            compare(sample, comparisons, as_ints([]), as_ints([]))
+            compile_comparisons(comparisons, BUILT_IN)
         except (TypeError, UsageError) as error:
             raise state.damaged(f"a comparison is malformed: {error}") from None
-        if not 0 < len(comparisons) <= layers.MOST_INPUTS:
-            raise state.damaged("there are no comparisons or too many")
+        if not comparisons:
+            raise state.damaged("there are no comparisons")
         encoder = network.Encoder._from_state(state.section("encoder"))
-        encoder.check(sample, state)
         return cls(
             comparisons,
             encoder,

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from corefx._core.columns import nearest_mates
 from corefx.archive import Section, State, write_archive
 from corefx.arrays import Floats, Ints, renumber
 from corefx.atomic import StrPath
@@ -38,12 +39,8 @@ class Prediction:
     def from_labels(cls, labels: Ints) -> Prediction:
         """A bare partition, with each mention surely linked to its nearest earlier mate."""
         labels = renumber(labels)
-        order = np.argsort(labels, kind="stable")
-        follows = labels[order[1:]] == labels[order[:-1]]
-        unknown = np.full(len(labels), -1, dtype=np.int32)
-        antecedent = unknown.copy()
-        antecedent[order[1:][follows]] = order[:-1][follows]
-        return cls(labels, antecedent, np.ones(len(labels), dtype=np.float32), unknown)
+        sure, untyped = np.ones(len(labels), dtype=np.float32), np.full_like(labels, -1)
+        return cls(labels, nearest_mates(labels), sure, untyped)
 
     def apply_to(self, document: Document) -> Document:
         """The document with these entities in place of its own, ready to score or write."""

@@ -18,7 +18,7 @@ from corefx.association.words import TRAIT_STEPS_PER_BIT, TRAITS
 from corefx.features.attributes import Attributes
 from corefx.features.categories import Form, Number, Role
 from corefx.features.templates import OPERATORS, Comparison, compare
-from corefx.features.tokens import StringTable
+from corefx.features.tokens import StringTable, folded_hashes
 
 Cues: TypeAlias = Iterator[tuple[str, Any]]
 
@@ -80,14 +80,16 @@ class Pairs:
 
 def add_constructions(mentions: Attributes) -> None:
     """Add the attributes that only the cues use."""
-    tokens, head = mentions.tokens, mentions["head"]
-    is_negated = np.zeros(len(tokens.word), dtype=bool)
-    is_negated[tokens.parent[_NEGATION(tokens.lemma) > 0]] = True
+    document, head = mentions.document, mentions["head"]
+    lemmas = folded_hashes(document, np.where(document.lemma > 0, document.lemma, document.form))
+    # The extra place is for the root's parent, -1.
+    is_negated = np.zeros(len(document) + 1, dtype=bool)
+    is_negated[document.parent[_NEGATION(lemmas) > 0]] = True
     is_predicate = (mentions["preposition"] == 0) & ~is_negated[head]
     is_predicate &= (mentions["has_copula"] > 0) | (mentions["form"] != Form.CLAUSE)
     is_expletive = (_EXPLETIVE(mentions["deprel"]) > 0) & (mentions["form"] == Form.IT)
     governor = mentions["governor"]
-    expletive_at = np.zeros(len(tokens.word), dtype=np.int64)
+    expletive_at = np.zeros(len(document) + 1, dtype=np.int64)
     expletive_at[governor[is_expletive]] = mentions["head_at"][is_expletive]
     mentions.add(
         predicated_at=mentions["described_at"] * is_predicate,

@@ -9,14 +9,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from corefx._core.candidates import find_sharers, gather_candidates
 from corefx.archive import Section, State
 from corefx.arrays import Doubles, Ints, as_ints
 from corefx.association.knowledge import describe_with
 from corefx.association.table import AssociationTable
 from corefx.document import Document
 from corefx.errors import UsageError
-from corefx.features.attributes import Attributes, bags_of
+from corefx.features.attributes import Attributes
+from corefx.features.candidates import Lookup, Reach
 from corefx.features.filters import (
     PAPER_FILTERS,
     Filter,
@@ -34,6 +34,16 @@ from corefx.resolvers.cues import add_constructions
 PRESETS = ("default", "paper")
 NEAR_MENTIONS = 30
 FAR_MATCHES = 8
+_REACH = Reach(
+    NEAR_MENTIONS,
+    NEAR_MENTIONS,
+    [
+        *(Lookup(name, name, FAR_MATCHES) for name in ("key", "name_words")),
+        *(Lookup(name, name, 3) for name in ("participant", "text")),
+        Lookup("initials", "acronym", 2),
+        Lookup("name_words", "participant_names", 2),
+    ],
+)
 
 
 @dataclass(frozen=True)
@@ -146,15 +156,6 @@ def restore_comparison(stored: Any) -> Comparison:
 
 
 def _near_and_matching_pairs(mentions: Attributes) -> Iterator[tuple[Ints, Ints]]:
-    shared = [mentions[name] for name in ("key", "participant", "text")]
-    spelled_out, shortened = (bags_of(*shared, mentions[name]) for name in ("initials", "acronym"))
-    names, participants = mentions.bag("name_words"), mentions.bag("participant_names")
-    far = [
-        find_sharers(spelled_out, shortened, FAR_MATCHES),
-        find_sharers(names, names, FAR_MATCHES),
-        find_sharers(names, participants, 2),
-    ]
-    window = np.full(len(mentions), NEAR_MENTIONS, dtype=np.int64)
-    starts, candidates = gather_candidates(window, np.hstack(far))
-    for low, second in chunk_pairs(np.diff(starts)):
-        yield candidates[low : low + len(second)], second
+    pairs = _REACH.candidates(mentions)
+    for low, second in chunk_pairs(np.diff(pairs.starts)):
+        yield pairs.first[low : low + len(second)], second

@@ -66,5 +66,5 @@ DEFAULT_FEATURES = (
     Comparison("earlier uses of the heads", "cross", "key_before"),
     Comparison("likely pronoun", "agreement", "likely_pronoun"),
     Comparison("animacy", "agreement", "animacy"),
-    Comparison("similarity of the heads", "similarity", "head_vector"),
+    Comparison("similarity of the heads", "similarity", "core_vector"),
 )

@@ -9,8 +9,8 @@ from functools import partial
 import numpy as np
 
 from corefx._core.classifier import AdaGrad
+from corefx._core.columns import find_heads
 from corefx._core.detector import EDGE_VIEW, HEAD_VIEW, Finder, assign_slots, drop_clashes
-from corefx._core.heads import find_heads
 from corefx._core.words import Tokens
 from corefx.archive import Section, State
 from corefx.arrays import Ints, as_ints

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corefx import UsageError
+from corefx import Document, UsageError
 from corefx.features import filters
-from corefx.features.attributes import Attributes
+from corefx.features.attributes import BUILT_IN, describe
 from corefx.features.filters import PAPER_FILTERS, Filter, pass_filters, window_pairs, window_sizes
 from corefx.features.templates import Comparison
 from tests.reference.association import passes_filters
@@ -16,7 +16,11 @@ MARKABLES = st.fixed_dictionaries({name: st.integers(0, top) for name, top in RA
 
 
 def attributes(markables):
-    return Attributes(None, {name: np.int64([each[name] for each in markables]) for name in RANGES})
+    mentions = describe(Document.from_sentences([["word"]]))
+    mentions.rows = np.zeros((len(markables), mentions.rows.shape[1]), dtype=np.int64)
+    for name in RANGES:
+        mentions.rows[:, BUILT_IN[name].offset] = [each[name] for each in markables]
+    return mentions
 
 
 @given(st.lists(MARKABLES, max_size=25))

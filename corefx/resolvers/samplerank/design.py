@@ -15,14 +15,6 @@ from corefx.features.attributes import Attributes
 from corefx.progress import Progress
 
 
-class Case(NamedTuple):
-    """One document's mentions as a problem for the engine."""
-
-    problem: Problem
-    pairs: tuple[Ints, Ints] | None = None
-    """The earlier and later mention of each pair, unless all pairs are candidates."""
-
-
 class Recipe(NamedTuple):
     """How to train with one update rule: each gives weights, and so scores, of its own scale."""
 
@@ -47,21 +39,21 @@ class Design(ABC):
         gold: Sequence[Ints],
         rng: np.random.Generator,
         progress: Progress,
-    ) -> tuple[Self, list[Case]]:
+    ) -> tuple[Self, list[Problem]]:
         """The design, and each training document as it would look if it were unseen."""
 
     @abstractmethod
-    def case(self, mentions: Attributes, effort: str) -> Case: ...
+    def problem(self, mentions: Attributes, effort: str) -> Problem: ...
 
     def leanings(self, weights: Floats) -> list[Floats]:
         """Versions of the learned weights, of which the best on the training set is kept."""
         return [weights]
 
-    def decode(self, case: Case, weights: Floats, search: Search, effort: str) -> Decoded:
-        return decode(case.problem, self.model, weights, search)
+    def decode(self, problem: Problem, weights: Floats, search: Search, effort: str) -> Decoded:
+        return decode(problem, self.model, weights, search)
 
     @abstractmethod
-    def confidence(self, case: Case, decoded: Decoded) -> Floats:
+    def confidence(self, problem: Problem, decoded: Decoded) -> Floats:
         """The belief in each mention's link, or in its being new."""
 
     @abstractmethod
@@ -74,5 +66,4 @@ class Design(ABC):
 
     @classmethod
     @abstractmethod
-    def _from_state(cls, state: Section, sample: Attributes) -> Self:
-        """Load, checking every attribute that is read against those of `sample`."""
+    def _from_state(cls, state: Section) -> Self: ...

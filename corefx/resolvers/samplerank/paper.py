@@ -24,7 +24,7 @@ from corefx.engine import (
 from corefx.features.attributes import Attributes
 from corefx.features.paper import N_WEIGHTS, Rarity, paper_features
 from corefx.progress import Progress
-from corefx.resolvers.samplerank.design import Case, Design, Recipe
+from corefx.resolvers.samplerank.design import Design, Recipe
 
 # Every pair of mentions has a cell in the affinity matrix and in the caches of scores.
 MOST_MENTIONS = 5000
@@ -70,19 +70,19 @@ class PaperDesign(Design):
         gold: Sequence[Ints],
         rng: np.random.Generator,
         progress: Progress,
-    ) -> tuple[Self, list[Case]]:
+    ) -> tuple[Self, list[Problem]]:
         design = cls(Rarity.count(corpus))
-        return design, [design.case(mentions) for mentions in corpus]
+        return design, [design.problem(mentions) for mentions in corpus]
 
-    def case(self, mentions: Attributes, effort: str = "normal") -> Case:
+    def problem(self, mentions: Attributes, effort: str = "normal") -> Problem:
         if len(mentions) > MOST_MENTIONS:
-            raise mentions.tokens.document.error(
+            raise mentions.document.error(
                 f"the paper preset compares all pairs of mentions, so it takes at most "
                 f"{MOST_MENTIONS:,}, not {len(mentions):,}: use the default preset"
             )
-        return Case(Problem(PairGraph(len(mentions)), paper_features(mentions, self.rarity)))
+        return Problem(PairGraph(len(mentions)), paper_features(mentions, self.rarity))
 
-    def confidence(self, case: Case, decoded: Decoded) -> Floats:
+    def confidence(self, problem: Problem, decoded: Decoded) -> Floats:
         # The model has no probabilities of links: this only orders them by their pair score.
         squashed = 0.5 + 0.5 * np.tanh(decoded.link_scores)
         return np.where(decoded.links >= 0, squashed, 1).astype(np.float32)
@@ -99,5 +99,5 @@ class PaperDesign(Design):
         return self.rarity._to_state()
 
     @classmethod
-    def _from_state(cls, state: Section, sample: Attributes) -> Self:
+    def _from_state(cls, state: Section) -> Self:
         return cls(Rarity._from_state(state))

@@ -9,32 +9,29 @@ from typing import Self
 
 import numpy as np
 
+from corefx._core.ranking import LINK_MEASURES, LINK_WEIGHTS, Links
 from corefx.archive import Section, State
-from corefx.arrays import Doubles, Floats, Ints
+from corefx.arrays import Floats, Ints
 from corefx.engine import (
     UPDATES,
     Decoded,
-    FeatureRows,
     Learning,
     Model,
     PairGraph,
     Problem,
     Search,
-    StoredPairs,
     decode,
 )
-from corefx.features.attributes import Attributes
-from corefx.features.candidates import Candidates
+from corefx.features.attributes import BUILT_IN, Attributes
 from corefx.features.categories import Form
-from corefx.features.templates import Comparison, compare
+from corefx.features.declared import REACHES
 from corefx.progress import Progress
 from corefx.ranking.entity_types import MOST_TYPES
 from corefx.ranking.folds import cross_fit
 from corefx.ranking.ranker import Example, Ranker, train_ranker
-from corefx.resolvers.samplerank.design import Case, Design, Recipe
+from corefx.resolvers.samplerank.design import Design, Recipe
 
-# How far back each effort looks for candidates, and how long it walks, against training.
-_REACH = {"low": 0.35, "normal": 0.7, "high": 1.5}
+# How long each effort walks, against the settings.
 _WALK = {"low": 0, "normal": 1, "high": 5}
 # Links less likely than this are not offered to the walk.
 _FAINTEST_LINK = 0.01
@@ -43,13 +40,9 @@ _LINK_BONUSES = (0, 0.4, 0.8, 1.2)
 # The ranker's costs favour links over new entities by about this much.
 _COST_BIAS = 0.8
 
-# A pair's features: the later mention's form, alone and times the belief, and the earlier one's.
 _N_FORMS = len(Form) + 1
-_CLASHES = tuple(
-    Comparison(name, "agreement", name) for name in ("noun", "names", "modifiers", "participant")
-)
-_CLASH_OF_AGREEMENT = np.array([-1, 1, 0], dtype=np.float32)
 _TALLIES = {"likely_gender": 3, "number": 2, "pronoun": 7, "kind": 4, "type": MOST_TYPES}
+_TALLIED = [BUILT_IN[name].offset for name in _TALLIES]
 
 
 def _recipe(update: str) -> Recipe:
@@ -67,10 +60,10 @@ class RankedDesign(Design):
     ranker: Ranker
 
     model = Model(
-        n_features=3 * _N_FORMS,
+        n_features=LINK_WEIGHTS,
         best_link=True,
         pair_sum=True,
-        n_measures=1 + len(_CLASHES),
+        n_measures=LINK_MEASURES,
         aggregates=("exists", "average"),
         column_values=tuple(_TALLIES.values()),
     )
@@ -85,7 +78,7 @@ class RankedDesign(Design):
         gold: Sequence[Ints],
         rng: np.random.Generator,
         progress: Progress,
-    ) -> tuple[Self, list[Case]]:
+    ) -> tuple[Self, list[Problem]]:
         examples = list(map(Example.build, corpus, gold))
         ranker, strangers = cross_fit(
             lambda kept: train_ranker([examples[index] for index in kept], rng),
@@ -93,34 +86,31 @@ class RankedDesign(Design):
             lambda done, total: progress("link ranker", done, total),
         )
         return cls(ranker), [
-            cls(stranger).case(mentions, "normal")
+            cls(stranger).problem(mentions, "normal")
             for mentions, stranger in zip(corpus, strangers, strict=True)
         ]
 
-    def case(self, mentions: Attributes, effort: str) -> Case:
-        pairs = Candidates.find(mentions, _REACH[effort])
-        return _case(mentions, pairs, self.ranker.score(mentions, pairs))
+    def problem(self, mentions: Attributes, effort: str) -> Problem:
+        links = self.ranker.rank(mentions, REACHES[effort], _FAINTEST_LINK)
+        graph = PairGraph(len(mentions), links.starts, links.first)
+        columns = mentions.rows[:, _TALLIED].astype(np.uint8, order="C")
+        return Problem(graph, links, columns=columns, pair_prior=links.scores)
 
     def leanings(self, weights: Floats) -> list[Floats]:
         is_link_bias = np.arange(len(weights)) < _N_FORMS
         return [weights + np.float32(bonus) * is_link_bias for bonus in _LINK_BONUSES]
 
-    def decode(self, case: Case, weights: Floats, search: Search, effort: str) -> Decoded:
+    def decode(self, problem: Problem, weights: Floats, search: Search, effort: str) -> Decoded:
         factor = _WALK[effort]
         search = replace(
             search, steps=factor * search.steps, steps_per_item=factor * search.steps_per_item
         )
         # The link weights count on the cluster factors, which only a walk consults.
-        return decode(case.problem, self.model, weights * bool(factor), search)
+        return decode(problem, self.model, weights * bool(factor), search)
 
-    def confidence(self, case: Case, decoded: Decoded) -> Floats:
-        assert case.pairs is not None and case.problem.pair_prior is not None
-        (first, second), labels = case.pairs, decoded.labels
-        odds = _odds(case.problem.pair_prior - _COST_BIAS)
-        total = 1 + np.bincount(second, odds, len(labels))
-        chosen = np.bincount(second, odds * (labels[first] == labels[second]), len(labels))
-        is_new = labels > np.maximum.accumulate(np.append(-1, labels))[:-1]
-        return ((chosen + is_new) / total).astype(np.float32)
+    def confidence(self, problem: Problem, decoded: Decoded) -> Floats:
+        assert isinstance(problem.features, Links)
+        return problem.features.confidence(decoded.labels, _COST_BIAS)
 
     def explain(
         self, mentions: Attributes, weights: Floats, first: int, second: int
@@ -131,29 +121,5 @@ class RankedDesign(Design):
         return self.ranker._to_state()
 
     @classmethod
-    def _from_state(cls, state: Section, sample: Attributes) -> Self:
-        return cls(Ranker._from_state(state, sample))
-
-
-def _odds(scores: Floats) -> Doubles:
-    return np.exp(np.minimum(scores, 40), dtype=np.float64)
-
-
-def _case(mentions: Attributes, pairs: Candidates, scores: Floats) -> Case:
-    odds = _odds(scores)
-    belief = odds / (1 + pairs.total(odds))[pairs.second]
-    kept = np.flatnonzero(belief > _FAINTEST_LINK)
-    pairs, scores, belief = pairs.select(kept), scores[kept], belief[kept].astype(np.float32)
-    graph = PairGraph(len(mentions), pairs.starts, pairs.first)
-    earlier, later = mentions["form"][pairs.first], mentions["form"][pairs.second]
-    indices = np.array([later, _N_FORMS + later, 2 * _N_FORMS + earlier], dtype=np.int32)
-    values = np.ones((len(kept), 3), dtype=np.float32)
-    values[:, 1] = belief
-    rows = FeatureRows(
-        3 * np.arange(len(kept) + 1), indices.T.ravel(), values.ravel(), 3 * _N_FORMS
-    )
-    clashes = _CLASH_OF_AGREEMENT[compare(mentions, _CLASHES, pairs.first, pairs.second)]
-    measures = np.ascontiguousarray(np.vstack([belief, clashes]).T)
-    columns = np.ascontiguousarray(np.array([mentions[name] for name in _TALLIES]).T, np.uint8)
-    problem = Problem(graph, StoredPairs(graph, rows, measures), None, columns, scores)
-    return Case(problem, (pairs.first, pairs.second))
+    def _from_state(cls, state: Section) -> Self:
+        return cls(Ranker._from_state(state))

@@ -97,8 +97,8 @@ class SampleRankResolver(Resolver):
     def _landscape(self, document: Document) -> ModelLandscape:
         """What `predict` walks over, for comparing samplers."""
         fitted = self._learned()
-        case = fitted.design.case(fitted.describe(document.without_labels()), self._effort)
-        return ModelLandscape(case.problem, fitted.design.model, fitted.weights)
+        problem = fitted.design.problem(fitted.describe(document.without_labels()), self._effort)
+        return ModelLandscape(problem, fitted.design.model, fitted.weights)
 
     def _describe(self, documents: list[Document], progress: Progress) -> training.Corpus:
         from corefx.association.table import as_table

@@ -10,15 +10,15 @@ import numpy as np
 from corefx.arrays import Floats
 from corefx.association.words import WordKnowledge
 from corefx.document import Document
-from corefx.engine import Learner
+from corefx.engine import Learner, Problem
 from corefx.errors import InputError
-from corefx.features.attributes import Attributes
+from corefx.features.attributes import Attributes, describe
 from corefx.progress import Progress
-from corefx.ranking.entity_types import TypeClassifier, add_types, common_types
+from corefx.ranking.entity_types import TypeClassifier, common_types
 from corefx.ranking.folds import cross_fit
 from corefx.resolvers.base import Prediction
-from corefx.resolvers.samplerank.design import Case, Design
-from corefx.resolvers.samplerank.fitted import Fitted, describe_with
+from corefx.resolvers.samplerank.design import Design
+from corefx.resolvers.samplerank.fitted import Fitted
 from corefx.resolvers.samplerank.settings import Settings
 
 
@@ -38,7 +38,7 @@ class Groundwork:
     corpus: Corpus
     types: TypeClassifier | None
     design: Design
-    cases: list[Case]
+    problems: list[Problem]
 
 
 def with_mentions(documents: Iterable[Document]) -> list[Document]:
@@ -54,7 +54,7 @@ def with_mentions(documents: Iterable[Document]) -> list[Document]:
 def describe_corpus(documents: list[Document], words: WordKnowledge, progress: Progress) -> Corpus:
     attributes = []
     for document in documents:
-        attributes.append(describe_with(words, document.without_labels()))
+        attributes.append(describe(document.without_labels(), words))
         progress("mention attributes", len(attributes), len(documents))
     return Corpus(words, documents, attributes)
 
@@ -64,7 +64,6 @@ def lay_groundwork(corpus: Corpus, settings: Settings, progress: Progress) -> Gr
     labelled = [document.mentions for document in corpus.documents]
     attributes = [mentions.copy() for mentions in corpus.attributes]
     types = None
-    strangers: Sequence[TypeClassifier | None] = [None] * len(attributes)
     if names := common_types(labelled):
         types, strangers = cross_fit(
             lambda kept: TypeClassifier.train(
@@ -73,8 +72,8 @@ def lay_groundwork(corpus: Corpus, settings: Settings, progress: Progress) -> Gr
             len(attributes),
             lambda done, total: progress("entity types", done, total),
         )
-    for mentions, stranger in zip(attributes, strangers, strict=True):
-        add_types(mentions, stranger)
+        for mentions, stranger in zip(attributes, strangers, strict=True):
+            stranger.assign(mentions)
     gold = [mentions.entity for mentions in labelled]
     return Groundwork(corpus, types, *settings.design.fit(attributes, gold, rng, progress))
 
@@ -90,7 +89,7 @@ def learn(
     fitted = Fitted(ground.corpus.words, ground.types, ground.design, learner.averaged())
     for number in range(1, settings.passes + 1):
         for done, index in enumerate(rng.permutation(len(documents)).tolist(), 1):
-            problem, gold = ground.cases[index].problem, documents[index].mentions.entity
+            problem, gold = ground.problems[index], documents[index].mentions.entity
             learner.visit(problem, gold, settings.training, int(rng.integers(2**63)))
             progress("SampleRank", (number - 1) * len(documents) + done, total)
         if dev or number == settings.passes:
@@ -105,7 +104,7 @@ def learn(
 def _best_leaning(ground: Groundwork, settings: Settings, weights: Floats) -> Floats:
     def training_score(leaning: Floats) -> float:
         decoded = (
-            ground.design.decode(c, leaning, settings.decoding, "normal") for c in ground.cases
+            ground.design.decode(c, leaning, settings.decoding, "normal") for c in ground.problems
         )
         return _conll(ground.corpus.documents, [Prediction.from_labels(d.labels) for d in decoded])
 

@@ -1,4 +1,0 @@
-from corefx._core.lexicon import Lexicon
-from corefx.arrays import Longs
-
-def spell(lexicon: Lexicon) -> Longs: ...

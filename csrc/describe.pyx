@@ -1,0 +1,383 @@
+"""Fills in the Mention record of each span."""
+
+cimport cython
+from libc.math cimport sqrt
+from libc.string cimport memcpy, memset
+
+from corefx._core cimport categories as c
+from corefx._core.hashing cimport scramble
+from corefx._core.keyindex cimport KeyIndex
+from corefx._core.records cimport DIMENSIONS, Mention, Vector, put_in_bag
+from corefx._core.tokenfacts cimport Listed, StringFacts, Token, TokenFacts
+from corefx._core.types cimport i8, i16, i32, i64, u64
+from corefx._core.voices cimport Party, Turn, Voices
+
+import numpy as np
+
+
+cdef enum:
+    EMPTY_NODE = 4      # a bit of Document.flags
+    # Bounds the work for a mention that spans a whole paragraph.
+    LONGEST_SCAN = 60
+    CONTEXT_REACH = 8
+    CLAUSE_REACH = 4
+    LARGEST_COUNT = 100
+    # One bit of evidence, in the steps of WordKnowledge.traits.
+    GENDER_MARGIN = 24
+
+cdef Mention BLANK
+RECORD = np.asarray(<Mention[:1]>&BLANK).dtype
+COUNT_EDGES = (1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50, LARGEST_COUNT)
+
+cdef i8[LARGEST_COUNT + 1] BUCKETS
+BUCKETS[:] = np.searchsorted(COUNT_EDGES, np.arange(LARGEST_COUNT + 1), side="right").tolist()
+
+
+cdef inline i64 bucket(i64 count) noexcept nogil:
+    return BUCKETS[min(max(count, 0), LARGEST_COUNT)]
+
+
+@cython.final
+cdef class KnownWords:
+    """A WordKnowledge, indexed for the kernels."""
+
+    cdef KeyIndex index
+    cdef const i8[:, ::1] vectors, traits
+    cdef const i16[:, ::1] classes
+
+    def __init__(self, words):
+        self.index = KeyIndex(words.hashes)
+        self.vectors, self.traits, self.classes = words.vectors, words.traits, words.classes
+        if self.vectors.shape[1] != DIMENSIONS:
+            raise ValueError(f"word vectors must have {DIMENSIONS} dimensions")
+
+
+def describe_spans(TokenFacts facts not None, const i32[::1] start, const i32[::1] end,
+                   const i32[::1] head, KnownWords known):
+    """A matrix with the Mention record of each span, in order."""
+    cdef i32 count = start.shape[0], index
+    result = np.empty((count, sizeof(Mention) // sizeof(i64)), dtype=np.int64)
+    if count == 0:
+        return result
+    cdef i64[:, ::1] matrix = result
+    cdef Mention* mentions = <Mention*>&matrix[0, 0]
+    cdef Mention* mention
+    cdef Voices voices = Voices(facts)
+    cdef i32[::1] scratch = np.empty(max(2 << int(count).bit_length(), facts.size + 1), np.int32)
+    with nogil:
+        facts.fill()
+        voices.listen()
+        for index in range(count):
+            mention = &mentions[index]
+            memset(mention, 0, sizeof(Mention))
+            mention.index, mention.ordinal = index, index + 1
+            mention.start, mention.end, mention.head = start[index], end[index], head[index]
+            add_anatomy(mention, facts)
+            add_grammar(mention, facts)
+            add_context(mention, facts)
+            add_words(mention, facts)
+            add_voices(mention, facts, voices.at(head[index]))
+            if known is not None:
+                add_knowledge(mention, facts, known)
+        add_order(mentions, count)
+        add_neighbour_keys(mentions, count, facts, scratch)
+        add_repeats(mentions, count, &mentions.key - <i64*>mentions, scratch)
+        add_repeats(mentions, count, &mentions.content - <i64*>mentions, scratch)
+    return result
+
+
+cdef inline i32 child(const Token* token, c.Role role) noexcept nogil:
+    return token.children[<int>role]
+
+
+cdef inline i32 inner_child(const Mention* mention, const Token* tokens,
+                            c.Role role) noexcept nogil:
+    cdef i32 found = child(&tokens[mention.head], role)
+    return found if mention.start <= found < mention.end else -1
+
+
+cdef inline bint is_content(const Token* token) noexcept nogil:
+    return c.NOUN <= token.word_class <= c.X
+
+
+cdef void add_anatomy(Mention* mention, TokenFacts facts) noexcept nogil:
+    cdef const Token* tokens = facts.tokens
+    cdef const Token* head = &tokens[mention.head]
+    mention.head_at = mention.head + 1
+    mention.core = max(inner_child(mention, tokens, c.FLAT), mention.head)
+    cdef const Token* core = &tokens[mention.core]
+    cdef const StringFacts* spelling = &facts.strings[core.form_id]
+    mention.head_word, mention.head_lemma = head.word, head.lemma
+    mention.core_word, mention.core_lemma = core.word, core.lemma
+    mention.upos, mention.xpos = head.upos, head.xpos
+    mention.stem, mention.ending = facts.strings[core.lemma_id].stem, spelling.ending
+    mention.shape, mention.acronym = spelling.shape, spelling.capitals
+    mention.first_word, mention.first_tag = tokens[mention.start].word, tokens[mention.start].upos
+    mention.last_word = tokens[mention.end - 1].word
+    mention.determiner = tokens[inner_child(mention, tokens, c.DETERMINER)].word
+    mention.possessor = tokens[inner_child(mention, tokens, c.POSSESSOR)].word
+    mention.compound = tokens[inner_child(mention, tokens, c.COMPOUND)].lemma
+    mention.modifier = tokens[inner_child(mention, tokens, c.MODIFIER)].lemma
+    mention.is_coordinated = inner_child(mention, tokens, c.CONJUNCT) >= 0
+    mention.length = bucket(mention.end - mention.start)
+    mention.tail_length = bucket(mention.end - mention.core - 1)
+
+
+cdef void add_grammar(Mention* mention, TokenFacts facts) noexcept nogil:
+    cdef const Token* head = &facts.tokens[mention.head]
+    cdef const Listed* features = facts.features(mention.head)
+    cdef int english = 0, form
+    mention.is_pronoun = head.word_class == c.PRON or head.word_class == c.DET or (
+        head.flags & EMPTY_NODE != 0 and head.word_class != c.VERB
+    )
+    if mention.is_pronoun:
+        english = facts.strings[head.form_id].listed.pronoun
+        form = c.OTHER_PRONOUN if mention.is_coordinated else english or pronoun_form(features)
+        mention.kind = c.PRONOUN_KIND
+    else:
+        form = nominal_form(mention, facts)
+        mention.kind = (c.NAME_KIND if form == c.NAME
+                        else c.OTHER_KIND if form == c.CLAUSE else c.NOUN_KIND)
+    mention.form, mention.pronoun = form, form if form <= c.THEY else 0
+    mention.person = 1 if form <= c.WE else 2 if form == c.YOU else 3
+    mention.is_possessive, mention.is_reflexive = features.is_possessive, features.is_reflexive
+    if mention.is_coordinated or english == c.WE or english == c.THEY:
+        mention.number = c.PLURAL
+    elif english != c.YOU:
+        mention.number = c.SINGULAR if english else features.number
+    if c.HE <= form <= c.IT:
+        mention.gender = c.MALE + form - c.HE
+    else:
+        mention.gender = features.gender or noun_gender(facts, mention.head)
+    if form == c.NAME and not mention.gender:
+        mention.gender = noun_gender(facts, inner_child(mention, facts.tokens, c.COMPOUND))
+    mention.likely_gender = mention.gender
+
+
+cdef inline int noun_gender(TokenFacts facts, i32 token) noexcept nogil:
+    return facts.strings[facts.tokens[token].lemma_id].listed.noun_gender
+
+
+cdef int pronoun_form(const Listed* features) noexcept nogil:
+    if features.is_demonstrative:
+        return c.DEMONSTRATIVE
+    if features.person == 1:
+        return c.WE if features.number == c.PLURAL else c.I
+    if features.person == 2:
+        return c.YOU
+    if features.person == 3 and features.number == c.PLURAL:
+        return c.THEY
+    if features.person == 3 and features.gender:
+        return c.HE + features.gender - c.MALE
+    return c.OTHER_PRONOUN
+
+
+cdef int nominal_form(const Mention* mention, TokenFacts facts) noexcept nogil:
+    cdef int word_class = facts.tokens[mention.head].word_class
+    cdef i32 determiner = inner_child(mention, facts.tokens, c.DETERMINER)
+    if word_class == c.PROPN:
+        return c.NAME
+    if word_class == c.NUM:
+        return c.NUMBER
+    if word_class != c.NOUN and determiner < 0:
+        return c.CLAUSE
+    if facts.features(determiner).is_definite or mention.possessor:
+        return c.DEFINITE
+    return c.BARE if determiner < 0 else c.INDEFINITE
+
+
+cdef void add_context(Mention* mention, TokenFacts facts) noexcept nogil:
+    cdef const Token* tokens = facts.tokens
+    cdef const Token* head = &tokens[mention.head]
+    cdef const Token* governor = &tokens[head.parent]
+    cdef i32 first = facts.sentence_starts[head.sentence]
+    cdef i32 after = facts.sentence_starts[head.sentence + 1]
+    mention.sentence, mention.role, mention.deprel = head.sentence, head.role, head.deprel
+    mention.governor, mention.governor_at = head.parent, head.parent + 1
+    mention.governor_lemma, mention.governor_tag = governor.lemma, governor.upos
+    mention.governor_deprel = governor.deprel
+    mention.apposed_at = mention.governor_at if head.role == c.APPOSITION else 0
+    mention.has_copula = child(head, c.COPULA) >= 0
+    if mention.has_copula:
+        mention.described_at = child(head, c.SUBJECT) + 1
+    elif head.role == c.COMPLEMENT:
+        # "They made her chair" is about the object; "she became chair" about the subject.
+        mention.described_at = child(governor, c.OBJECT) + 1 or child(governor, c.SUBJECT) + 1
+    mention.clause_subject_at = clause_subject(tokens, mention.head) + 1
+    mention.preposition = tokens[child(head, c.CASE)].word
+    mention.previous_word = tokens[mention.start - 1].word
+    mention.previous_tag = tokens[mention.start - 1].upos
+    mention.next_word, mention.next_tag = tokens[mention.end].word, tokens[mention.end].upos
+    mention.place_in_sentence = bucket(mention.start - first)
+    mention.sentence_length, mention.sentence_ending = bucket(after - first), tokens[after - 1].word
+    mention.place_in_document = bucket(head.sentence)
+
+
+cdef i32 clause_subject(const Token* tokens, i32 head) noexcept nogil:
+    cdef i32 ancestor = head, subject
+    for _ in range(CLAUSE_REACH):
+        ancestor = tokens[ancestor].parent
+        subject = child(&tokens[ancestor], c.SUBJECT)
+        if subject >= 0 and subject != head:
+            return subject
+    return -1
+
+
+cdef inline void absorb(i64* total, i64 word) noexcept nogil:
+    total[0] = <i64>(<u64>total[0] + <u64>word)
+
+
+cdef void add_words(Mention* mention, TokenFacts facts) noexcept nogil:
+    cdef const Token* token
+    cdef i64 index
+    for index in range(mention.start, min(mention.end, mention.start + LONGEST_SCAN)):
+        token = &facts.tokens[index]
+        if token.word_class != c.PUNCT:
+            absorb(&mention.text, token.word)
+        if not is_content(token):
+            continue
+        absorb(&mention.content, token.lemma)
+        absorb(&mention.phrase if index <= mention.core else &mention.tail, token.lemma)
+        absorb(&mention.initials, facts.strings[token.form_id].initial)
+        if index < mention.head:
+            absorb(&mention.modifiers, token.lemma)
+            put_in_bag(&mention.modifier_words, token.lemma)
+        if token.word_class == c.NUM:
+            absorb(&mention.numbers, token.word)
+        if token.word_class == c.PROPN:
+            absorb(&mention.names, token.word)
+            put_in_bag(&mention.name_words, token.word * (index <= mention.core))
+        put_in_bag(&mention.words, token.lemma)
+        put_in_bag(&mention.stems, facts.strings[token.lemma_id].stem)
+    if not mention.is_pronoun:
+        # "Cats and dogs" is no match for "cats".
+        mention.noun, mention.noun_stem = mention.core_lemma ^ mention.is_coordinated, mention.stem
+        put_in_bag(&mention.heads, mention.head_lemma)
+        put_in_bag(&mention.heads, mention.core_lemma)
+
+
+cdef void add_voices(Mention* mention, TokenFacts facts, const Turn* turn) noexcept nogil:
+    cdef const Party* party
+    mention.has_speaker = facts.tokens[mention.head].speaker > 0
+    mention.quotation, mention.is_quoted = turn.quotation, turn.quotation > 0
+    mention.reporter_at, mention.turn = turn.reporter + 1, turn.number
+    mention.voice, mention.listener = turn.voice.identity, turn.listener.identity
+    if mention.form == c.I or mention.form == c.YOU or mention.role == c.VOCATIVE:
+        party = &turn.voice if mention.form == c.I else &turn.listener
+        mention.participant = party.identity
+        put_in_bag(&mention.participant_names, party.first_name)
+        put_in_bag(&mention.participant_names, party.last_name)
+    mention.voiced_pronoun = mention.pronoun
+    if mention.person < 3:
+        mention.voiced_pronoun += <i64>(<u64>mention.voice << 4)
+    mention.key = mention.noun or mention.voiced_pronoun or mention.text
+
+
+cdef void add_knowledge(Mention* mention, TokenFacts facts, KnownWords known) noexcept nogil:
+    cdef i32 head = known.index.find(mention.head_word), core = known.index.find(mention.core_word)
+    cdef i32 governor = known.index.find(facts.tokens[mention.governor].word)
+    # The head of "Ada Lovelace" is the first name, which tells the gender.
+    cdef int he = known.traits[head, 0], she = known.traits[head, 1], it = known.traits[head, 2]
+    mention.coarse_class, mention.middle_class = known.classes[core, 0], known.classes[core, 1]
+    mention.fine_class, mention.head_class = known.classes[core, 2], known.classes[head, 1]
+    mention.governor_class = known.classes[governor, 1]
+    mention.he_level, mention.she_level = (he + 128) >> 4, (she + 128) >> 4
+    mention.it_level, mention.they_level = (it + 128) >> 4, (known.traits[head, 3] + 128) >> 4
+    if mention.form == c.NAME and not mention.gender:
+        mention.likely_gender = (c.MALE if he > max(she, it) + GENDER_MARGIN
+                                 else c.FEMALE if she > max(he, it) + GENDER_MARGIN else 0)
+    memcpy(&mention.core_vector, &known.vectors[core, 0], sizeof(Vector))
+    cdef i64 end = min(mention.end, mention.start + LONGEST_SCAN // 4)
+    average(facts.tokens, mention.start, end, known, &mention.mean_vector)
+    average(facts.tokens, max(mention.start - CONTEXT_REACH, 0),
+            min(end + CONTEXT_REACH, facts.size), known, &mention.context_vector)
+
+
+cdef void average(const Token* tokens, i64 start, i64 end, KnownWords known,
+                  Vector* mean) noexcept nogil:
+    cdef i16[DIMENSIONS] total
+    cdef const i8* vector
+    cdef i64 index
+    cdef i32 axis, square = 0
+    memset(total, 0, sizeof(total))
+    for index in range(start, end):
+        if is_content(&tokens[index]):
+            vector = &known.vectors[known.index.find(tokens[index].word), 0]
+            for axis in range(DIMENSIONS):
+                total[axis] += vector[axis]
+    for axis in range(DIMENSIONS):
+        square += total[axis] * total[axis]
+    cdef float scale = 127 / sqrt(square) if square else 0
+    for axis in range(DIMENSIONS):
+        mean.axes[axis] = <i8>(total[axis] * scale)
+
+
+cdef void add_order(Mention* mentions, i32 count) noexcept nogil:
+    cdef i64 furthest_end = 0, subjects = 0, pronouns = 0, personal = 0
+    cdef i32 index
+    for index in range(count):
+        pronouns += mentions[index].is_pronoun
+        personal += mentions[index].person < 3
+    for index in range(count):
+        mentions[index].pronoun_share = 10 * pronouns // count
+        mentions[index].personal_share = 20 * personal // count
+        subjects += mentions[index].role == c.SUBJECT
+        mentions[index].subjects_so_far = subjects
+        mentions[index].is_nested = furthest_end >= mentions[index].end
+        furthest_end = max(furthest_end, mentions[index].end)
+
+
+cdef void add_neighbour_keys(Mention* mentions, i32 count, TokenFacts facts,
+                             i32[::1] mention_at) noexcept nogil:
+    cdef Mention* mention
+    cdef i32 index
+    mention_at[:] = -1
+    for index in range(count):
+        mention_at[mentions[index].head_at] = index
+    for index in range(count):
+        mention = &mentions[index]
+        mention.possessor_key = key_of(
+            mentions, mention_at[inner_child(mention, facts.tokens, c.POSSESSOR) + 1]
+        )
+        mention.governor_key = key_of(mentions, mention_at[mention.governor_at])
+        mention.subject_key = key_of(mentions, mention_at[mention.clause_subject_at])
+
+
+cdef inline i64 key_of(const Mention* mentions, i32 index) noexcept nogil:
+    return mentions[index].key if index >= 0 else 0
+
+
+cdef struct Repeats:
+    # The layout of both the key_ and the content_ fields.
+    i64 last_seen, before, after, previous, next
+
+
+cdef inline Repeats* repeats_of(Mention* mention, Py_ssize_t offset) noexcept nogil:
+    cdef bint is_key = <i64*>mention + offset == &mention.key
+    return <Repeats*>(&mention.key_last_seen if is_key else &mention.content_last_seen)
+
+
+cdef void add_repeats(Mention* mentions, i32 count, Py_ssize_t offset,
+                      i32[::1] latest) noexcept nogil:
+    cdef Py_ssize_t mask = 1, slot
+    cdef i32 index, earlier
+    cdef i64 value
+    cdef Repeats* repeats
+    while mask < 2 * count - 1:
+        mask = 2 * mask + 1
+    latest[:mask + 1] = -1
+    for index in range(count):
+        value, repeats = (<i64*>&mentions[index])[offset], repeats_of(&mentions[index], offset)
+        repeats.next, slot = count, scramble(value) & mask
+        while latest[slot] >= 0 and (<i64*>&mentions[latest[slot]])[offset] != value:
+            slot = (slot + 1) & mask
+        earlier, latest[slot] = latest[slot], index
+        if earlier >= 0 and value != 0:
+            repeats.last_seen, repeats.previous = bucket(index - earlier), earlier + 1
+            repeats.before = repeats_of(&mentions[earlier], offset).before + 1
+            repeats_of(&mentions[earlier], offset).next = index
+    for index in range(count - 1, -1, -1):
+        repeats = repeats_of(&mentions[index], offset)
+        if repeats.previous:
+            repeats_of(&mentions[repeats.previous - 1], offset).after = repeats.after + 1
+        repeats.before, repeats.after = bucket(repeats.before), bucket(repeats.after)
