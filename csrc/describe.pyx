@@ -109,6 +109,8 @@ cdef void add_anatomy(Mention* mention, TokenFacts facts) noexcept nogil:
     cdef const StringFacts* spelling = &facts.strings[core.form_id]
     mention.head_word, mention.head_lemma = head.word, head.lemma
     mention.core_word, mention.core_lemma = core.word, core.lemma
+    if mention.core > mention.head:
+        mention.first_name, mention.last_name = head.word, core.word
     mention.upos, mention.xpos = head.upos, head.xpos
     mention.stem, mention.ending = facts.strings[core.lemma_id].stem, spelling.ending
     mention.shape, mention.acronym = spelling.shape, spelling.capitals
@@ -248,6 +250,7 @@ cdef void add_words(Mention* mention, TokenFacts facts) noexcept nogil:
             absorb(&mention.names, token.word)
             put_in_bag(&mention.name_words, token.word * (index <= mention.core))
         put_in_bag(&mention.words, token.lemma)
+        put_in_bag(&mention.phrase_words, token.lemma * (index <= mention.core))
         put_in_bag(&mention.stems, facts.strings[token.lemma_id].stem)
     if not mention.is_pronoun:
         # "Cats and dogs" is no match for "cats".
@@ -314,8 +317,16 @@ cdef void average(const Token* tokens, i64 start, i64 end, KnownWords known,
 
 cdef void add_order(Mention* mentions, i32 count) noexcept nogil:
     cdef i64 furthest_end = 0, subjects = 0, pronouns = 0, personal = 0
+    cdef i64[4] nouns_of_gender = [0, 0, 0, 0]
+    cdef i64 gender
     cdef i32 index
     for index in range(count):
+        gender = mentions[index].likely_gender
+        if gender:
+            mentions[index].namesakes = 1 + min(nouns_of_gender[gender], 4)
+        if not mentions[index].is_pronoun:
+            mentions[index].noun_gender = gender
+            nouns_of_gender[gender] += 1
         pronouns += mentions[index].is_pronoun
         personal += mentions[index].person < 3
     for index in range(count):

@@ -4,6 +4,7 @@ cimport cython
 from libc.math cimport exp, expf, sqrtf
 
 from corefx._core.candidates cimport Finder
+from corefx._core.categories cimport I
 from corefx._core.comparisons cimport MOST_COMPARISONS, Comparer
 from corefx._core.layers cimport ROW_WIDTH, Encoder, outcome_rows, project, rectified_dot
 from corefx._core.pairs cimport PairFeatures
@@ -136,6 +137,16 @@ cdef class LinkScorer:
                 &self.outcomes[0, 0], rows,
                 outcome_rows(codes, &self.bases[0], self.comparer.count, rows),
             ) - newness)
+            if are_two_speakers(<Mention*>&mentions[candidates[place], 0],
+                                <Mention*>&mentions[mention, 0]):
+                scores[place] = -LARGEST_SCORE
+
+
+cdef inline bint are_two_speakers(const Mention* first, const Mention* second) noexcept nogil:
+    # What the user said about speakers outranks anything learned.
+    return (first.form == I and second.form == I and first.voice != second.voice
+            and first.has_speaker and second.has_speaker
+            and not first.is_quoted and not second.is_quoted)
 
 
 @cython.final

@@ -28,6 +28,7 @@ cdef struct Mention:
     i64 core            # the head token, or the last word of a name
     i64 head_word, head_lemma, core_word, core_lemma, stem, ending, shape, upos, xpos
     i64 first_word, first_tag, last_word, determiner, possessor, compound, modifier
+    i64 first_name, last_name   # of a name with several words
     i64 is_coordinated, length, tail_length
     i64 form, kind, is_pronoun, pronoun, number, gender, person, is_possessive, is_reflexive
     # Its place in the sentence and the parse
@@ -50,10 +51,12 @@ cdef struct Mention:
     i64 possessor_key, governor_key, subject_key
     # From word knowledge
     i64 coarse_class, middle_class, fine_class, head_class, governor_class, likely_gender
+    i64 noun_gender     # the likely gender of a noun or name
+    i64 namesakes       # how many of those before it have its likely gender, plus one
     i64 he_level, she_level, it_level, they_level     # of affinity to each pronoun
     # From the entity-type classifier; sort is type and number together
     i64 type, sort, noun_sort
-    Bag words, stems, modifier_words, name_words, heads, participant_names
+    Bag words, stems, phrase_words, modifier_words, name_words, heads, participant_names
     Vector core_vector, mean_vector, context_vector, type_vector
 
 

@@ -15,6 +15,7 @@ _LOOKUPS = (
     Lookup("name_words", "participant_names", 2),
     Lookup("participant_names", "name_words", 1),
     Lookup("initials", "acronym", 1),
+    Lookup("noun_gender", "gender", 3),
     Lookup("pronoun", "pronoun", 3),
 )
 
@@ -45,7 +46,7 @@ MENTION_COLUMNS = (
     *("deprel", "governor_lemma", "governor_tag", "governor_deprel", "has_copula", "preposition"),
     *("previous_word", "previous_tag", "next_word", "next_tag"),
     *("place_in_sentence", "sentence_length", "sentence_ending", "place_in_document"),
-    *("has_speaker", "is_quoted"),
+    *("has_speaker", "is_quoted", "namesakes"),
     *("key_last_seen", "key_before", "key_after"),
     *("content_last_seen", "content_before", "content_after"),
 )
@@ -79,10 +80,13 @@ COMPARISONS = (
     Comparison("modifiers", "agreement", "modifiers"),
     Comparison("words after the head", "agreement", "tail"),
     Comparison("names", "agreement", "names"),
+    Comparison("first names", "agreement", "first_name"),
+    Comparison("last names", "agreement", "last_name"),
     Comparison("numerals", "agreement", "numbers"),
     Comparison("possessor", "agreement", "possessor"),
     Comparison("shared words", "overlap", "words"),
     Comparison("shared stems", "overlap", "stems"),
+    Comparison("shared words up to the head", "overlap", "phrase_words"),
     Comparison("shared names", "overlap", "name_words"),
     Comparison("shared heads", "overlap", "heads"),
     Comparison("antecedent's head among the words", "overlap", "heads", "words"),
@@ -94,6 +98,7 @@ COMPARISONS = (
     Comparison("predicate of the antecedent", "match", "head_at", "described_at"),
     Comparison("subject of the antecedent", "match", "described_at", "head_at"),
     Comparison("antecedent is the clause's subject", "match", "head_at", "clause_subject_at"),
+    Comparison("subject of the antecedent's clause", "match", "clause_subject_at", "head_at"),
     Comparison("same governor", "match", "governor_at"),
     Comparison("same governing word", "match", "governor_lemma"),
     Comparison("same word before", "match", "previous_word"),

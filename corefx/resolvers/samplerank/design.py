@@ -28,7 +28,6 @@ class Design(ABC):
 
     model: ClassVar[Model]
     passes: ClassVar[int]
-    update: ClassVar[str] = "cw"
     recipes: ClassVar[Mapping[str, Recipe]]
 
     @classmethod

@@ -47,7 +47,9 @@ _TALLIED = [BUILT_IN[name].offset for name in _TALLIES]
 
 def _recipe(update: str) -> Recipe:
     # The ranker's log-odds set the scale for every rule, so steps are small and margins wide.
-    learning = Learning(update=update, signal="link", cost_margin=2, step=1e-3)
+    learning = Learning(
+        update=update, signal="link", cost_margin=2, step=1e-3, variance=1, largest_alpha=1e-3
+    )
     return Recipe(
         learning,
         Search(steps_per_item=20, temperature=0.5),
@@ -68,7 +70,6 @@ class RankedDesign(Design):
         column_values=tuple(_TALLIES.values()),
     )
     passes = 2
-    update = "mira"
     recipes = MappingProxyType({update: _recipe(update) for update in UPDATES})
 
     @classmethod

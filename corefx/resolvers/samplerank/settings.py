@@ -33,7 +33,7 @@ class Settings:
     def choose(cls, preset: str, update: str | None, passes: int | None, seed: int) -> Self:
         check_name("preset", preset, tuple(DESIGNS))
         design = DESIGNS[preset]
-        update = design.update if update is None else update
+        update = "cw" if update is None else update
         check_name("update", update, UPDATES)
         passes = design.passes if passes is None else passes
         check_count("passes", passes, 1)
