@@ -84,7 +84,8 @@ def command(
 
 
 def _score(pairs: Iterable[tuple[Document, Document]], settings: Settings) -> Scores:
-    comparisons, repeats = [], []
+    comparisons: list[Comparison] = []
+    repeats: list[str] = []
     with progress_bars() as progress:
         for pair in pairs:
             comparisons.append(Comparison.of(*pair, settings))

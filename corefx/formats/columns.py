@@ -126,7 +126,8 @@ def _documents(source: Input) -> Iterator[tuple[Chunk, str, int | None]]:
             start, line = end, line + piece.data.count(b"\n")
             if header := BEGIN_LINE.match(piece.data):
                 is_closed = _END_LINE.search(piece.data)
-                yield piece if is_closed else without_strays(piece), *_identify(header[1])
+                identifier, part = _identify(header[1])
+                yield piece if is_closed else without_strays(piece), identifier, part
             else:
                 yield from _without_headers(without_strays(piece))
 

@@ -135,8 +135,8 @@ def wide_encoding(head: bytes) -> str | None:
         return "utf-32"
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
-    pattern = tuple(byte > 0 for byte in head[:4])
-    return {(True, False) * 2: "utf-16-le", (False, True) * 2: "utf-16-be"}.get(pattern)
+    zeros = "".join("x" if byte else "0" for byte in head[:4])
+    return {"x0x0": "utf-16-le", "0x0x": "utf-16-be"}.get(zeros)
 
 
 def line_blocks(source: Input, longest_line: int) -> Iterator[tuple[int, bytes]]:
@@ -188,7 +188,7 @@ def open_output(target: StrPath | Binary) -> Iterator[Binary]:
         sys.stdout.buffer.flush()
     else:
         with ExitStack() as stack:
-            stream: Binary = stack.enter_context(write_atomically(target))
+            stream: Any = stack.enter_context(write_atomically(target))
             for suffix, compressor in _COMPRESSORS.items():
                 if os.fspath(target).lower().endswith(suffix):
                     stream = stack.enter_context(compressor(stream))
