@@ -28,7 +28,7 @@ def reading() -> dict[str, float]:
         path = Path(folder, "dev.conllu")
         path.write_bytes(gzip.decompress((data_folder() / "gum/dev.conllu.gz").read_bytes()))
         assert with_corefx() == with_udapi()
-        return race({"corefx": with_corefx, "udapi": with_udapi})
+        return race({"corefx": with_corefx, "udapi": with_udapi}, rounds=5)
 
 
 def clusters_of(document: Document) -> Clusters:

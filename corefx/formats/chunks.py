@@ -20,6 +20,7 @@ LARGEST_DOCUMENT = 512 * MIB
 # Starts a pattern for a comment line. Files joined with `cat` have byte-order marks inside.
 COMMENT = rb"(?:\xef\xbb\xbf)?[ \t]*+#++[ \t]*+"
 _FILLED_LINE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?+[ \t\r]*+[^#\s].*\n?")
+_COMMENT_LINES = re.compile(rb"(?:(?:" + COMMENT + rb".*+|[ \t\r]*+)(?:\n|\Z))*+")
 _NUMBER = re.compile(rb"\d+([-.]\d+)?")
 _LAST_CELL = re.compile(rb"[-_]|(\|?(\(\d+\)?|\d+\)))++")
 
@@ -48,16 +49,16 @@ def split_before(
     source: Input, header: re.Pattern[bytes], prefixes: tuple[bytes, ...]
 ) -> Iterator[Chunk]:
     """Cut before each comment that `header` matches; it starts with one of `prefixes`."""
-    pieces: list[bytes] = []
+    pieces: list[memoryview] = []
     line, size = 1, 0
     for _, block in line_blocks(source, LONGEST_LINE):
-        start = 0
+        start, view = 0, memoryview(block)
         for cut in comment_lines(block, prefixes):
-            if header.match(block, cut) and (data := b"".join([*pieces, block[start:cut]])):
+            if header.match(block, cut) and (data := b"".join([*pieces, view[start:cut]])):
                 pieces.clear()
                 yield Chunk(data, source.name, line)
                 line, size, start = line + count_byte(data, b"\n"), 0, cut
-        pieces.append(block[start:])
+        pieces.append(view[start:])
         size += len(pieces[-1])
         if size > LARGEST_DOCUMENT:
             cause = f"the document is larger than the limit of {LARGEST_DOCUMENT // MIB} MiB"
@@ -80,7 +81,14 @@ def is_row(line: bytes) -> bool:
 
 def rows(data: bytes) -> Iterator[re.Match[bytes]]:
     """The lines that look like tokens."""
-    return (line for line in _FILLED_LINE.finditer(data) if is_row(line[0]))
+    lines = _FILLED_LINE.finditer(data, len(header_of(data)))
+    return (line for line in lines if is_row(line[0]))
+
+
+def header_of(data: bytes) -> bytes:
+    """The comments before a document's first token."""
+    match = _COMMENT_LINES.match(data)
+    return match[0] if match else b""
 
 
 def without_strays(chunk: Chunk) -> Chunk:

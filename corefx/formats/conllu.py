@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from unicodedata import normalize
 
 from corefx._core.lexicon import Lexicon
+from corefx._core.lines import comment_lines
 from corefx._core.scan import ConlluScanner
 from corefx.arrays import Ints
 from corefx.document import Document
 from corefx.errors import InputError
-from corefx.formats.chunks import COMMENT, Chunk, rows, split_before, without_strays
+from corefx.formats.chunks import COMMENT, Chunk, header_of, rows, split_before, without_strays
 from corefx.formats.scanned import scan
 from corefx.formats.source import Source, located, place, source_of
 from corefx.formats.streams import Input
@@ -32,7 +33,6 @@ _HEADER_STARTS = b"newd", b"new ", b"new_", b"new-", b"doc", b"global"
 # A file's global.Entity, then a document's newdoc and its own. Without a bound, joining a long run
 # of them would take quadratic time.
 _MOST_HEADERS = 3
-_COMMENT_LINES = re.compile(rb"(?:(?:" + COMMENT + rb".*+|[ \t\r]*+)(?:\n|\Z))*+")
 _STANDARD_NEWDOC = re.compile(rb"(\xef\xbb\xbf)?# newdoc( id = .*)?\r?")
 
 
@@ -50,19 +50,13 @@ class ConlluSource(Source):
 def read(source: Input) -> Iterator[Document | InputError]:
     layout = None
     for chunk in _documents(source):
-        header = header_of(chunk.data)
+        header = _declarations(chunk.data)
         layout = _value(LAYOUT_LINE, header) or layout
         name = _value(NEWDOC_LINE, header)
         try:
-            yield _parse(chunk, name, layout)
+            yield _parse(chunk, header, name, layout)
         except InputError as error:
             yield located(error, name, chunk.path, chunk.line)
-
-
-def header_of(data: bytes) -> bytes:
-    """The comments before a document's first token."""
-    match = _COMMENT_LINES.match(data)
-    return match[0] if match else b""
 
 
 def empty_node_dependencies(document: Document, tokens: list[int]) -> list[str] | None:
@@ -117,13 +111,19 @@ def _start_of_last_comments(data: bytes) -> int:
     return end
 
 
+def _declarations(data: bytes) -> bytes:
+    """The header without the comments, often long, that declare nothing."""
+    header = header_of(data)
+    starts = comment_lines(header, (*_HEADER_STARTS, b"genre", b"meta::genre"))
+    return b"".join(header[start : header.find(b"\n", start) + 1 or None] for start in starts)
+
+
 def _value(line: re.Pattern[bytes], header: bytes) -> str:
     match = line.search(header)
     return normalize("NFC", match[1].decode(errors="replace").strip()) if match else ""
 
 
-def _parse(chunk: Chunk, name: str, layout: str | None) -> Document:
-    header = header_of(chunk.data)
+def _parse(chunk: Chunk, header: bytes, name: str, layout: str | None) -> Document:
     meta = place(name, chunk.path, chunk.line, _value(_GENRE_LINE, header))
     scanner = ConlluScanner(*positions(layout or DEFAULT_LAYOUT), layout is not None)
     document, lines = scan(scanner, chunk, name, meta)
@@ -135,6 +135,8 @@ def _parse(chunk: Chunk, name: str, layout: str | None) -> Document:
         and (newdoc is None or _STANDARD_NEWDOC.fullmatch(newdoc[0]) is not None)
         and (layout is not None or not document.mentions)
     )
+    if layout is None and document.mentions and (document.mentions.head >= 0).all():
+        layout = DEFAULT_LAYOUT
     source = ConlluSource(chunk.data, document, lines, layout, scanner.entity_names, is_standard)
     return source.attached()
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from corefx.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
 from corefx.formats.cells import BLANKS, LINE_BREAKS, Cells, encode, word_numbers
+from corefx.formats.chunks import header_of
 from corefx.formats.conllu import (
     DEFAULT_LAYOUT,
     LAYOUT_LINE,
@@ -15,9 +16,9 @@ from corefx.formats.conllu import (
     PLACEHOLDER_ROW,
     ConlluSource,
     fields_of,
-    header_of,
     positions,
 )
+from corefx.formats.entity_names import EntityNames, renamed
 from corefx.formats.fitting import Entry, Losses, bracket_cells, uncrossed, within_sentences
 from corefx.formats.source import source_of
 from corefx.mentions import Span
@@ -25,7 +26,6 @@ from corefx.mentions import Span
 _COLUMNS = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "parent": 6, "deprel": 7}
 _ABOUT_ENTITIES = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
 _NOT_IN_TYPES = re.compile(r"[-=|()\s]")
-_NUMBERED_ENTITY = re.compile(r"e(\d{1,18})")
 _FIRST_ID = re.compile(r"1|1-\d+|0\.1")
 
 
@@ -34,46 +34,50 @@ class ConlluWriter:
 
     def __init__(self, losses: Losses) -> None:
         self._losses = losses
-        self._documents = self._entities = 0
+        self._documents = 0
+        self._names = EntityNames()
         self._layout: str | None = None
-        self._owner_of_names: object = None
+        self._first_path: object = None
 
     def __call__(self, document: Document) -> bytes:
         self._documents += 1
+        if self._documents == 1:
+            self._first_path = document.meta.get("path")
         source = source_of(document, ConlluSource)
-        if source is None or not len(document):
-            if source and source.is_untouched(document):
-                return source.data
-            return encode(self._header(document) + self._new_body(document))
-        keeps_entities = document.mentions is source.original.mentions and self._admits(source)
-        if not keeps_entities:
-            return encode(self._header(document) + self._body(document, source, True))
-        header = header_of(source.data)
-        has_newdoc = self._documents == 1 or NEWDOC_LINE.search(header)
-        has_layout = not document.mentions or self._layout or LAYOUT_LINE.search(header)
-        if document.mentions:
-            self._layout = self._layout or source.layout
-        if source.is_standard and source.is_untouched(document) and has_newdoc and has_layout:
+        if source and not len(document) and source.is_untouched(document):
+            self._layout = source.layout or self._layout
             return source.data
-        return encode(self._header(document) + self._body(document, source, False))
+        if source is None or not len(document):
+            return encode(self._header(document) + self._new_body(document))
+        if document.mentions is source.original.mentions:
+            if kept := self._with_own_entities(document, source):
+                return kept
+            self._losses["documents lost the attributes of their entities"] += 1
+        header, brackets = self._header(document), self._brackets(document)
+        return encode(
+            header + _body(document, source, lambda misc, token: _misc(misc, brackets.get(token)))
+        )
 
-    def _admits(self, source: ConlluSource) -> bool:
-        """Whether the brackets that were read can stand beside those written so far."""
-        if not source.original.mentions:
-            return True
-        if source.layout is None:
-            return False
-        owner = source.original.meta.get("path")
-        has_global_names = "eid" in source.layout.split("-")
-        clashes = has_global_names and self._owner_of_names not in (None, owner)
-        if clashes or self._layout not in (None, source.layout):
-            self._losses["documents from another file had their entities renamed and bared"] += 1
-            return False
-        if has_global_names:
-            self._owner_of_names = owner
-            names = map(_NUMBERED_ENTITY.match, source.entity_names.strings())
-            self._entities = max([self._entities, *(int(name[1]) for name in names if name)])
-        return True
+    def _with_own_entities(self, document: Document, source: ConlluSource) -> bytes | None:
+        """None if the brackets that were read cannot stand beside those written so far."""
+        layout, header, suffix = source.layout, header_of(source.data), ""
+        is_foreign = document.meta.get("path") != self._first_path
+        if document.mentions:
+            if layout is None or (is_foreign and self._layout not in (None, layout)):
+                return None
+            if not self._names.admit(source):
+                if not layout.startswith("eid"):
+                    return None
+                self._losses["documents had their entities renamed, to keep ids unique"] += 1
+                suffix = f"d{self._documents}"
+        has_newdoc = self._documents == 1 or NEWDOC_LINE.search(header)
+        has_layout = layout in (None, self._layout) or LAYOUT_LINE.search(header)
+        self._layout = layout or self._layout
+        is_complete = source.is_standard and has_newdoc and has_layout
+        if is_complete and not suffix and source.is_untouched(document):
+            return source.data
+        body = _body(document, source, lambda misc, _: renamed(misc, suffix))
+        return encode(self._header(document) + body)
 
     def _header(self, document: Document) -> list[str]:
         self._layout = self._layout or DEFAULT_LAYOUT
@@ -82,34 +86,6 @@ class ConlluWriter:
             f"# newdoc id = {name}" if name else "# newdoc",
             f"# global.Entity = {self._layout}",
         ]
-
-    def _body(self, document: Document, source: ConlluSource, has_new_entities: bool) -> list[str]:
-        """The source's lines in standard form, with all that has changed since they were read."""
-        cells = Cells(document, LINE_BREAKS, " ", Losses())
-        changes = [(at, cells.changes(name, source.original)) for name, at in _COLUMNS.items()]
-        changes = [(at, changed) for at, changed in changes if changed]
-        brackets = self._brackets(document) if has_new_entities else {}
-        token_of = {line: token for token, line in enumerate(source.lines.tolist())}
-        lines: list[str] = []
-        comments: list[str] = []
-        has_words = False
-        for number, line in enumerate(source.data.decode("utf-8-sig").split("\n")):
-            if (stripped := line.strip(" \t\r")).startswith("#"):
-                if not (NEWDOC_LINE.match(raw := line.encode()) or LAYOUT_LINE.match(raw)):
-                    comments.append(line.lstrip(" \t\r").rstrip("\r"))
-            elif stripped:
-                fields, token = fields_of(line), token_of.get(number, -1)
-                if has_words and _FIRST_ID.fullmatch(fields[0]):
-                    lines.append("")
-                    has_words = False
-                has_words |= fields[0].isdigit()
-                for at, changed in changes:
-                    fields[at] = changed.get(token, fields[at])
-                if has_new_entities:
-                    fields[9] = _misc(fields[9], brackets.get(token))
-                lines += [*comments, "\t".join(fields)]
-                comments.clear()
-        return [*lines, *comments, ""]
 
     def _new_body(self, document: Document) -> list[str]:
         label = BLANKS.sub("_", document.name.replace("/", "_")) or f"doc{self._documents}"
@@ -150,22 +126,49 @@ class ConlluWriter:
 
     def _brackets(self, document: Document) -> dict[int, str]:
         entries = uncrossed(within_sentences(document, self._losses), self._losses)
-        numbers: dict[int, int] = {}
         types = _entity_types(entries)
+        names = {entity: self._names.invent() for entity in types}
         places = positions(self._layout or DEFAULT_LAYOUT)
         brackets: list[tuple[Span, str, str]] = []
         for entry in entries:
-            number = numbers.setdefault(entry.entity, self._entities + len(numbers) + 1)
             head = sum(max(min(end, entry.head + 1) - start, 0) for start, end in entry.pieces)
             for index, piece in enumerate(entry.pieces, 1):
-                name = f"e{number}" + f"[{index}/{len(entry.pieces)}]" * (len(entry.pieces) > 1)
+                name = names[entry.entity] + f"[{index}/{len(entry.pieces)}]" * (
+                    len(entry.pieces) > 1
+                )
                 values = dict(zip(places, (name, types[entry.entity], str(head)), strict=True))
                 opener = "-".join(values.get(at, "") for at in range(max(places) + 1))
                 brackets.append((piece, opener.rstrip("-"), name))
-        if numbers:
-            self._entities += len(numbers)
-            self._owner_of_names = self
         return bracket_cells(brackets, "")
+
+
+def _body(
+    document: Document, source: ConlluSource, edit_misc: Callable[[str, int], str]
+) -> list[str]:
+    """The source's lines in standard form, with all that has changed since they were read."""
+    cells = Cells(document, LINE_BREAKS, " ", Losses())
+    changes = [(at, cells.changes(name, source.original)) for name, at in _COLUMNS.items()]
+    changes = [(at, changed) for at, changed in changes if changed]
+    token_of = {line: token for token, line in enumerate(source.lines.tolist())}
+    lines: list[str] = []
+    comments: list[str] = []
+    has_words = False
+    for number, line in enumerate(source.data.decode("utf-8-sig").split("\n")):
+        if (stripped := line.strip(" \t\r")).startswith("#"):
+            if not (NEWDOC_LINE.match(raw := line.encode()) or LAYOUT_LINE.match(raw)):
+                comments.append(line.lstrip(" \t\r").rstrip("\r"))
+        elif stripped:
+            fields, token = fields_of(line), token_of.get(number, -1)
+            if has_words and _FIRST_ID.fullmatch(fields[0]):
+                lines.append("")
+                has_words = False
+            has_words |= fields[0].isdigit()
+            for at, changed in changes:
+                fields[at] = changed.get(token, fields[at])
+            fields[9] = edit_misc(fields[9], token)
+            lines += [*comments, "\t".join(fields)]
+            comments.clear()
+    return [*lines, *comments, ""]
 
 
 def _entity_types(entries: list[Entry]) -> dict[int, str]:

@@ -28,12 +28,13 @@ _RELATION_WEIGHT = 10
 def twins(key: Side, response: Side, settings: Settings, zero_edges: Iterable[Edge] = ()) -> Ints:
     """Each key mention's twin in the response, or -1: by zeros, equal spans, then loosely."""
     twin = np.full(len(key.rows), -1, dtype=np.int32)
-    _assign(twin, list(zero_edges))
+    _assign(twin, zeros := list(zero_edges))
     if len(response.rows):
-        order = np.argsort(response.identity)
-        nearest = order[np.searchsorted(response.identity, key.identity, sorter=order) % len(order)]
+        order = response.identity.argsort()
+        nearest = order.take(response.identity[order].searchsorted(key.identity), mode="clip")
         is_equal = response.identity[nearest] == key.identity
-        is_equal &= (twin < 0) & _is_free(twin, response)[nearest]
+        if zeros:
+            is_equal &= (twin < 0) & _is_free(twin, response)[nearest]
         twin[is_equal] = nearest[is_equal]
     if settings.match != "exact":
         rows, columns = np.flatnonzero(twin < 0), np.flatnonzero(_is_free(twin, response))

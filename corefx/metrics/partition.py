@@ -28,11 +28,15 @@ class Table:
     @classmethod
     def build(cls, key: Ints, response: Ints, twin: Ints) -> Table:
         """From each mention's entity, and each key mention's twin in the response or -1."""
-        found, width = twin >= 0, max(len(response), 1)
-        cells = key[found].astype(np.int64) * width + response[twin[found]]
-        cells, shared = np.unique(cells, return_counts=True)
+        found = twin >= 0
+        cells = key[found].astype(np.int64) << 32 | response[twin[found]]
+        cells.sort()
+        is_edge = np.ones(len(cells) + 1, dtype=bool)
+        is_edge[1:-1] = cells[1:] != cells[:-1]
+        edges = is_edge.nonzero()[0]
+        cells, shared = cells[edges[:-1]], (edges[1:] - edges[:-1]).astype(float)
         sizes = (np.bincount(labels).astype(float) for labels in (key, response))
-        return cls(as_ints(cells // width), as_ints(cells % width), shared.astype(float), *sizes)
+        return cls(as_ints(cells >> 32), as_ints(cells & 0x7FFFFFFF), shared, *sizes)
 
 
 def _pairs(sizes: Doubles) -> float:

@@ -95,19 +95,20 @@ def _span_codes(mentions: Mentions, codes: dict[tuple[Span, ...], int]) -> Longs
 
 def scored_side(mentions: Mentions, is_zero: Bools, identity: Longs, settings: Settings) -> Side:
     keep, repeated = _scored_rows(identity, mentions.entity, settings, is_zero)
-    rows = as_ints(np.flatnonzero(keep))
-    kept = mentions if len(rows) == len(keep) else mentions.select(keep)
-    return Side(kept, rows, identity[rows], is_zero[rows], repeated)
+    rows = as_ints(keep.nonzero()[0])
+    if len(rows) == len(keep):
+        return Side(mentions, rows, identity, is_zero)
+    return Side(mentions.select(keep), rows, identity[rows], is_zero[rows], repeated)
 
 
 def _scored_rows(
     identity: Longs, entity: Ints, settings: Settings, is_zero: Bools
 ) -> tuple[Bools, list[int]]:
     """Which mentions count, and which were left out because an earlier entity has them too."""
-    order = np.lexsort((entity, identity))
-    is_repeat = identity[order[1:]] == identity[order[:-1]]
-    keep, has_repeats = np.ones(len(entity), dtype=bool), is_repeat.any()
-    if has_repeats:
+    ordered, keep = np.sort(identity), np.ones(len(entity), dtype=bool)
+    is_repeat = ordered[1:] == ordered[:-1]
+    if has_repeats := np.count_nonzero(is_repeat):
+        order = np.lexsort((entity, identity))
         keep[order[1:][is_repeat & (entity[order[1:]] == entity[order[:-1]])]] = False
     if settings.singletons == "drop":
         keep &= np.bincount(entity, keep)[entity] > 1

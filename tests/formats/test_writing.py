@@ -137,8 +137,31 @@ def test_entity_names_stay_unique_when_files_are_joined(tmp_path):
         (tmp_path / name).write_bytes(SAMPLES["conllu"].rstrip())
     with pytest.warns(CorefxWarning, match="renamed"):
         data = render([*read(tmp_path / "a"), *read(tmp_path / "b")], "conllu")
-    assert len(set(re.findall(rb"\(e\d+", data))) == 12
+    assert len(set(re.findall(rb"\(e\w+", data))) == 12
+    assert b"Bridge=e3d3<e4d3|Entity=(e4d3-object-2" in data and data.count(b"infstat") == 2
     assert content(parse(data)) == 2 * content(parse(SAMPLES["conllu"]))
+
+
+def test_changing_one_document_leaves_the_others_alone():
+    cafe, call = parse(SAMPLES["conllu"])
+    assert render([touched(cafe), call], "conllu").endswith(call.source.data)
+    assert render([cafe, touched(call)], "conllu") == SAMPLES["conllu"]
+
+
+def test_headers_of_one_file_are_left_as_they_are():
+    layout = b"# global.Entity = eid-etype-head-other\n"
+    bare = b"# newdoc\n" + layout + b"1\ta\t_\t_\t_\t_\t0\t_\t_\t_\n\n"
+    mixed = ZEROS.replace(b"eid-", b"GRP-") + SAMPLES["conllu"]
+    for data in (bare + SAMPLES["conllu"].replace(layout, b""), mixed):
+        assert render(parse(data), "conllu") == data
+
+
+def test_a_missing_layout_is_supplied():
+    data = re.sub(rb"# global.*\n", b"", SAMPLES["conllu"])
+    assert render(parse(data), "conllu") == SAMPLES["conllu"]
+    with pytest.warns(CorefxWarning, match="lost the attributes"):
+        written = render(parse(data.replace(b"person-1", b"person-new")), "conllu")
+    assert content(parse(written)) == content(parse(data))
 
 
 def test_a_later_document_gets_the_header_that_it_inherited():
