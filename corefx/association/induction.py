@@ -26,8 +26,8 @@ CONTEXT_WORDS = 6000
 FUNCTION_WORDS = 80
 # The offsets that are counted together, and their weight. Neighbours tell a word's kind,
 # the wider window its topic.
-NEIGHBOURS = {(-2,): 0.8, (-1,): 1.0, (1,): 1.0, (2,): 0.8}
-WINDOW, WINDOW_WEIGHT = (-5, -4, -3, -2, 2, 3, 4, 5), 0.5
+WINDOW = (-5, -4, -3, -2, 2, 3, 4, 5)
+WEIGHTS = {(-2,): 0.8, (-1,): 1.0, (1,): 1.0, (2,): 0.8, WINDOW: 0.5}
 CONTEXT_SMOOTHING = 0.75
 OVERSAMPLING = 16
 POWER_ITERATIONS = 4
@@ -103,17 +103,16 @@ def _weighted_contexts(passages: Iterable[Ints], frequency: Longs) -> Any:
     rank = np.zeros(len(frequency), dtype=np.uint32)
     rank[by_frequency] = np.arange(1, len(by_frequency) + 1)
     content_rank = np.where(rank > FUNCTION_WORDS, rank, 0)
-    weights = {**NEIGHBOURS, WINDOW: WINDOW_WEIGHT}
     shape = len(frequency), CONTEXT_WORDS
-    counts = {offsets: sparse.csr_array(shape, dtype=np.float32) for offsets in weights}
+    counts = {offsets: sparse.csr_array(shape, dtype=np.float32) for offsets in WEIGHTS}
     random, share = np.random.default_rng(0), MOST_SAMPLES / frequency
     for words in passages:
         sampled = np.flatnonzero(random.random(len(words)) < share.take(words))
-        for offsets in weights:
+        for offsets in WEIGHTS:
             context = (content_rank if offsets == WINDOW else rank).take(words)
             around = np.stack([context.take(sampled + step, mode="clip") for step in offsets])
             counts[offsets] += _count_contexts(words[sampled], around, shape)
-    blocks = [weight * _positive_pmi(counts.pop(offsets)) for offsets, weight in weights.items()]
+    blocks = [weight * _positive_pmi(counts.pop(offsets)) for offsets, weight in WEIGHTS.items()]
     matrix = sparse.hstack(blocks, format="csr")
     # Without this, the components would describe the frequent words alone.
     length = np.sqrt(matrix.power(2).sum(axis=1))

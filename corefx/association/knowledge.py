@@ -22,12 +22,12 @@ def describe_with(document: Document, table: AssociationTable) -> Attributes:
     words = table.words
     rows, first_rows = words.rows(core), words.rows(head)
     # A first name says more about gender than a surname does.
-    traits = words.traits[np.where(first_rows > 0, first_rows, rows)]
+    traits = words.traits[np.where(first_rows > 0, first_rows, rows)].astype(np.int64)
     likely = (1 + traits.argmax(axis=1)) * (traits.max(axis=1) >= TRAIT_STEPS_PER_BIT // 2)
     form = mentions["form"]
     likely = np.where(form <= Form.THEY, (form - Form.YOU).clip(0), likely)
     mentions.add(
-        table_row=table._rows(core),
+        table_row=table._rows(core).astype(np.int64),
         word_class=words.classes[rows, 0],
         fine_word_class=words.classes[rows, 1],
         likely_pronoun=likely,

@@ -93,7 +93,7 @@ class Margins:
     def select(self, rows: Ints) -> Margins:
         """The margins of some words, given in rising order from 0. No score changes."""
         vocabulary = Vocabulary.of(self.vocabulary.words[row] for row in rows.tolist())
-        totals, maxima = (np.take(array, rows, axis=1) for array in (self.totals, self.maxima))
+        totals, maxima = self.totals.take(rows, axis=1), self.maxima.take(rows, axis=1)
         return Margins(vocabulary, totals, self.total, self.min_count, maxima, self.diagonal[rows])
 
     def _association(self, first: Ints, second: Ints, counts: Longs) -> Doubles:

@@ -59,7 +59,7 @@ class Miner:
         from corefx.pipeline import english_front_end
 
         check_positive(min_count=min_count, memory=memory, jobs=jobs)
-        front_end = pipeline.front_end if pipeline else english_front_end()
+        front_end = (pipeline and pipeline._front_end) or english_front_end()
         self._recipe = Recipe(front_end, tuple(filters), bool(match_pronouns))
         self._min_count, self._words, self._memory = int(min_count), words, memory << 20
         self._jobs, self._client = jobs, client

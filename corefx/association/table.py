@@ -24,6 +24,8 @@ from corefx.errors import UsageError
 
 SHIPPED = Path(__file__).parent.parent / "models" / "english.assoc"
 
+Role: TypeAlias = Literal["antecedent", "anaphor"]
+
 
 @dataclass(frozen=True)
 class Source:
@@ -151,7 +153,7 @@ class AssociationTable:
         self,
         word: str,
         *,
-        role: Literal["antecedent", "anaphor"] = "antecedent",
+        role: Role = "antecedent",
         top: int = 20,
         diagonal: bool = True,
     ) -> list[Partner]:
