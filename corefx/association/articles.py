@@ -6,6 +6,7 @@ import html
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -41,7 +42,8 @@ class Article:
 
     def prose(self) -> str:
         """The text without markup, which is slow to strip and so left to the workers."""
-        return wikitext.strip_markup(self.text) if self.is_wikitext else self.text
+        text = wikitext.strip_markup(self.text) if self.is_wikitext else self.text
+        return unicodedata.normalize("NFC", text)
 
 
 Lines: TypeAlias = Iterator[tuple[int, str]]
@@ -71,7 +73,7 @@ def read_articles(path: StrPath) -> Iterator[Item]:
     reader = _choose_reader("".join(line for _, line in opening), Path(path))
     for item in reader(chain(opening, lines), str(path)):
         if isinstance(item, Article) and _NOT_TEXT.search(item.text):
-            yield InputError("it is not UTF-8 text", item.path, item.line)
+            yield InputError("it has a zero byte, or bytes that are not UTF-8", item.path, item.line)
         elif isinstance(item, InputError) or item.text.strip():
             yield item
 
@@ -80,8 +82,8 @@ def _read_lines(path: StrPath) -> Lines:
     """Bytes that are not UTF-8 become lone surrogates, so that they spoil one article only."""
     with open_input(path) as source:
         for first, block in line_blocks(source, MOST_ARTICLE_CHARACTERS):
-            text = block.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
-            yield from enumerate(io.StringIO(text), first)
+            text = block.decode("utf-8-sig", "surrogateescape")
+            yield from enumerate(io.StringIO(text, newline=None), first)
 
 
 def _files_under(folder: Path) -> list[Path]:

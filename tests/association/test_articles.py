@@ -53,6 +53,8 @@ def read(tmp_path):
         lambda text: lzma.compress(text.encode()),
         lambda text: bz2.compress(text.encode()[:70]) + bz2.compress(text.encode()[70:]),
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace("ë", "e\u0308").encode(),
         lambda text: text.encode("utf-16"),
         lambda text: ("\n\n" + text.rstrip()).encode(),
     ],
