@@ -24,6 +24,7 @@ cdef enum:
     LONGEST_LEMMA = 64
     FARTHEST_ECHO = 1000
     N_LEVELS = 6
+    N_RECENT = 1024
 
 
 @cython.final
@@ -162,9 +163,17 @@ def ending_keys(Tokens tokens not None):
 def match_endings(Tokens tokens not None, Lookup endings not None, const i32[::1] values):
     """The value of each token's most specific key; 0 if it has none."""
     cdef i32[::1] result = np.zeros(tokens.size, dtype=np.int32)
-    cdef i32 token, level, row
+    cdef i32[::1] recent = np.full(N_RECENT, -1, dtype=np.int32)
+    cdef i32 token, level, row, twin
+    cdef u32 slot
     with nogil:
         for token in range(tokens.size):
+            slot = (tokens._atoms[token, WORD] + tokens._atoms[token, TAG]) % N_RECENT
+            twin, recent[slot] = recent[slot], token
+            if (twin >= 0 and tokens._atoms[twin, WORD] == tokens._atoms[token, WORD]
+                    and tokens._atoms[twin, TAG] == tokens._atoms[token, TAG]):
+                result[token] = result[twin]
+                continue
             for level in range(N_LEVELS - 1, -1, -1):
                 row = endings.find(ending_key(&tokens._atoms[token, 0], level))
                 if row >= 0:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -90,6 +91,12 @@ class Morphology:
             Endings.learn(keys, analysis_of_token, np.zeros_like(reach)),
             Endings.learn(keys, rule_of_token, reach),
         )
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """The columns that it can fill: a corpus may have had no xpos or no features."""
+        is_known = self.analyses.any(axis=0)
+        return ["lemma", *(name for name, known in zip(_COLUMNS, is_known, strict=True) if known)]
 
     def analyze(self, tokens: Tokens, form: Ints, lexicon: Lexicon) -> dict[str, Ints]:
         """The upos, xpos, feats and lemma of tagged tokens. New strings go into `lexicon`."""

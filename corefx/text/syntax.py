@@ -57,7 +57,7 @@ class Syntax:
 
     def annotate(self, document: Document) -> Document:
         words, kept = without_empty_nodes(document)
-        wanted = _find_gaps(words, self.morphology.analyses.any(axis=0))
+        wanted = _find_gaps(words, self.morphology.columns)
         if not wanted:
             return document
         tokens, lexicon = self.vocabulary.read(words), words.lexicon.copy()
@@ -69,10 +69,10 @@ class Syntax:
             found["parent"] = (
                 tokens.parent if kept is None else np.append(kept, ROOT)[tokens.parent]
             )
-        changes: dict[str, Any] = {}
-        for name, is_missing in wanted.items():
-            changes[name] = column = getattr(document, name).copy()
-            column[is_missing if kept is None else kept[is_missing]] = found[name][is_missing]
+        changes: dict[str, Any] = {
+            name: _fill(getattr(document, name), found[name], is_missing, kept)
+            for name, is_missing in wanted.items()
+        }
         return document.replace(lexicon=lexicon, **changes)
 
     def _tag(self, tokens: Tokens, words: Document) -> None:
@@ -123,19 +123,27 @@ class Syntax:
         )
 
 
-def _find_gaps(words: Document, can_fill: Any) -> dict[str, Bools]:
-    """The words to fill in, for each column that has any. `can_fill` is for upos, xpos and feats.
+def _find_gaps(words: Document, columns: Sequence[str]) -> dict[str, Bools]:
+    """The words to fill in, for each of upos, deprel and the other `columns` that has any.
 
     A tagged word may rightly have no features, lemma or xpos, so those are missing only if the
     whole column is. A sentence with any arc missing is parsed afresh.
     """
-    untagged = words.upos == 0
-    gaps = {"upos": untagged}
-    for name, is_known in ("xpos", can_fill[1]), ("feats", can_fill[2]), ("lemma", True):
+    untagged, is_unparsed = words.upos == 0, words.deprel == 0
+    if 0 < np.count_nonzero(is_unparsed) < len(words):
+        is_unparsed = np.logical_or.reduceat(is_unparsed, words.sentence_starts[:-1])
+        is_unparsed = np.repeat(is_unparsed, np.diff(words.sentence_starts))
+    gaps = {"upos": untagged, "deprel": is_unparsed}
+    for name in columns:
         is_blank = getattr(words, name) == 0
-        if is_known:
-            gaps[name] = is_blank if is_blank.all() else is_blank & untagged
-    if not words.deprel.all():
-        is_unparsed = np.logical_or.reduceat(words.deprel == 0, words.sentence_starts[:-1])
-        gaps["deprel"] = np.repeat(is_unparsed, np.diff(words.sentence_starts))
-    return {name: is_missing for name, is_missing in gaps.items() if is_missing.any()}
+        gaps[name] = is_blank if np.count_nonzero(is_blank) == len(words) else is_blank & untagged
+    return {name: is_missing for name, is_missing in gaps.items() if np.count_nonzero(is_missing)}
+
+
+def _fill(column: Ints, found: Ints, is_missing: Bools, kept: Ints | None) -> Ints:
+    """The column with what was found for the missing words, which stand at `kept`."""
+    if kept is None:
+        return np.where(is_missing, found, column)
+    column = column.copy()
+    column[kept[is_missing]] = found[is_missing]
+    return column

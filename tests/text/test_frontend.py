@@ -174,7 +174,8 @@ def test_a_damaged_state_is_refused_or_harmless(front_end, gold):
         state = parent = front_end._to_state()
         for section in sections:
             parent = parent[section]
-        for parent[key] in damages(parent[key]):
+        for value in damages(parent[key]):
+            parent[key] = value
             try:
                 damaged = FrontEnd._from_state(Section(state))
             except ModelError:
