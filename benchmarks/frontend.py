@@ -17,9 +17,9 @@ from corefx.archive import read_archive
 from corefx.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
 from corefx.formats import read
 from corefx.text.frontend import FrontEnd
+from corefx.text.hiding import without_empty_nodes
 from corefx.text.tokenizer import tokenize
 from corefx.text.training import without_syntax
-from corefx.text.vocabulary import without_empty_nodes
 
 Spans = set[tuple[int, int]]
 SHIPPED = Path(corefx.__file__).parent / "models" / "english.model"
@@ -125,6 +125,16 @@ def score_mentions(front_end: FrontEnd, dev: list[Document]) -> None:
     for name, documents in ("gold syntax", dev), ("tokens alone", parsed):
         scores = (f1(zip(gold, map(find, documents), strict=True)) for find in finders)
         row(f"mentions from {name}, exact F1", *scores, "subtrees of nouns and pronouns")
+    verdicts = np.array(
+        [
+            ((token, token + 1) in wanted, (token, token + 1) in found)
+            for document, wanted, found in zip(dev, gold, map(finders[0], parsed), strict=True)
+            for token, word in enumerate(document.strings(document.form))
+            if word.lower() == "it"
+        ]
+    )
+    scores = 100 * (verdicts[:, 0] == verdicts[:, 1]).mean(), 100 * verdicts[:, 0].mean()
+    row('whether "it" is a mention, accuracy', *scores, "it always is")
 
 
 def time_stages(front_end: FrontEnd, dev: list[Document]) -> None:

@@ -110,14 +110,13 @@ cdef class Tokens:
         """Fill in the hashes of the tags and labels, and the distances to each lemma's echoes."""
         cdef i32[::1] last_use = np.full(lexicon.size, -1, dtype=np.int32)
         cdef i32 token, echo
-        with nogil:
-            for token in range(self.size):
-                self._atoms[token, TAG] = <u32>lexicon.entries[xpos[token] or upos[token]].hash
-                self._atoms[token, UPOS] = <u32>lexicon.entries[upos[token]].hash
-                self._atoms[token, LABEL] = <u32>lexicon.entries[deprel[token]].hash
-                echo, last_use[lemma[token]] = last_use[lemma[token]], token
-                if echo >= 0 and token - echo < FARTHEST_ECHO:
-                    self._atoms[token, EARLIER] = self._atoms[echo, LATER] = token - echo
+        for token in range(self.size):
+            self._atoms[token, TAG] = <u32>lexicon.entries[xpos[token] or upos[token]].hash
+            self._atoms[token, UPOS] = <u32>lexicon.entries[upos[token]].hash
+            self._atoms[token, LABEL] = <u32>lexicon.entries[deprel[token]].hash
+            echo, last_use[lemma[token]] = last_use[lemma[token]], token
+            if echo >= 0 and token - echo < FARTHEST_ECHO:
+                self._atoms[token, EARLIER] = self._atoms[echo, LATER] = token - echo
 
     cdef void link(self, i32 start, i32 end) noexcept nogil:
         cdef i32 token, parent, child
@@ -142,6 +141,25 @@ cdef class Tokens:
             child = self.tree[token].last_child
             if child > token:
                 self.tree[token].right_edge = self.tree[child].right_edge
+
+
+def find_decorations(Lexicon lexicon not None, const i32[::1] form):
+    """Which tokens are emoji, or Markdown's marks for emphasis, code and lesser headings."""
+    cdef u8[::1] result = np.empty(form.shape[0], dtype=np.uint8)
+    cdef Py_ssize_t token, position
+    cdef Entry entry
+    cdef u32 point
+    for token in range(form.shape[0]):
+        entry, position = lexicon.entries[form[token]], 0
+        point = <u32>read_utf8(lexicon.text + entry.offset, &position) if entry.length else 0
+        if point >= 0x80:
+            result[token] = 0x2600 <= point < 0x27C0 or 0x1F000 <= point < 0x1FB00
+        else:
+            # Two grave accents are a quotation mark.
+            result[token] = (point in (c'*', c'_') or point == c'`' and entry.length != 2
+                             or point in (c'#', c'~') and entry.length > 1
+                             ) and lexicon.text[entry.offset + entry.length - 1] == point
+    return result.base.view(bool)
 
 
 cdef inline u32 ending_key(const u32* atoms, int level) noexcept nogil:
@@ -188,12 +206,11 @@ def intern_all(Lexicon lexicon not None, Lexicon source not None, const i32[::1]
     cdef i32[::1] known = np.zeros(source.size, dtype=np.int32)
     cdef Py_ssize_t index
     cdef Entry entry
-    with nogil:
-        for index in range(ids.shape[0]):
-            if not known[ids[index]]:
-                entry = source.entries[ids[index]]
-                known[ids[index]] = lexicon.intern(source.text + entry.offset, entry.length)
-            result[index] = known[ids[index]]
+    for index in range(ids.shape[0]):
+        if not known[ids[index]]:
+            entry = source.entries[ids[index]]
+            known[ids[index]] = lexicon.intern(source.text + entry.offset, entry.length)
+        result[index] = known[ids[index]]
     return result.base
 
 

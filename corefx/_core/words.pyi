@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefx._core.lexicon import Lexicon
-from corefx.arrays import Ints
+from corefx.arrays import Bools, Ints
 
 ATTRIBUTES: tuple[str, ...]
 NODE: np.dtype[np.void]
@@ -31,6 +31,7 @@ class Tokens:
         self, lexicon: Lexicon, xpos: Ints, upos: Ints, deprel: Ints, lemma: Ints
     ) -> None: ...
 
+def find_decorations(lexicon: Lexicon, form: Ints) -> Bools: ...
 def ending_keys(tokens: Tokens) -> NDArray[np.uint32]: ...
 def match_endings(tokens: Tokens, endings: Lookup, values: Ints) -> Ints: ...
 def intern_all(lexicon: Lexicon, source: Lexicon, ids: Ints) -> Ints: ...

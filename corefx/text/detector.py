@@ -17,8 +17,9 @@ from corefx.arrays import Ints, as_ints
 from corefx.document import ROOT, Document
 from corefx.mentions import Mentions
 from corefx.text import templates
+from corefx.text.hiding import plain_words
 from corefx.text.linear import Frozen, Learner, all_sentences, batches, shuffled
-from corefx.text.vocabulary import Vocabulary, without_empty_nodes
+from corefx.text.vocabulary import Vocabulary
 
 _N_SLOTS = 2
 _MOST_WEIGHTS = 1 << 17
@@ -34,7 +35,7 @@ class Detector:
 
     def detect(self, document: Document, vocabulary: Vocabulary, threshold: float) -> Mentions:
         """The spans that are at least so likely, except those that cross a likelier one."""
-        words, kept = without_empty_nodes(document)
+        words, kept = plain_words(document)
         if not len(words):
             return Mentions.build()
         tokens = _read(words, vocabulary)
@@ -80,7 +81,7 @@ def _gather(documents: Sequence[Document], vocabulary: Vocabulary) -> tuple[Toke
     """One table of all the documents' words, and the mentions in each word's slots."""
     tables, starts, spans, size = [], [np.zeros(1, dtype=np.int32)], [], 0
     for document in documents:
-        words, kept = without_empty_nodes(document)
+        words, kept = plain_words(document)
         table = _read(words, vocabulary)
         table.parent[table.parent != ROOT] += size
         tables.append(table)
@@ -97,7 +98,7 @@ def _word_spans(mentions: Mentions, words: Document, kept: Ints | None) -> Ints:
     """Rows of the head, start and end of the continuous mentions, counted in words."""
     edges = np.delete(np.stack([mentions.start, mentions.end]), list(mentions.parts), axis=1)
     if kept is not None:
-        edges = np.searchsorted(kept, edges)
+        edges = as_ints(np.searchsorted(kept, edges))
     start, end = as_ints(edges[:, edges[0] < edges[1]])
     is_minor = (words.upos == words.lexicon.find("PUNCT")).view(np.uint8)
     return np.stack([find_heads(words.parent, is_minor, start, end), start, end])

@@ -95,8 +95,8 @@ class Morphology:
     @cached_property
     def columns(self) -> list[str]:
         """The columns that it can fill: a corpus may have had no xpos or no features."""
-        is_known = self.analyses.any(axis=0)
-        return ["lemma", *(name for name, known in zip(_COLUMNS, is_known, strict=True) if known)]
+        known = (name for index, name in enumerate(_COLUMNS) if self.analyses[:, index].any())
+        return ["lemma", *known]
 
     def analyze(self, tokens: Tokens, form: Ints, lexicon: Lexicon) -> dict[str, Ints]:
         """The upos, xpos, feats and lemma of tagged tokens. New strings go into `lexicon`."""

@@ -14,9 +14,10 @@ from corefx._core.words import Tokens, intern_all
 from corefx.archive import Section, State
 from corefx.arrays import Bools, Bytes, Ints, as_ints
 from corefx.document import ROOT, Document
+from corefx.text.hiding import attach_decorations, plain_words, without_empty_nodes
 from corefx.text.linear import Frozen, all_sentences, batches
 from corefx.text.morphology import Morphology, distinct_rows
-from corefx.text.vocabulary import COLUMN, Vocabulary, without_empty_nodes
+from corefx.text.vocabulary import COLUMN, Vocabulary
 
 N_MOVES = 3
 BEAM_WIDTH = 8
@@ -56,7 +57,8 @@ class Syntax:
     beam_gap: float
 
     def annotate(self, document: Document) -> Document:
-        words, kept = without_empty_nodes(document)
+        is_bare = not (np.count_nonzero(document.upos) or np.count_nonzero(document.deprel))
+        words, kept = plain_words(document) if is_bare else without_empty_nodes(document)
         wanted = _find_gaps(words, self.morphology.columns)
         if not wanted:
             return document
@@ -73,13 +75,14 @@ class Syntax:
             name: _fill(getattr(document, name), found[name], is_missing, kept)
             for name, is_missing in wanted.items()
         }
+        if is_bare and kept is not None:
+            attach_decorations(document, lexicon, changes)
         return document.replace(lexicon=lexicon, **changes)
 
     def _tag(self, tokens: Tokens, words: Document) -> None:
         tags, model = self.tags, self.tagger.kernel
-        allowed, rows = (
-            tags.allowed(words) if words.upos.any() or words.xpos.any() else (None, None)
-        )
+        is_given = np.count_nonzero(words.upos) or np.count_nonzero(words.xpos)
+        allowed, rows = tags.allowed(words) if is_given else (None, None)
         for batch in batches(all_sentences(tokens)):
             kernels.tag(model, tokens, batch, tags.upos_numbers, tags.is_verb, None, allowed, rows)
 

@@ -17,10 +17,11 @@ from corefx._core.words import intern_all
 from corefx.arrays import Bytes, Ints, as_ints
 from corefx.document import ROOT, Document
 from corefx.text import templates
+from corefx.text.hiding import without_empty_nodes
 from corefx.text.linear import Frozen, Learner, all_sentences, batches, shuffled
 from corefx.text.morphology import Morphology, distinct_rows
 from corefx.text.syntax import BEAM_WIDTH, N_MOVES, Syntax, TagSet
-from corefx.text.vocabulary import COLUMN, Vocabulary, summarize_tags, without_empty_nodes
+from corefx.text.vocabulary import COLUMN, Vocabulary, summarize_tags
 
 if TYPE_CHECKING:
     from corefx.association.words import WordKnowledge

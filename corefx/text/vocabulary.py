@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from corefx._core.words import ATTRIBUTES, Lookup, Tokens
 from corefx.archive import Section, State
-from corefx.arrays import Ints, as_ints
-from corefx.document import EMPTY_NODE, ROOT, STRING_COLUMNS, Document
+from corefx.arrays import Ints
+from corefx.document import Document
 
 if TYPE_CHECKING:
     from corefx.association.words import WordKnowledge
@@ -91,16 +91,3 @@ def summarize_tags(counts: Ints) -> Keys:
     choices = ranked[0] | ranked[1] << 8 | ranked[2] << 16 | (total > 3) << 24
     is_sure = (total >= _FEWEST_TO_BE_SURE) & (counts.max(axis=1) >= 0.99 * total)
     return np.stack([choices, ranked[0], ranked[0] * is_sure], axis=1).astype(np.uint32)
-
-
-def without_empty_nodes(document: Document) -> tuple[Document, Ints | None]:
-    """The words alone, without mentions if any token was dropped, and then where each word was."""
-    if not (document.flags & EMPTY_NODE).any():
-        return document, None
-    is_word = document.flags & EMPTY_NODE == 0
-    kept = as_ints(np.flatnonzero(is_word))
-    position = np.append(np.where(is_word, np.cumsum(is_word) - 1, ROOT), ROOT)
-    starts = as_ints(np.unique(np.searchsorted(kept, document.sentence_starts)))
-    columns = {name: getattr(document, name)[kept] for name in STRING_COLUMNS}
-    parent = as_ints(position[document.parent[kept]])
-    return Document.build(document.name, document.lexicon, starts, parent=parent, **columns), kept

@@ -92,6 +92,15 @@ def test_empty_nodes_are_skipped(front_end):
     assert spans(result) == [(1, 2), (4, 6), (4, 5)]
 
 
+def test_markdown_and_emoji_do_not_disturb_the_words(front_end):
+    text = "## **It** 😀 called _her_ `cats` 🎉.\n\n***"
+    result = front_end.detect(front_end.annotate(tokenize(text)))
+    found = [text[result.offsets[a, 0] : result.offsets[b - 1, 1]] for a, b in spans(result)]
+    assert found[:3] == ["It", "her_ `cats", "her"]
+    assert result.has_syntax
+    assert result.parent[:5].tolist() == [5] * 5
+
+
 def test_old_mentions_are_not_looked_at(front_end, gold):
     assert spans(front_end.detect(gold.replace(mentions=Mentions.build([1], [3])))) == spans(gold)
 
@@ -108,7 +117,7 @@ def assert_nested(found):
     assert not [(a, b) for a, b in found for c, d in found if a < c < b < d]
 
 
-WORDS = st.sampled_from(["It", "her", "cats", "and", ".", ",", "", "😀", "\ud800", "x" * 300])
+WORDS = st.sampled_from(["It", "her", "cats", "and", ".", ",", "", "😀", "**", "\ud800", "x" * 300])
 
 
 @given(st.lists(st.lists(WORDS, max_size=12), max_size=4))
@@ -226,9 +235,23 @@ def test_one_tiny_document_is_enough_and_none_is_an_error():
     assert train_front_end([tiny]).front_end.annotate(tokenize("So it goes.")).has_syntax
 
 
-@pytest.mark.parametrize(("corpus", "floor"), [("gum", 0.7), ("corefud/es_ancora", 0.45)])
-def test_it_learns_real_corpora(data, corpus, floor):
-    documents = list(islice(read(next((data / corpus).glob("*dev*.conllu*"))), 30))
+def first_documents(data, corpus):
+    return list(islice(read(data / corpus / "dev.conllu.gz"), 30))
+
+
+def held_out_f1(front_end, documents):
+    pairs = [(set(spans(d)), set(run(front_end, without_syntax(d))[1])) for d in documents]
+    return 2 * sum(len(a & b) for a, b in pairs) / sum(len(a) + len(b) for a, b in pairs)
+
+
+def test_it_learns_english_and_finds_unseen_names(data):
+    documents = first_documents(data, "gum")
     front_end = train_front_end(documents[5:]).front_end
-    pairs = [(set(spans(d)), set(run(front_end, without_syntax(d))[1])) for d in documents[:5]]
-    assert 2 * sum(len(a & b) for a, b in pairs) > floor * sum(len(a) + len(b) for a, b in pairs)
+    assert held_out_f1(front_end, documents[:5]) > 0.7
+    for name in ("Oluwaseun Adeyemi", "Nguyễn Hương", "Mthunzi Dlamini", "Przemysław Żak"):
+        assert (2, 4) in run(front_end, tokenize(f"They thanked {name} for the book."))[1]
+
+
+def test_it_learns_spanish(data):
+    documents = first_documents(data, "corefud/es_ancora")
+    assert held_out_f1(train_front_end(documents[5:]).front_end, documents[:5]) > 0.45
