@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -33,6 +33,8 @@ def sides_of(key: Document, response: Document, settings: Settings) -> tuple[Sid
     """The two documents must have as many words, but may differ in their empty nodes."""
     codes: dict[tuple[Span, ...], int] = {}
     documents = key, response
+    if settings.match != "exact":
+        documents = _with_borrowed_heads(key, response), _with_borrowed_heads(response, key)
     placed = [
         _placed(document, axis, settings)
         for document, axis in zip(documents, _axes(key, response), strict=True)
@@ -49,6 +51,18 @@ def sides_of(key: Document, response: Document, settings: Settings) -> tuple[Sid
         for pair, identity in zip(placed, identities, strict=True)
     )
     return first, second
+
+
+def _with_borrowed_heads(document: Document, other: Document) -> Document:
+    """Mentions of bare words, as in CoNLL-2012, take their heads from the other file's parse."""
+    own = document.mentions
+    is_bare = not (document.deprel.any() or (own.head >= 0).any() or own.parts)
+    words = as_ints(np.flatnonzero(other.flags & EMPTY_NODE == 0))
+    if not (is_bare and other.deprel.any() and len(words) == len(document)):
+        return document
+    moved = replace(own, start=words[own.start], end=words[own.end - 1] + 1)
+    heads = np.searchsorted(words, other.replace(mentions=moved).syntactic_heads())
+    return document.replace(mentions=replace(own, head=as_ints(heads)))
 
 
 def _axes(key: Document, response: Document) -> tuple[Ints | None, Ints | None]:

@@ -73,6 +73,11 @@ def test_presets_and_matching():
     assert score(key, key, preset="corefud", match="exact").settings.match == "exact"
 
 
+def test_a_file_without_heads_borrows_the_other_files_parse():
+    bare = parse(SAMPLES["jsonl"])
+    assert score(KEY, bare, match="head").conll == score(bare, KEY, match="head").conll == 1
+
+
 def test_a_moved_zero_matches_by_its_dependency():
     lines = ZEROS.split(b"\n")
     at = next(index for index, line in enumerate(lines) if line.startswith(b"0.1"))
