@@ -58,7 +58,7 @@ class Report:
         writer.writerow(["proposer", "measure", "steps", *Estimate._fields])
         for name in self._runs:
             label = f"'{name}" if name.startswith(("=", "+", "-", "@", "\t", "\r")) else name
-            for steps, point in {None: self._summary(name), **self._trace(name)}.items():
+            for steps, point in [(None, self._summary(name)), *self._trace(name).items()]:
                 writer.writerows([label, key, steps, *_plain(each)] for key, each in point.items())
         return text.getvalue()
 

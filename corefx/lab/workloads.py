@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from corefx.arrays import Floats, Ints, renumber
+from corefx.arrays import Doubles, Floats, Ints, Longs, renumber
 from corefx.clustering.inputs import MOST_ITEMS
 from corefx.clustering.landscape import score_landscape
 from corefx.document import Document
@@ -80,13 +80,13 @@ def synthetic(
     return Workload(description, "pairwise F1", [Case(lambda: landscape, gold)], _ANNEALING)
 
 
-def _as_matrix(first: Ints, second: Ints, values: Floats, n_items: int) -> Floats:
+def _as_matrix(first: Longs, second: Longs, values: Doubles, n_items: int) -> Floats:
     matrix = np.zeros((n_items, n_items), dtype=np.float32)
     matrix[first, second] = matrix[second, first] = values
     return matrix
 
 
-def _some_pairs(gold: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
+def _some_pairs(gold: Ints, rng: np.random.Generator) -> tuple[Longs, Longs]:
     n_items, sizes = len(gold), np.bincount(gold)
     items = np.repeat(np.arange(n_items), EDGES_PER_ITEM // 2)
     places = (np.cumsum(sizes) - sizes)[gold[items]] + rng.integers(sizes[gold[items]])
