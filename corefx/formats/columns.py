@@ -149,8 +149,8 @@ def _without_headers(chunk: Chunk) -> Iterator[tuple[Chunk, str, int | None]]:
     keys, starts = zip(*firsts, strict=True)
     without_strays(chunk.cut(0, starts[0]))
     line = chunk.line + chunk.data.count(b"\n", 0, starts[0])
-    for key, start, end in zip(keys, starts, [*starts[1:], None], strict=True):
-        yield Chunk(chunk.data[start:end], chunk.path, line), *key
+    for (identifier, part), start, end in zip(keys, starts, [*starts[1:], None], strict=True):
+        yield Chunk(chunk.data[start:end], chunk.path, line), identifier, part
         line += chunk.data.count(b"\n", start, end)
 
 

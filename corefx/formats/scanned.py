@@ -102,7 +102,7 @@ def merge_adjacent(pieces: list[Span]) -> tuple[Span, ...]:
 def _head_tokens(spans: Ints, parts: dict[int, tuple[Span, ...]], lines: Ints) -> Ints:
     """A file counts the head from 1 among the mention's own tokens."""
     if not spans[HEAD].any():
-        return spans[HEAD] - 1
+        return np.full(spans.shape[1], -1, dtype=np.int32)
     heads = np.where(spans[HEAD] > 0, spans[START] + spans[HEAD] - 1, -1).astype(np.int32)
     for row, pieces in parts.items():
         for (_, end), (start, _) in pairwise(pieces):
