@@ -17,7 +17,7 @@ SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined"]
 FLAGS = {
     "release": ["-O3", "-g0"],
     "checked": ["-O1", "-g0"],
-    "sanitized": ["-O1", "-g1", "-fno-wrapv", *SANITIZERS],
+    "sanitized": ["-O1", "-g1", "-fno-wrapv", "-DCOREFX_PORTABLE", *SANITIZERS],
 }
 # Fused multiply-add would make results depend on the processor.
 PORTABLE_ARITHMETIC = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
@@ -58,6 +58,7 @@ setup(
         + [extension(f"corefx._core.{kernel.stem}", kernel) for kernel in kernels],
         build_dir=build.as_posix(),
         include_path=["."],
+        nthreads=os.cpu_count() if sys.platform == "linux" else 0,
         shared_utility_qualified_name=RUNTIME,
         compiler_directives={
             "language_level": 3,

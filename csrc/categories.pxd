@@ -1,4 +1,4 @@
-# The kernels' copy of corefx/features/categories.py; a test keeps the two equal.
+# The kernels' copy of corefx/features/categories.py.
 
 cdef enum Kind:
     PRONOUN_KIND = 1

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 from corefx._core.comparisons import GAP_EDGES, Comparer
 from corefx.arrays import Bytes, Ints, as_ints
 from corefx.errors import UsageError
 from corefx.features.attributes import Attributes, Layout, Shape, locate
+from corefx.features.categories import Form, Kind, Number, Role
 
 MOST_COMPARISONS = 256
+_CATEGORIES: dict[str, type[IntEnum]] = {"form": Form, "role": Role, "number": Number, "kind": Kind}
 
 
 class Operator(NamedTuple):
@@ -67,6 +70,17 @@ class Comparison:
     @property
     def outcomes(self) -> tuple[str, ...]:
         return OPERATORS[self.operator].outcomes
+
+    def phrase(self, code: int) -> str:
+        """An outcome in words."""
+        if self.operator != "cross":
+            return f"{self.name}: {self.outcomes[code]}"
+        values = divmod(code, 16)
+        if self.first in _CATEGORIES and not self.second:
+            names = {int(member): member.name.lower() for member in _CATEGORIES[self.first]}
+            words = (names.get(value, "other").replace("_", " ") for value in values)
+            return f"{self.name}: {', '.join(words)}"
+        return f"{self.name}: {'alike' if values[0] == values[1] else 'different'}"
 
     def _step(self, layout: Layout) -> tuple[str, int, int]:
         shape = OPERATORS[self.operator].takes

@@ -8,17 +8,28 @@ FOLDS = 3
 _Fitted = TypeVar("_Fitted")
 
 
-def cross_fit(
-    fit: Callable[[Sequence[int]], _Fitted], n_documents: int, report: Callable[[int, int], None]
-) -> tuple[_Fitted, list[_Fitted]]:
-    """A model of all the documents, and for each document one that has not seen it.
+def assign_folds(names: Sequence[str]) -> list[int]:
+    """The fold of each document. Those with one name, such as excerpts of a text, share a fold."""
+    groups: dict[object, int] = {}
+    return [
+        groups.setdefault(name or number, len(groups)) % FOLDS for number, name in enumerate(names)
+    ]
 
-    `fit` takes document numbers. A lone document has to make do with the model of itself.
+
+def cross_fit(
+    fit: Callable[[Sequence[int]], _Fitted],
+    names: Sequence[str],
+    report: Callable[[int, int], None],
+) -> tuple[_Fitted, list[_Fitted]]:
+    """A model of all the named documents, and for each document one that has not seen it.
+
+    `fit` takes document numbers. A lone text has to make do with the model of itself.
     """
-    folds = min(FOLDS, n_documents) if n_documents > 1 else 0
-    models = []
-    for fold in range(folds + 1):
-        report(fold, folds + 1)
-        models.append(fit([n for n in range(n_documents) if fold == folds or n % folds != fold]))
-    report(folds + 1, folds + 1)
-    return models[-1], [models[n % folds if folds else 0] for n in range(n_documents)]
+    folds = assign_folds(names)
+    held_out = [*range(max(folds) + 1), None] if max(folds) else [None]
+    models: list[_Fitted] = []
+    for fold in held_out:
+        report(len(models), len(held_out))
+        models.append(fit([number for number, own in enumerate(folds) if own != fold]))
+    report(len(models), len(held_out))
+    return models[-1], [models[fold] for fold in folds]

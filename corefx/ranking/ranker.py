@@ -81,10 +81,7 @@ class Ranker:
         rows = self.outcomes[(_bases(self.comparisons) + codes)[present]]
         parts = np.einsum("su,suh->sh", units, self.projections)
         slope = self.outputs[0] * (rows.sum(axis=0) + parts.sum(axis=0) > 0)
-        names = [
-            f"{self.comparisons[index].name}: {self.comparisons[index].outcomes[codes[index]]}"
-            for index in present
-        ]
+        names = [self.comparisons[index].phrase(int(codes[index])) for index in present]
         return [
             *zip(names, (rows @ slope).tolist(), strict=True),
             ("the antecedent itself", float(parts[0] @ slope)),

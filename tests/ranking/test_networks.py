@@ -100,8 +100,10 @@ def test_types_are_learned_and_voted_on():
     assert classifier.vote(mentions, gold.entity).tolist() == votes
 
 
-@pytest.mark.parametrize("count", [2, 7])
-def test_cross_fitting_gives_each_document_a_model_that_never_saw_it(count):
-    whole, strangers = cross_fit(set, count, lambda done, total: None)
-    assert whole == set(range(count))
-    assert all(seen and number not in seen for number, seen in enumerate(strangers))
+@pytest.mark.parametrize("names", [["", ""], list("abcdefg"), list("abcdeab")])
+def test_cross_fitting_gives_each_document_a_model_that_never_saw_its_text(names):
+    whole, strangers = cross_fit(set, names, lambda done, total: None)
+    assert whole == set(range(len(names)))
+    for number, seen in enumerate(strangers):
+        assert seen and number not in seen
+        assert not names[number] or names[number] not in {names[other] for other in seen}

@@ -83,7 +83,7 @@ class RankedDesign(Design):
         examples = list(map(Example.build, corpus, gold))
         ranker, strangers = cross_fit(
             lambda kept: train_ranker([examples[index] for index in kept], rng),
-            len(corpus),
+            [mentions.document.name for mentions in corpus],
             lambda done, total: progress("link ranker", done, total),
         )
         return cls(ranker), [

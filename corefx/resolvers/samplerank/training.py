@@ -69,7 +69,7 @@ def lay_groundwork(corpus: Corpus, settings: Settings, progress: Progress) -> Gr
             lambda kept: TypeClassifier.train(
                 names, [attributes[n] for n in kept], [labelled[n] for n in kept], rng
             ),
-            len(attributes),
+            [document.name for document in corpus.documents],
             lambda done, total: progress("entity types", done, total),
         )
         for mentions, stranger in zip(attributes, strangers, strict=True):

@@ -1,0 +1,23 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import corefx
+
+MANUAL = "".join(page.read_text("utf-8") for page in Path(__file__).parents[1].glob("docs/*.md"))
+
+
+@pytest.mark.parametrize("name", corefx.__all__)
+def test_every_public_name_exists_and_is_in_the_manual(name):
+    assert getattr(corefx, name).__doc__
+    assert name in MANUAL
+
+
+def test_resolving_imports_no_heavy_library():
+    program = (
+        "import sys, corefx; corefx.load().resolve('Ada lost her keys.').clusters;"
+        "print(*{'scipy', 'sklearn', 'rich', 'matplotlib', 'spacy', 'dask'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b""
