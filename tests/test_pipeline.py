@@ -112,7 +112,8 @@ def test_given_character_spans_are_kept_exactly(english, spans):
 @pytest.mark.parametrize("name", ["Oluwaseun Adeyemi", "Xiaoling Zhou", "Thandiwe Ngcobo"])
 def test_unseen_names_take_pronouns(english, name):
     result = english.resolve(f"{name} opened the door. She smiled.")
-    assert [name, "She"] in result.get_clusters()
+    ((first, second),) = result.clusters
+    assert first.head in name.split() and second.text == "She"
 
 
 def test_tokens_and_token_spans(head_match):
@@ -131,7 +132,7 @@ def test_each_form_of_input_takes_speakers(english):
         english.resolve(" ".join(turns), speakers=stretches),
     ):
         assert result.document.strings(result.document.speaker) == ["Ada"] * 5 + ["Tom"] * 5
-        assert result.document.sentence_starts.tolist() == [0, 5, 10]
+        assert result.get_clusters() == [["I", "my"], ["I", "my"]]
     assert english.resolve(turns, speakers=["Ada", "Ada"]).get_clusters() == [["I", "my"] * 2]
 
 

@@ -14,6 +14,7 @@ _MOST_WORDS = 8
 _MOST_CANDIDATES = 200
 
 _POSSESSIVES = frozenset({"my", "your", "his", "her", "its", "our", "their"})
+_PERSONAL = frozenset({"he", "him", "his", "she", "her", "hers"})
 _BECOME_THE = _POSSESSIVES | {"a", "an", "this", "that", "these", "those", "some", "several"}
 # "Every child lost her hat" is about no one child.
 _QUANTIFIERS = frozenset(
@@ -51,14 +52,16 @@ class Namer:
         """The commonest proper name, in the first form that holds it; or else the first noun."""
         heads = self._document.mentions.head
         nominal = [index for index in members if self.tags[heads[index]] in ("NOUN", "PROPN")]
-        names = list(filter(None, map(self._name_mention, nominal[:_MOST_CANDIDATES])))
+        is_person = any(self.words[heads[index]] in _PERSONAL for index in members)
+        found = (self._name_mention(index, is_person) for index in nominal[:_MOST_CANDIDATES])
+        names = list(filter(None, found))
         proper = [name for name in names if name.is_proper]
         if not proper:
             return names[0] if names else None
         commonest = Counter(name.text for name in proper).most_common(1)[0][0]
         return next(name for name in proper if f" {commonest} " in f" {name.text} ")
 
-    def _name_mention(self, index: int) -> Name | None:
+    def _name_mention(self, index: int, is_person: bool) -> Name | None:
         mentions = self._document.mentions
         start, end, head = (int(at[index]) for at in (mentions.start, mentions.end, mentions.head))
         while start < head and self.tags[start] in ("PUNCT", "SYM", "ADV", "ADP", "CCONJ"):
@@ -68,6 +71,9 @@ class Namer:
         last_conjunct = self._last_conjunct(head, end)
         stop = self._core_end(last_conjunct, end)
         is_plural = last_conjunct != head or self._is_plural(head)
+        # A tagger may take an unknown name that opens a sentence for a common noun.
+        if is_person and stop - start == 1 and (word := self._quote(range(start, stop))).istitle():
+            return Name(word, is_proper=True, is_plural=False, tokens=range(start, stop))
         is_proper = self.tags[head] == "PROPN"
         if self._is_plain(range(start, stop), may_list=last_conjunct != head):
             return self._phrase(range(start, stop), is_proper, is_plural)
@@ -149,7 +155,7 @@ class Namer:
         if self.tags[token] == "PROPN" or not text[1:2].islower():
             return False
         opens = token == 0 or self.tags[token - 1] == "PUNCT" or self._starts_sentence(token)
-        is_in_title = self.tags[token] == "ADJ" and self.tags[token + 1 : token + 2] == ["PROPN"]
+        is_in_title = self.tags[token] != "DET" and self.tags[token + 1 : token + 2] == ["PROPN"]
         return opens and not is_in_title
 
     def _starts_sentence(self, token: int) -> bool:

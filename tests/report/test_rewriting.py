@@ -13,6 +13,8 @@ CHANGED = [
     ("I saw [1 a dog/NN]. [1 It] ran.", "I saw a dog. The dog ran."),
     ("[1 Dogs/NNS] bark. I like [1 them].", "Dogs bark. I like dogs."),
     ("[1 Two/CD dogs/NNS] bark. I like [1 them].", "Two dogs bark. I like the two dogs."),
+    ("[1 Ada/NN] lost [1 her] hat.", "Ada lost Ada's hat."),
+    ("[1 Xiaoling/VBG Zhou/NNP] lost [1 her] hat.", "Xiaoling Zhou lost Xiaoling Zhou's hat."),
     ("[1 eBay/NNP] grew. [1 It] hired.", "eBay grew. eBay hired."),
     ("[1 Ada/NNP] won. [1 SHE] WON!", "Ada won. ADA WON!"),
     ("[1 Acme/NNP] cut [1 their] prices.", "Acme cut Acme's prices."),
