@@ -208,12 +208,17 @@ cdef class Beam:
                 self.end = first
                 while self.end < last:
                     self.start, self.end = self.end, min(last, self.end + LONGEST_PIECE)
-                    self.states[0] = State(leaf(-1), leaf(self.start), 0, -1, SHIFT, 0)
-                    self.n_states = 1
+                    self.begin()
                     if gold is None:
                         root = self.attach(self.search(), root)
                     else:
                         self.learn(gold, patience)
+
+    cdef void begin(self) noexcept nogil:
+        cdef State* state = &self.states[0]
+        state.top, state.front = leaf(-1), leaf(self.start)
+        state.below, state.previous, state.move, state.score = 0, -1, SHIFT, 0
+        self.n_states = 1
 
     cdef inline bint is_legal(self, const State* state, Move move) noexcept nogil:
         if move == RIGHT:

@@ -43,6 +43,7 @@ cdef enum:
     LONGEST_LISTED = 10
     WIDEST_WRAP = 160  # a longer line is a paragraph
     MOST_CLOSERS = 8
+    ESCAPE = 0x1B
     JOINER = 0x200D
 
 # Filled as characters are met: classifying all of Unicode would take longer than start-up.
@@ -129,7 +130,7 @@ cdef class Scanner:
         with nogil:
             while self.position < stop:
                 if self.kind(self.position) & BLANK:
-                    self.position += 1
+                    self.position = self.blank_end(self.position)
                 else:
                     self.position = self.read_token(self.position)
         return self.position < self.size
@@ -186,6 +187,15 @@ cdef class Scanner:
         return self.lists.roles[self.listed(start, end)]
 
     # Tokens.
+
+    cdef inline Py_ssize_t blank_end(self, Py_ssize_t start) noexcept nogil:
+        # A terminal's colour code, such as ESC [ 32 m, is as invisible as its first character.
+        cdef Py_ssize_t end = start + 2
+        if self.text[start] != ESCAPE or self.at(start + 1) != "[":
+            return start + 1
+        while self.at(end) in "0123456789;":
+            end += 1
+        return end + 1 if self.at(end) == "m" else start + 1
 
     cdef int emit(self, Py_ssize_t start, Py_ssize_t end) except -1 nogil:
         cdef Py_ssize_t position, length = 0

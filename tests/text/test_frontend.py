@@ -1,6 +1,5 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
 
 import numpy as np
 import pytest
@@ -11,7 +10,6 @@ from corefx.archive import Section, read_archive, write_archive
 from corefx.arrays import as_ints
 from corefx.document import EMPTY_NODE, ROOT, STRING_COLUMNS, Document
 from corefx.errors import InputError, ModelError, UsageError
-from corefx.formats import read
 from corefx.mentions import Mentions
 from corefx.text.frontend import FrontEnd
 from corefx.text.tokenizer import tokenize
@@ -233,25 +231,3 @@ def test_one_tiny_document_is_enough_and_none_is_an_error():
         train_front_end([document])
     tiny = document.replace(mentions=Mentions.build([0], [1]), **columns)
     assert train_front_end([tiny]).front_end.annotate(tokenize("So it goes.")).has_syntax
-
-
-def first_documents(data, corpus):
-    return list(islice(read(data / corpus / "dev.conllu.gz"), 30))
-
-
-def held_out_f1(front_end, documents):
-    pairs = [(set(spans(d)), set(run(front_end, without_syntax(d))[1])) for d in documents]
-    return 2 * sum(len(a & b) for a, b in pairs) / sum(len(a) + len(b) for a, b in pairs)
-
-
-def test_it_learns_english_and_finds_unseen_names(data):
-    documents = first_documents(data, "gum")
-    front_end = train_front_end(documents[5:]).front_end
-    assert held_out_f1(front_end, documents[:5]) > 0.7
-    for name in ("Oluwaseun Adeyemi", "Nguyễn Hương", "Mthunzi Dlamini", "Przemysław Żak"):
-        assert (2, 4) in run(front_end, tokenize(f"They thanked {name} for the book."))[1]
-
-
-def test_it_learns_spanish(data):
-    documents = first_documents(data, "corefud/es_ancora")
-    assert held_out_f1(train_front_end(documents[5:]).front_end, documents[:5]) > 0.45

@@ -28,6 +28,7 @@ def spaced(text):
         ("``so'' wait... what--no", "`` so '' wait ... what -- no"),
         ("Zoe\u0308 👩🏽‍🚀🇫🇷🇩🇪!", "Zoe\u0308 👩🏽‍🚀 🇫🇷 🇩🇪 !"),
         ("\ufeffone\x00two\u00a0three", "one two three"),
+        ("\x1b[1;32mAda\x1b[0m left \x1b[1", "Ada left [ 1"),
     ],
 )
 def test_tokens(text, tokens):
