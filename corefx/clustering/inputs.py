@@ -107,6 +107,7 @@ def _edge_columns(scores: ScoresLike) -> tuple[Any, ...] | None:
 
 def _checked_scores(values: NDArray[Any], first: Any, second: Any) -> Floats:
     """The values as float32, copied. `first` and `second` broadcast to their items."""
+    values = values.astype(np.promote_types(values.dtype, np.float32), copy=False)
     if values.size and not (values.max() <= LARGEST_SCORE and values.min() >= -LARGEST_SCORE):
         usable = (np.abs(values) <= LARGEST_SCORE) | (values == -np.inf)
         wrong = np.isnan(values) | (~usable & (first != second))

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeVar
@@ -82,6 +82,9 @@ def run_tasks(
     pool = ThreadPoolExecutor(n_threads)
     try:
         for future in [pool.submit(work, task, stop) for task in tasks]:
+            # On some systems Ctrl-C cannot end a wait that has no time limit.
+            while not wait([future], timeout=0.1).done:
+                pass
             future.result()
     finally:
         stop.set()

@@ -1,0 +1,103 @@
+import _thread
+import threading
+
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import corefx
+from benchmarks.planted import dense_scores, pairwise_f1, sparse_edges
+from corefx._core.proposers import SingleFlip
+from corefx.engine import PROPOSERS
+from tests.clustering.cases import constrained_score, many_components, sparse_case
+from tests.reference.partitions import all_partitions
+
+pytestmark = pytest.mark.kernel
+pairs = st.lists(st.lists(st.integers(0, 5), min_size=2, max_size=2, unique=True), max_size=2)
+constraints = st.fixed_dictionaries(
+    {},
+    optional={
+        "must_link": pairs,
+        "cannot_link": pairs,
+        "max_size": st.integers(1, 4),
+        "sources": st.lists(st.integers(0, 4), min_size=6, max_size=6),
+    },
+)
+
+
+@pytest.mark.parametrize("dense", [True, False])
+@given(st.integers(0, 999), st.sampled_from([0, -0.25, 0.25, -1e20, -np.inf]), constraints)
+def test_finds_the_best_allowed_partition_or_says_there_is_none(dense, seed, absent, rules):
+    edges, matrix = sparse_case(np.random.default_rng(seed), 6, absent)
+    best = max(constrained_score(matrix, labels, **rules) for labels in all_partitions(6))
+    assume(best == -np.inf or best > -1e6)
+    scores, options = matrix if dense else edges, {"n_items": 6, "absent": absent, "steps": 20_000}
+    if best == -np.inf:
+        with pytest.raises(corefx.InputError, match="contradict"):
+            corefx.cluster(scores, **options, **rules)
+    else:
+        labels = corefx.cluster(scores, **options, **rules)
+        assert constrained_score(matrix, labels, **rules) == best
+
+
+@pytest.mark.parametrize("proposer", PROPOSERS)
+@pytest.mark.parametrize("scale", [1e-9, 1, 1e9])
+def test_recovers_a_planted_partition_at_any_scale(proposer, scale):
+    scores, gold = dense_scores(30, noise=0.3)
+    labels = corefx.cluster(scores * scale, proposer=proposer, steps=20_000)
+    # As printed, the adaptive proposer stops trying to split a cluster once a few splits fail.
+    assert pairwise_f1(labels, gold) >= (0.9 if proposer == "adaptive" else 1)
+
+
+def test_takes_a_giant_component_apart():
+    edges, gold = sparse_edges(2000)
+    assert pairwise_f1(corefx.cluster(edges, absent=-0.1), gold) > 0.97
+
+
+@pytest.mark.parametrize(("proposer", "n_blocks"), [("guided", 800), ("split-merge", 30)])
+def test_components_give_the_same_labels_on_any_number_of_threads(proposer, n_blocks):
+    scores, block = many_components(n_blocks)
+    one, three = (corefx.cluster(scores, proposer=proposer, jobs=jobs) for jobs in (1, 3))
+    assert one.tolist() == three.tolist()
+    assert len(set(zip(one, block, strict=True))) == len(set(one)) < len(block) / 2
+
+
+def test_attractive_absent_pairs_join_components():
+    assert corefx.cluster([(0, 1, 1.0), (2, 3, 1.0)], absent=0.1).tolist() == [0] * 4
+
+
+def test_a_users_proposer_sees_the_whole_problem():
+    seen = []
+    edges = [(0, 1, 1.0), (3, 4, 1.0)]
+    labels = corefx.cluster(edges, proposer=lambda land: seen.append(land.n_items) or SingleFlip())
+    assert (seen, labels.tolist()) == ([5], [0, 0, 1, 2, 2])
+
+
+def test_a_warm_start_keeps_its_labels_as_records_arrive():
+    edges = [(0, 1, 2.0), (2, 3, 2.0), (3, 4, 2.0), (2, 5, 1.0), (6, 7, 1.0), (1, 2, -1.0)]
+    old = [70, 70, 10**12, 10**12, 70]
+    assert corefx.cluster(edges, init=old).tolist() == [70] * 2 + [10**12] * 4 + [10**12 + 1] * 2
+    assert corefx.cluster(edges, init=[5, 5, 3, 3, 3, -1], steps=0).tolist() == [5, 5, 3, 3, 3, 6, 7, 8]
+
+
+def test_a_warm_start_yields_to_constraints():
+    labels = corefx.cluster(np.ones((4, 4)), init=[0] * 4, cannot_link=[(0, 1)], max_size=2, steps=0)
+    assert labels.tolist() == [0, 1, 0, 2]
+
+
+def test_a_budget_in_seconds_ends_a_walk_that_has_steps_left():
+    labels = corefx.cluster(dense_scores(50)[0], seconds=0.3, steps=10**17)
+    assert len(set(labels)) < 25
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_c_stops_every_thread(jobs):
+    scores, _ = many_components(4)
+    threads = threading.active_count()
+    timer = threading.Timer(0.2, _thread.interrupt_main)
+    with pytest.raises(KeyboardInterrupt):
+        timer.start()
+        corefx.cluster(scores, proposer="single-flip", steps=10**17, jobs=jobs)
+    timer.join()
+    assert threading.active_count() <= threads

@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+
+from corefx.arrays import renumber
+from corefx.engine import (
+    PROPOSERS,
+    SIGNALS,
+    TEMPERATURES,
+    UPDATES,
+    Learner,
+    Learning,
+    Model,
+    PairGraph,
+    Problem,
+    Search,
+    StoredPairs,
+    decode,
+)
+from tests.engine.problems import MODELS, N_FEATURES, random_problem, rows_of
+from tests.reference import samplerank as twin
+
+pytestmark = pytest.mark.kernel
+
+
+def test_samplerank_takes_the_same_steps_as_its_twin():
+    rng, n, size = np.random.default_rng(0), 12, 400
+    gold = rng.integers(4, size=n).tolist()
+    pairs = [(i, j) for j in range(n) for i in range(j)]
+    dense = (rng.random((len(pairs), size)) < 0.1).astype(np.float32)
+    features = [[None] * n for _ in range(n)]
+    for (i, j), row in zip(pairs, dense, strict=True):
+        features[i][j] = features[j][i] = np.flatnonzero(row).tolist()
+    rule = twin.ConfidenceWeighted(size)
+    labels = twin.samplerank(features, gold, rule, 600, 0.5, twin.SplitMix(7))
+
+    graph, model = PairGraph(n), Model(n_features=size, pair_sum=True)
+    learner = Learner(model, Learning(signal="accuracy"))
+    search = Search(proposer="single-flip", start="singletons", steps=600, temperature=0.5)
+    walk = learner.visit(Problem(graph, StoredPairs(graph, rows_of(dense))), gold, search, 7)
+    assert walk.updates > 20
+    assert walk.labels().tolist() == renumber(labels).tolist()
+    np.testing.assert_allclose(learner.averaged()[:size], rule.averaged(), atol=1e-5)
+
+
+@pytest.mark.parametrize("signal", SIGNALS)
+@pytest.mark.parametrize("update", UPDATES)
+@pytest.mark.parametrize("proposer", PROPOSERS)
+@pytest.mark.parametrize("factor", ["pair_sum", "best_link"])
+def test_every_combination_finds_the_telling_features(factor, proposer, update, signal):
+    rng, model = np.random.default_rng(0), Model(n_features=N_FEATURES, **{factor: True})
+    learner = Learner(model, Learning(update=update, signal=signal, mistakes_only=False))
+    search = Search(proposer=proposer, start="singletons", steps=400, temperature=TEMPERATURES[update])
+    for seed in range(12):
+        gold = rng.integers(4, size=9)
+        learner.visit(random_problem(rng, 9, True, gold)[0], gold, search, seed)
+    same, different, *noise = learner.averaged()[:N_FEATURES]
+    assert same - different > np.abs(noise).max()
+
+
+def trained(seed, **options):
+    problem, _ = random_problem(np.random.default_rng(0), 20, complete=False)
+    learner = Learner(MODELS["links"], Learning(**options))
+    walk = learner.visit(problem, np.arange(20) % 5, Search(steps=500), seed)
+    return learner.averaged().tolist(), walk.updates
+
+
+def test_the_seed_decides_the_weights():
+    assert trained(1) == trained(1) != trained(2)
+
+
+@pytest.mark.parametrize("option", [{"mistakes_only": False}, {"cost_margin": 5}])
+def test_margins_ask_for_more_updates(option):
+    assert trained(0, update="mira", **option)[1] > trained(0, update="mira")[1]
+
+
+def test_gold_hints_are_accepted_by_the_model_alone():
+    gold = np.arange(10) % 3
+    problem, _ = random_problem(np.random.default_rng(0), 10, True, gold)
+    model, search = Model(n_features=N_FEATURES, best_link=True), Search(start="singletons", steps=200)
+    for liking, expected in ((50, gold), (-50, np.arange(10))):
+        weights = np.zeros(model.n_weights)
+        weights[0] = liking
+        learning = Learning(update="perceptron", step=1e-6, gold_hints=1)
+        walk = Learner(model, learning, weights).visit(problem, gold, search, 0)
+        assert walk.labels().tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("complete", [True, False])
+@pytest.mark.parametrize("n_items", [0, 1, 2])
+@pytest.mark.parametrize("proposer", PROPOSERS)
+def test_the_smallest_problems(proposer, n_items, complete):
+    problem, _ = random_problem(np.random.default_rng(0), n_items, complete)
+    for model, signal in zip(MODELS.values(), SIGNALS, strict=True):
+        learner = Learner(model, Learning(signal=signal, gold_hints=0.1))
+        search = Search(proposer=proposer, steps=50)
+        learner.visit(problem, [0] * n_items, search, 0)
+        assert len(decode(problem, model, learner.averaged(), search).labels) == n_items
