@@ -22,7 +22,9 @@ def sparse_edges(n_items, size=20, noise=1.0, seed=0):
     rng = np.random.default_rng(seed)
     items = np.arange(n_items, dtype=np.int32)
     place = items % size
-    steps = rng.permuted(np.tile(np.arange(1, (size + 1) // 2, dtype=np.int8), (n_items, 1)), axis=1)
+    steps = rng.permuted(
+        np.tile(np.arange(1, (size + 1) // 2, dtype=np.int8), (n_items, 1)), axis=1
+    )
     near = (items - place)[:, None] + (place[:, None] + steps[:, :6]) % size
     # Each far edge takes its length from a range of its own, so that no pair is drawn twice.
     bounds = np.linspace(size, n_items // 2, 5).astype(np.int32)

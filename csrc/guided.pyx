@@ -6,6 +6,7 @@ from libc.math cimport log
 from corefx._core.affinity cimport Guide
 from corefx._core.linear cimport BestLinks
 from corefx._core.partition cimport NONE, Move, Partition
+from corefx._core.prefetch cimport prefetch
 from corefx._core.proposers cimport Proposer, SingleFlip
 from corefx._core.rng cimport Rng, next_below, next_uniform
 from corefx._core.types cimport i32, i64, u8
@@ -34,6 +35,7 @@ cdef class Guided(Proposer):
 
     The item joins its partner; or it does so with all that link to it (given `links`; this has no
     exact ratio); or their clusters are merged or split. A share `blind` of steps ignores the guide.
+    Each item has `dwell` steps running, which on a large graph saves fetching its edges anew.
     """
 
     cdef Guide guide
@@ -41,17 +43,20 @@ cdef class Guided(Proposer):
     cdef Proposer flip
     cdef double blind
     cdef Kind kind              # of the staged move
+    cdef i32 dwell, turns_left
     cdef i32 item, partner
     cdef i64 slot               # the partner's, or NONE if it was drawn blindly
     cdef double log_dealt       # the log probability of the staged split, given its seeds
     cdef i32[::1] members, queue
     cdef u8[::1] side
 
-    def __init__(self, Guide guide not None, BestLinks links=None, double blind=0):
+    def __init__(self, Guide guide not None, BestLinks links=None, double blind=0,
+                 i32 dwell=1):
         self.n_items, self.adapts, self.item = guide.n_items, True, NONE
         if links is not None and links.n_items != self.n_items:
             raise ValueError("the guide and the links must have the same items")
         self.guide, self.links, self.blind, self.flip = guide, links, blind, SingleFlip()
+        self.dwell = dwell
         self.members = np.empty(self.n_items, dtype=np.int32)
         self.queue = np.empty(self.n_items, dtype=np.int32)
         self.side = np.zeros(self.n_items, dtype=np.uint8)
@@ -61,8 +66,7 @@ cdef class Guided(Proposer):
 
     cdef int propose(self, Partition partition, Rng* rng) except -1 nogil:
         cdef double choice = next_uniform(rng)
-        # In turn rather than at random: no item is missed, and memory is read in order.
-        self.item = self.item + 1 if self.item + 1 < self.n_items else 0
+        self.next_turn(partition)
         if choice < self.blind / 2:
             self.kind = BLIND_FLIP
             return self.flip.propose(partition, rng)
@@ -81,6 +85,19 @@ cdef class Guided(Proposer):
             return 0
         self.partner = self.guide.partner[self.slot]
         return self.split_or_merge(partition, rng)
+
+    cdef inline void next_turn(self, Partition partition) noexcept nogil:
+        # In turn rather than at random: no item is missed, and memory is read in order.
+        cdef i64 slot
+        self.turns_left -= 1
+        if self.turns_left > 0:
+            return
+        self.item = self.item + 1 if self.item + 1 < self.n_items else 0
+        self.turns_left = self.dwell
+        if self.dwell > 1 and self.item + 1 < self.n_items:
+            prefetch(&partition.size[partition.label[self.item + 1]])
+            for slot in range(self.guide.slots[self.item + 1], self.guide.slots[self.item + 2]):
+                prefetch(&partition.label[self.guide.partner[slot]])
 
     cdef inline i32 destination(self, Partition partition) noexcept nogil:
         if self.slot != NONE:

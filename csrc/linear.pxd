@@ -7,30 +7,36 @@ from corefx._core.sparse cimport Gradient
 from corefx._core.types cimport i32, i64
 
 
+cdef struct Cached:
+    double score
+    i64 epoch
+
+
 @cython.final
 cdef class LinearScores:
     # Features times weights, plus a fixed prior, for each pair and for each item's being new.
     # A pair is scored when it is first asked for, and again only after `epoch` has changed.
     cdef readonly PairGraph graph
     cdef PairFeatures features
+    cdef FeatureRows stored     # the pair features' rows, if they can be read in place
     cdef FeatureRows new_features
     cdef const float[::1] pair_prior, new_prior
     cdef bint has_pair_prior, has_new_prior
     cdef const float[::1] weights
     cdef i32 offset             # where these features' weights start
-    cdef double[::1] cached
-    cdef i64[::1] cached_in     # the epoch of each cached score
+    cdef Cached[::1] cached
     cdef i64 epoch
     cdef i32[::1] indices
     cdef float[::1] values
 
     cdef inline double of_pair(self, i32 first, i32 second, i64 pair) noexcept nogil:
-        if self.cached_in[pair] != self.epoch:
-            self.cached[pair] = self.compute(first, second, pair)
-            self.cached_in[pair] = self.epoch
-        return self.cached[pair]
+        if self.cached[pair].epoch != self.epoch:
+            self.cached[pair] = Cached(self.compute(first, second, pair), self.epoch)
+        return self.cached[pair].score
 
     cdef double compute(self, i32 first, i32 second, i64 pair) noexcept nogil
+    cdef double of_row(self, FeatureRows rows, i64 row) noexcept nogil
+    cdef void expect(self, i64 pair) noexcept nogil
     cdef double of_new(self, i32 item) noexcept nogil
     cdef void add_pair(self, i32 first, i32 second, i64 pair, Gradient gradient,
                        double sign) noexcept nogil

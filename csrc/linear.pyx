@@ -3,7 +3,9 @@
 cimport cython
 from libc.math cimport INFINITY
 
+from corefx._core.pairs cimport StoredPairs
 from corefx._core.partition cimport NONE, Pair
+from corefx._core.prefetch cimport prefetch
 from corefx._core.sparse cimport dot_features
 
 import numpy as np
@@ -11,6 +13,18 @@ import numpy as np
 cdef enum:
     # Keeps a step's cost independent of the size of a huge entity, which merges move instead.
     LARGEST_BRANCH = 48
+
+CACHED = np.dtype([("score", np.float64), ("epoch", np.int64)])
+
+
+cdef inline double sum_weights(const float* weights, const i32* indices, i32 count) noexcept nogil:
+    # Two sums, as each addition would otherwise wait for the one before.
+    cdef double even = 0, odd = weights[indices[count - 1]] if count & 1 else 0
+    cdef i32 entry
+    for entry in range(count >> 1):
+        even += weights[indices[2 * entry]]
+        odd += weights[indices[2 * entry + 1]]
+    return even + odd
 
 
 @cython.final
@@ -22,32 +36,43 @@ cdef class LinearScores:
 
     def __init__(self, problem, const float[::1] weights not None, i32 offset, bint with_priors):
         self.graph, self.features = problem.graph, problem.features
+        self.stored = self.features.rows if isinstance(self.features, StoredPairs) else None
         self.new_features = problem.new_features
         self.has_pair_prior = with_priors and problem.pair_prior is not None
         self.has_new_prior = with_priors and problem.new_prior is not None
         self.pair_prior, self.new_prior = problem.pair_prior, problem.new_prior
         self.weights, self.offset, self.epoch = weights, offset, 1
-        self.cached = np.empty(self.graph.n_pairs, dtype=np.float64)
-        self.cached_in = np.zeros(self.graph.n_pairs, dtype=np.int64)
+        self.cached = np.zeros(self.graph.n_pairs, dtype=CACHED)
         self.indices = np.empty(self.features.most_features + 1, dtype=np.int32)
         self.values = np.empty(self.features.most_features + 1, dtype=np.float32)
 
     cdef double compute(self, i32 first, i32 second, i64 pair) noexcept nogil:
+        cdef double score = self.pair_prior[pair] if self.has_pair_prior else 0
+        if self.stored is not None:
+            return score + self.of_row(self.stored, pair)
         cdef i32* indices = &self.indices[0]
         cdef i32 count = self.features.sparse(first, second, pair, indices, &self.values[0])
-        cdef double score = self.pair_prior[pair] if self.has_pair_prior else 0
-        if count:
-            score += dot_features(&self.weights[self.offset], indices, &self.values[0], count)
-        return score
+        return score + dot_features(&self.weights[self.offset], indices, &self.values[0], count)
+
+    cdef double of_row(self, FeatureRows rows, i64 row) noexcept nogil:
+        cdef i64 start = rows.starts[row]
+        cdef i32 count = <i32>(rows.starts[row + 1] - start)
+        cdef const float* weights = &self.weights[self.offset]
+        if count == 0:
+            return 0
+        if rows.binary:
+            return sum_weights(weights, &rows.indices[start], count)
+        return dot_features(weights, &rows.indices[start], &rows.values[start], count)
+
+    cdef void expect(self, i64 pair) noexcept nogil:
+        prefetch(&self.cached[pair])
+        if self.stored is not None and self.stored.starts[pair] < self.stored.starts[pair + 1]:
+            prefetch(&self.stored.indices[self.stored.starts[pair]])
+            prefetch(&self.stored.indices[self.stored.starts[pair + 1] - 1])
 
     cdef double of_new(self, i32 item) noexcept nogil:
         cdef double score = self.new_prior[item] if self.has_new_prior else 0
-        cdef i64 entry
-        if self.new_features is not None:
-            for entry in range(self.new_features.starts[item], self.new_features.starts[item + 1]):
-                score += (<double>self.weights[self.offset + self.new_features.indices[entry]]
-                          * self.new_features.values[entry])
-        return score
+        return score if self.new_features is None else score + self.of_row(self.new_features, item)
 
     cdef void add_pair(self, i32 first, i32 second, i64 pair, Gradient gradient,
                        double sign) noexcept nogil:
@@ -116,6 +141,8 @@ cdef class LearnedPairSum(Factor):
         cdef i64 index
         cdef Pair pair
         self.changed.find(partition)
+        for index in range(min(self.changed.count, 16)):
+            self.scores.expect(self.changed.pairs[index].number)
         for index in range(self.changed.count):
             pair = self.changed.pairs[index]
             score = self.scores.of_pair(pair.first, pair.second, pair.number)
@@ -266,10 +293,9 @@ def greedy_labels(PairGraph graph not None, const float[::1] pair_scores not Non
         raise ValueError("there must be one score for each pair and one for each item")
     result = np.empty(graph.n_items, dtype=np.int32)
     cdef i32[::1] labels = result
-    with nogil:
-        for item in range(graph.n_items):
-            labels[item], highest = item, new_scores[item]
-            for pair in range(graph.starts[item], graph.starts[item + 1]):
-                if pair_scores[pair] > highest:
-                    labels[item], highest = labels[graph.first_of(pair, item)], pair_scores[pair]
+    for item in range(graph.n_items):
+        labels[item], highest = item, new_scores[item]
+        for pair in range(graph.starts[item], graph.starts[item + 1]):
+            if pair_scores[pair] > highest:
+                labels[item], highest = labels[graph.first_of(pair, item)], pair_scores[pair]
     return result

@@ -25,6 +25,7 @@ cdef class FeatureRows:
     cdef readonly i64 n_rows
     cdef readonly i32 n_weights
     cdef readonly i32 longest
+    cdef bint binary    # every value is 1, so none need be read
     cdef const i64[::1] starts
     cdef const i32[::1] indices
     cdef const float[::1] values

@@ -38,18 +38,19 @@ cdef class FeatureRows:
     def __init__(self, const i64[::1] starts not None, const i32[::1] indices not None,
                  const float[::1] values not None, i32 n_weights):
         cdef i64 entry
-        cdef bint valid = indices.shape[0] == values.shape[0]
+        cdef bint binary = True, valid = indices.shape[0] == values.shape[0]
         with nogil:
             self.longest = <i32>longest_row(starts, indices.shape[0])
             for entry in range(indices.shape[0] if valid else 0):
                 valid &= (indices[entry] >= 0) & (indices[entry] < n_weights)
                 valid &= isfinite(values[entry]) != 0
+                binary &= values[entry] == 1
         if self.longest < 0:
             raise UsageError("the row offsets must rise from 0 to the number of features")
         if not valid:
             raise UsageError(f"each feature needs an index below {n_weights} and a finite value")
         self.starts, self.indices, self.values = starts, indices, values
-        self.n_rows, self.n_weights = starts.shape[0] - 1, n_weights
+        self.n_rows, self.n_weights, self.binary = starts.shape[0] - 1, n_weights, binary
 
 
 @cython.final
@@ -149,9 +150,8 @@ cdef class PairGraph:
             raise UsageError("only one value for each pair of a sparse graph can be put by slot")
         result = np.empty(2 * self.n_pairs, dtype=np.float32)
         cdef float[::1] spread = result
-        with nogil:
-            for slot in range(2 * self.n_pairs):
-                spread[slot] = values[self.pair[slot]]
+        for slot in range(2 * self.n_pairs):
+            spread[slot] = values[self.pair[slot]]
         return result
 
     def as_matrix(self, const float[::1] values not None):

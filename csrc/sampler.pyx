@@ -193,12 +193,11 @@ def renumber_rows(labels):
     cdef i32[::1] number_of = np.empty(rows.shape[1], dtype=np.int32)
     cdef Py_ssize_t row, item
     cdef i32 count
-    with nogil:
-        for row in range(rows.shape[0]):
-            number_of[:], count = NONE, 0
-            for item in range(rows.shape[1]):
-                if number_of[rows[row, item]] == NONE:
-                    number_of[rows[row, item]] = count
-                    count += 1
-                rows[row, item] = number_of[rows[row, item]]
+    for row in range(rows.shape[0]):
+        number_of[:], count = NONE, 0
+        for item in range(rows.shape[1]):
+            if number_of[rows[row, item]] == NONE:
+                number_of[rows[row, item]] = count
+                count += 1
+            rows[row, item] = number_of[rows[row, item]]
     return labels

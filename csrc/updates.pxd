@@ -12,6 +12,8 @@ cdef class UpdateRule:
     cdef bint update(self, Sparse gradient, double margin) noexcept nogil
     # False if no gradient could make the rule step at this margin, so none need be built.
     cdef bint may_update(self, double margin) noexcept nogil
+    # Starts fetching what an update along `gradient` would touch. Only ever a matter of speed.
+    cdef void expect(self, Sparse gradient) noexcept nogil
 
 
 cdef class Perceptron(UpdateRule):

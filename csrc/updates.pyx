@@ -2,6 +2,7 @@
 
 from libc.math cimport INFINITY, sqrt
 
+from corefx._core.prefetch cimport prefetch
 from corefx._core.sparse cimport dot
 from corefx._core.types cimport i32, i64
 
@@ -20,22 +21,35 @@ cdef class UpdateRule:
     cdef bint may_update(self, double margin) noexcept nogil:
         return False
 
+    cdef void expect(self, Sparse gradient) noexcept nogil:
+        cdef i32 entry
+        for entry in range(gradient.count):
+            prefetch(&self.weights.values[gradient.indices[entry]])
+            prefetch(&self.weights.lag[gradient.indices[entry]])
+
     def learn_rows(self, const i64[::1] starts, const i32[::1] indices, const double[::1] values):
         """Learn to score each CSR row above zero; returns the number of updates.
 
         The caller has checked the arrays, and no index repeats within a row.
         """
         cdef Py_ssize_t row, updates = 0
+        cdef Py_ssize_t n_rows = starts.shape[0] - 1
         cdef Sparse gradient
         with nogil:
-            for row in range(starts.shape[0] - 1):
-                gradient.count = <i32>(starts[row + 1] - starts[row])
-                if gradient.count:
-                    gradient.indices = &indices[starts[row]]
-                    gradient.values = &values[starts[row]]
-                    updates += self.update(gradient, dot(&self.weights.values[0], gradient))
+            for row in range(n_rows):
+                if row + 1 < n_rows:
+                    self.expect(row_of(starts, indices, values, row + 1))
+                gradient = row_of(starts, indices, values, row)
+                updates += self.update(gradient, dot(&self.weights.values[0], gradient))
                 self.weights.tick()
         return updates
+
+
+cdef inline Sparse row_of(const i64[::1] starts, const i32[::1] indices, const double[::1] values,
+                          Py_ssize_t row) noexcept nogil:
+    if starts[row + 1] == starts[row]:
+        return Sparse(NULL, NULL, 0)
+    return Sparse(&indices[starts[row]], &values[starts[row]], <i32>(starts[row + 1] - starts[row]))
 
 
 cdef inline void step_along(Weights weights, Sparse gradient, double length) noexcept nogil:
@@ -107,6 +121,12 @@ cdef class ConfidenceWeighted(UpdateRule):
 
     cdef bint may_update(self, double margin) noexcept nogil:
         return True
+
+    cdef void expect(self, Sparse gradient) noexcept nogil:
+        cdef i32 entry
+        UpdateRule.expect(self, gradient)
+        for entry in range(gradient.count):
+            prefetch(&self.variance[gradient.indices[entry]])
 
     cdef bint update(self, Sparse gradient, double margin) noexcept nogil:
         cdef double spread = 0, value, scaled

@@ -1,5 +1,6 @@
 from typing import final
 
+import numpy as np
 from typing_extensions import disjoint_base
 
 from corefx._core.factors import Factor
@@ -7,6 +8,8 @@ from corefx._core.pairs import PairGraph
 from corefx._core.partition import ChangedPairs
 from corefx.arrays import Floats, Ints
 from corefx.engine.model import Problem
+
+CACHED: np.dtype[np.void]
 
 @final
 class LinearScores:

@@ -61,7 +61,9 @@ def read_start(init: ArrayLike, n_records: int) -> Longs:
 
 
 def check_absent(absent: float) -> None:
-    if not isinstance(absent, Real) or not (abs(float(absent)) <= LARGEST_SCORE or absent == -np.inf):
+    if not isinstance(absent, Real) or not (
+        abs(float(absent)) <= LARGEST_SCORE or absent == -np.inf
+    ):
         raise UsageError(f"absent must be a score, or -inf to forbid absent pairs, not {absent!r}")
 
 

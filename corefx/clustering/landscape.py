@@ -17,6 +17,8 @@ from corefx.clustering.instance import Instance
 from corefx.engine.search import BLIND_SHARE, Search
 
 NO_LIMIT = 2**62
+# From this many items on, a graph outgrows the cache, and each item gets several steps running.
+LARGE, DWELL = 10_000, 5
 
 
 def pair_graph(pairs: Csr) -> PairGraph:
@@ -71,7 +73,8 @@ class ScoreLandscape:
             return Guided(matrix_guide(self.instance.scores, search.guide_scale), None, BLIND_SHARE)
         leaves_edges = absent > -np.inf if search.exact else absent > 0
         guide = graph_guide(self.graph, self.by_slot, search.guide_scale)
-        return Guided(guide, None, BLIND_SHARE if leaves_edges else 0)
+        dwell = DWELL if self.n_items >= LARGE else 1
+        return Guided(guide, None, BLIND_SHARE if leaves_edges else 0, dwell)
 
     def greedy_labels(self) -> Ints:
         scores, alone = self.instance.scores, np.zeros(self.n_items, dtype=np.float32)

@@ -78,11 +78,22 @@ def test_a_warm_start_keeps_its_labels_as_records_arrive():
     edges = [(0, 1, 2.0), (2, 3, 2.0), (3, 4, 2.0), (2, 5, 1.0), (6, 7, 1.0), (1, 2, -1.0)]
     old = [70, 70, 10**12, 10**12, 70]
     assert corefx.cluster(edges, init=old).tolist() == [70] * 2 + [10**12] * 4 + [10**12 + 1] * 2
-    assert corefx.cluster(edges, init=[5, 5, 3, 3, 3, -1], steps=0).tolist() == [5, 5, 3, 3, 3, 6, 7, 8]
+    assert corefx.cluster(edges, init=[5, 5, 3, 3, 3, -1], steps=0).tolist() == [
+        5,
+        5,
+        3,
+        3,
+        3,
+        6,
+        7,
+        8,
+    ]
 
 
 def test_a_warm_start_yields_to_constraints():
-    labels = corefx.cluster(np.ones((4, 4)), init=[0] * 4, cannot_link=[(0, 1)], max_size=2, steps=0)
+    labels = corefx.cluster(
+        np.ones((4, 4)), init=[0] * 4, cannot_link=[(0, 1)], max_size=2, steps=0
+    )
     assert labels.tolist() == [0, 1, 0, 2]
 
 

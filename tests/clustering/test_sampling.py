@@ -58,7 +58,10 @@ def test_threads_do_not_change_the_samples():
     options = {"absent": -np.inf, "n_chains": 2, "proposer": "split-merge"}
     one, three = (corefx.sample(scores, 20, jobs=jobs, **options) for jobs in (1, 3))
     assert one.labels.shape == (40, 48)
-    assert (one.labels.tolist(), one.scores.tolist()) == (three.labels.tolist(), three.scores.tolist())
+    assert (one.labels.tolist(), one.scores.tolist()) == (
+        three.labels.tolist(),
+        three.scores.tolist(),
+    )
     assert one.labels[:20].tolist() != one.labels[20:].tolist()
 
 

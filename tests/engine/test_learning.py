@@ -49,7 +49,9 @@ def test_samplerank_takes_the_same_steps_as_its_twin():
 def test_every_combination_finds_the_telling_features(factor, proposer, update, signal):
     rng, model = np.random.default_rng(0), Model(n_features=N_FEATURES, **{factor: True})
     learner = Learner(model, Learning(update=update, signal=signal, mistakes_only=False))
-    search = Search(proposer=proposer, start="singletons", steps=400, temperature=TEMPERATURES[update])
+    search = Search(
+        proposer=proposer, start="singletons", steps=400, temperature=TEMPERATURES[update]
+    )
     for seed in range(12):
         gold = rng.integers(4, size=9)
         learner.visit(random_problem(rng, 9, True, gold)[0], gold, search, seed)
@@ -76,7 +78,10 @@ def test_margins_ask_for_more_updates(option):
 def test_gold_hints_are_accepted_by_the_model_alone():
     gold = np.arange(10) % 3
     problem, _ = random_problem(np.random.default_rng(0), 10, True, gold)
-    model, search = Model(n_features=N_FEATURES, best_link=True), Search(start="singletons", steps=200)
+    model, search = (
+        Model(n_features=N_FEATURES, best_link=True),
+        Search(start="singletons", steps=200),
+    )
     for liking, expected in ((50, gold), (-50, np.arange(10))):
         weights = np.zeros(model.n_weights)
         weights[0] = liking

@@ -68,7 +68,10 @@ def test_signal_changes(signal, n_entities, complete):
     for _ in range(100):
         labels = walk.partition.labels()
         items, target, after = random_move(rng, labels)
-        expected, gain = value(after.tolist()) - value(labels.tolist()), walk.examine(items, target)[1]
+        expected, gain = (
+            value(after.tolist()) - value(labels.tolist()),
+            walk.examine(items, target)[1],
+        )
         assert gain == pytest.approx(expected, abs=1e-9)
         assert (gain == 0) == (abs(expected) < 1e-9)
         if rng.random() < 0.6:
@@ -105,7 +108,9 @@ def test_cached_scores_follow_the_weights_while_learning(name, complete):
         labels = walk.partition.labels()
         items, target, after = random_move(rng, labels)
         score = partial(full_score, model, data, learner.weights.current(), pair_scores)
-        assert walk.examine(items, target)[0] == pytest.approx(score(after) - score(labels), abs=1e-4)
+        assert walk.examine(items, target)[0] == pytest.approx(
+            score(after) - score(labels), abs=1e-4
+        )
     assert walk.updates > 5
 
 
@@ -116,5 +121,7 @@ def test_decode_reports_the_links_of_its_best_state(complete):
     found = decode(problem, model, weights, Search(steps=3000, temperature=1))
     links = best_links(data, found.labels, pair_scores)
     assert found.links.tolist() == [-1 if k is None else data.pairs[k][0] for k in links]
-    assert found.link_scores[found.links >= 0].tolist() == [pair_scores[k] for k in links if k is not None]
+    assert found.link_scores[found.links >= 0].tolist() == [
+        pair_scores[k] for k in links if k is not None
+    ]
     assert found.score > found.start_score

@@ -114,7 +114,9 @@ BAD_INPUTS = {
     "finite value": lambda: FeatureRows(longs(0, 1), ints(0), np.full(1, np.nan, np.float32), 3),
     "row offsets": lambda: FeatureRows(longs(0, 2), ints(0), np.ones(1, np.float32), 3),
     "each of the 3 pairs": lambda: StoredPairs(PairGraph(3), ONE_ROW),
-    "another pair graph": lambda: Problem(PairGraph(3), StoredPairs(graph_of([(0, 1)], 3), ONE_ROW)),
+    "another pair graph": lambda: Problem(
+        PairGraph(3), StoredPairs(graph_of([(0, 1)], 3), ONE_ROW)
+    ),
     "prior": lambda: Problem(PairGraph(3), pair_prior=np.zeros(2, np.float32)),
     "weights, not": lambda: decode_with(MODELS["both"], 3),
     "2 features, not 6": lambda: decode_with(Model(n_features=2, pair_sum=True)),
@@ -125,7 +127,9 @@ BAD_INPUTS = {
     "temperature must be": lambda: Search(temperature=0),
     "for 12 items": lambda: walk_with(proposer=SplitMerge(5)),
     "confidence": lambda: Learning(confidence=1),
-    "gold label": lambda: Learner(Model(), Learning()).visit(Problem(PairGraph(3)), [0], Search(), 0),
+    "gold label": lambda: Learner(Model(), Learning()).visit(
+        Problem(PairGraph(3)), [0], Search(), 0
+    ),
     "one cluster": lambda: Partition(3).stage([0, 1]),
     "between 0 and 2": lambda: Partition(3).stage([3]),
     "cluster in use": lambda: Partition(3).stage([0], 3),

@@ -26,7 +26,9 @@ def learn(rule, gradient):
 def test_perceptron(start, gradient):
     rule = Perceptron(Weights(start), 0.5)
     learn(rule, gradient)
-    np.testing.assert_allclose(rule.weights.current(), start + 0.5 * gradient * (start @ gradient <= 0))
+    np.testing.assert_allclose(
+        rule.weights.current(), start + 0.5 * gradient * (start @ gradient <= 0)
+    )
 
 
 @given(vectors, vectors.filter(np.any), st.sampled_from([0.1, 1, 100]))
@@ -83,4 +85,6 @@ def test_gradients_merge_repeats_and_drop_what_cancels(terms):
     gradient = Gradient(5)
     gradient.total(indices[::-1].copy(), values)  # what it held before must not matter
     sums = enumerate(np.bincount(indices, values))
-    assert gradient.total(indices, values) == pytest.approx({i: s for i, s in sums if abs(s) > 0.01})
+    assert gradient.total(indices, values) == pytest.approx(
+        {i: s for i, s in sums if abs(s) > 0.01}
+    )

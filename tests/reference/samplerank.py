@@ -103,5 +103,8 @@ def samplerank(features, gold, rule, steps, temperature, rng):
             labels[item] = target
             if not members[source]:
                 n_clusters -= 1
-                clusters[clusters.index(source)], clusters[n_clusters] = clusters[n_clusters], source
+                clusters[clusters.index(source)], clusters[n_clusters] = (
+                    clusters[n_clusters],
+                    source,
+                )
     return labels

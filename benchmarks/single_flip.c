@@ -1,0 +1,79 @@
+/* The limit for single flips on dense scores: the engine's algorithm, random stream and best-state
+   journal in one loop, with no staged moves, virtual calls or statistics. */
+
+#include <math.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+static inline uint64_t scramble(uint64_t value) {
+    value = (value ^ (value >> 30)) * 0xBF58476D1CE4E5B9ULL;
+    value = (value ^ (value >> 27)) * 0x94D049BB133111EBULL;
+    return value ^ (value >> 31);
+}
+
+static inline uint64_t next_bits(uint64_t *state) {
+    return scramble(*state += 0x9E3779B97F4A7C15ULL);
+}
+
+static inline uint32_t next_below(uint64_t *state, uint32_t bound) {
+    uint64_t product = (next_bits(state) >> 32) * bound;
+    if ((uint32_t)product < bound)
+        while ((uint32_t)product < -bound % bound) product = (next_bits(state) >> 32) * bound;
+    return product >> 32;
+}
+
+static inline int accepts(double x, uint64_t *state) {
+    if (x >= 0) return 1;
+    if (!(x > -37)) return 0;
+    double draw = (next_bits(state) >> 11) * 0x1p-53;
+    return draw * (1 - x + 0.5 * x * x) < 1 && draw < exp(x);
+}
+
+static inline void swap_places(int *clusters, int *place, int cluster, int to) {
+    int other = clusters[to];
+    clusters[place[other] = place[cluster]] = other;
+    clusters[place[cluster] = to] = cluster;
+}
+
+/* Walks from singletons, writes the best labels and returns their score. */
+double single_flip(const float *scores, int n, int64_t steps, double temperature, uint64_t seed,
+                   int *best) {
+    int *label = malloc(9 * n * sizeof(int)), *size = label + n, *head = size + n;
+    int *next = head + n, *previous = next + n, *clusters = previous + n, *place = clusters + n;
+    int *strayed = place + n, *has_strayed = strayed + n, n_clusters = n, n_strayed = 0;
+    uint64_t state = scramble(seed);
+    double score = 0, best_score = 0;
+    for (int i = 0; i < n; i++) {
+        label[i] = best[i] = head[i] = clusters[i] = place[i] = i;
+        size[i] = 1, next[i] = previous[i] = -1, has_strayed[i] = 0;
+    }
+    while (steps--) {
+        int item = next_below(&state, n), source = label[item];
+        int choices = n_clusters - (size[source] == 1);
+        int target = clusters[next_below(&state, choices)];
+        if (target == source) target = clusters[choices];
+        const float *row = scores + (size_t)item * n;
+        double gained = 0, lost = 0;
+        for (int i = head[target]; i >= 0; i = next[i]) gained += row[i];
+        for (int i = head[source]; i >= 0; i = next[i]) lost += row[i];
+        if (!accepts((gained - lost) / temperature, &state)) continue;
+
+        if (size[target]++ == 0) swap_places(clusters, place, target, n_clusters++);
+        if (--size[source] == 0) swap_places(clusters, place, source, --n_clusters);
+        *(previous[item] < 0 ? &head[source] : &next[previous[item]]) = next[item];
+        if (next[item] >= 0) previous[next[item]] = previous[item];
+        previous[item] = -1, next[item] = head[target];
+        if (head[target] >= 0) previous[head[target]] = item;
+        head[target] = item, label[item] = target;
+
+        if (!has_strayed[item]) has_strayed[strayed[n_strayed++] = item] = 1;
+        if ((score += gained - lost) > best_score + 1e-11 * best_score) {
+            for (best_score = score; n_strayed; has_strayed[item] = 0) {
+                item = strayed[--n_strayed];
+                best[item] = label[item];
+            }
+        }
+    }
+    free(label);
+    return best_score;
+}
