@@ -7,20 +7,9 @@ from scipy.sparse import csr_array
 from sklearn.linear_model import SGDClassifier
 
 from benchmarks.harness import race
-from benchmarks.planted import planted_labels
 from corefx._core.updates import ConfidenceWeighted
 from corefx._core.weights import Weights
-from corefx.engine import (
-    FeatureRows,
-    Learner,
-    Learning,
-    Model,
-    PairGraph,
-    Problem,
-    Search,
-    StoredPairs,
-)
-from tests.reference import samplerank as twin
+from tests.engine.twin_task import TwinTask
 
 
 class PythonRandom(random.Random):
@@ -30,38 +19,14 @@ class PythonRandom(random.Random):
         return int(self.random() * bound)
 
 
-def against_twin(n_items=260, n_features=1000, per_pair=20, steps=50_000, temperature=0.03):
-    rng = np.random.default_rng(0)
-    gold = planted_labels(n_items, 5, rng)
-    second, first = np.tril_indices(n_items, -1)
-    # Pairs within an entity lean to the higher features, but no weights separate them.
-    centres = np.where(gold[first] == gold[second], 0.58, 0.42)[:, None]
-    indices = rng.normal(centres, 0.2, (len(first), per_pair)) * n_features % n_features
-    indices = indices.astype(np.int32)
-    features = [[None] * n_items for _ in range(n_items)]
-    for i, j, row in zip(first.tolist(), second.tolist(), indices.tolist(), strict=True):
-        features[i][j] = features[j][i] = row
-    starts, ones = np.arange(len(first) + 1) * per_pair, np.ones(indices.size, dtype=np.float32)
-    graph = PairGraph(n_items)
-    problem = Problem(
-        graph, StoredPairs(graph, FeatureRows(starts, indices.ravel(), ones, n_features))
-    )
-    search = Search(
-        proposer="single-flip", start="singletons", steps=steps, temperature=temperature
-    )
-
-    def engine():
-        model = Model(n_features=n_features, pair_sum=True)
-        return Learner(model, Learning(signal="accuracy")).visit(problem, gold, search, 0)
-
-    def python():
-        rule = twin.ConfidenceWeighted(n_features)
-        twin.samplerank(features, gold.tolist(), rule, steps, temperature, PythonRandom(0))
-
-    seconds = race({"corefx": engine}, rounds=20) | race({"twin": python})
+def against_twin(n_measures, steps):
+    task = TwinTask(n_items=260, n_features=1000, n_measures=n_measures)
+    seconds = race({"corefx": lambda: task.engine(steps, 0)}, rounds=10)
+    seconds |= race({"twin": lambda: task.twin(steps, PythonRandom(0))})
     rate, twin_rate = (steps / seconds[name] / 1e6 for name in ("corefx", "twin"))
-    print(f"SampleRank with CW, {per_pair} features a pair, {engine().updates} updates:")
-    print(f"  {rate:.2f}M steps/s, {rate / twin_rate:.1f}x its Python twin ({twin_rate:.3f}M)")
+    factors = f"a pair sum and aggregates of {n_measures} measures" if n_measures else "a pair sum"
+    print(f"SampleRank with CW on {factors}, {task.engine(steps, 0)[1].updates} updates:")
+    print(f"  {rate:.2f}M steps/s, {rate / twin_rate:.1f}x its Python twin ({twin_rate:.4f}M)")
 
 
 def against_passive_aggressive(n_rows=100_000, n_features=2**18, per_row=40):
@@ -87,12 +52,12 @@ def against_passive_aggressive(n_rows=100_000, n_features=2**18, per_row=40):
     print(
         f"CW with averaging, {per_row} of {n_features} features, {engine() / n_rows:.0%} updates:"
     )
-    for name in peers:
-        print(
-            f"  {rates['cw']:.2f}M rows/s, {rates['cw'] / rates[name]:.2f}x {name} ({rates[name]:.2f}M)"
-        )
+    rate = rates.pop("cw")
+    for name, peer_rate in rates.items():
+        print(f"  {rate:.2f}M rows/s, {rate / peer_rate:.2f}x {name} ({peer_rate:.2f}M)")
 
 
 if __name__ == "__main__":
-    against_twin()
+    against_twin(n_measures=10, steps=10_000)
+    against_twin(n_measures=0, steps=50_000)
     against_passive_aggressive()

@@ -10,36 +10,23 @@ from corefx.engine import (
     Learner,
     Learning,
     Model,
-    PairGraph,
-    Problem,
     Search,
-    StoredPairs,
     decode,
 )
-from tests.engine.problems import MODELS, N_FEATURES, random_problem, rows_of
-from tests.reference import samplerank as twin
+from tests.engine.problems import MODELS, N_FEATURES, random_problem
+from tests.engine.twin_task import TwinTask
+from tests.reference.samplerank import SplitMix
 
 pytestmark = pytest.mark.kernel
 
 
-def test_samplerank_takes_the_same_steps_as_its_twin():
-    rng, n, size = np.random.default_rng(0), 12, 400
-    gold = rng.integers(4, size=n).tolist()
-    pairs = [(i, j) for j in range(n) for i in range(j)]
-    dense = (rng.random((len(pairs), size)) < 0.1).astype(np.float32)
-    features = [[None] * n for _ in range(n)]
-    for (i, j), row in zip(pairs, dense, strict=True):
-        features[i][j] = features[j][i] = np.flatnonzero(row).tolist()
-    rule = twin.ConfidenceWeighted(size)
-    labels = twin.samplerank(features, gold, rule, 600, 0.5, twin.SplitMix(7))
-
-    graph, model = PairGraph(n), Model(n_features=size, pair_sum=True)
-    learner = Learner(model, Learning(signal="accuracy"))
-    search = Search(proposer="single-flip", start="singletons", steps=600, temperature=0.5)
-    walk = learner.visit(Problem(graph, StoredPairs(graph, rows_of(dense))), gold, search, 7)
+@pytest.mark.parametrize("n_measures", [0, 3])
+def test_samplerank_takes_the_same_steps_as_its_twin(n_measures):
+    task = TwinTask(n_items=20, n_features=400, n_measures=n_measures)
+    (learner, walk), (rule, labels) = task.engine(1000, 7), task.twin(1000, SplitMix(7))
     assert walk.updates > 20
     assert walk.labels().tolist() == renumber(labels).tolist()
-    np.testing.assert_allclose(learner.averaged()[:size], rule.averaged(), atol=1e-5)
+    np.testing.assert_allclose(learner.averaged(), rule.averaged(), atol=1e-5)
 
 
 @pytest.mark.parametrize("signal", SIGNALS)

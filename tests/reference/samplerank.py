@@ -1,6 +1,6 @@
-"""The single-flip walk and SampleRank on a pair sum, in plain Python, with the kernels' caching.
+"""SampleRank with single flips, in plain Python, with the kernels' caching.
 
-Given the kernels' own random stream, these take the very same steps.
+Given the kernels' own random stream, it takes the very same steps.
 """
 
 from math import exp, sqrt
@@ -58,10 +58,11 @@ class ConfidenceWeighted:
         return [w - lag / self.ticks for w, lag in zip(self.weights, self.lag, strict=True)]
 
 
-def samplerank(features, gold, rule, steps, temperature, rng):
+def samplerank(features, gold, rule, steps, temperature, rng, setwise=None):
     """Single flips from singletons with the accuracy signal; returns the last labels.
 
     `features[i][j]` lists the indices of a pair's binary features. `rng` has `random` and `below`.
+    `setwise`, the twin of the aggregates, is added to the pair sum.
     """
     n, weights, below = len(gold), rule.weights, rng.below
     labels, members = list(range(n)), [[item] for item in range(n)]
@@ -82,7 +83,7 @@ def samplerank(features, gold, rule, steps, temperature, rng):
             target = clusters[choices]
         changed = [(other, 1) for other in members[target]]
         changed += [(other, -1) for other in members[source] if other != item]
-        delta = gain = 0
+        delta, gain = setwise.delta(item, source, target, members) if setwise else 0, 0
         for other, sign in changed:
             delta += sign * score(item, other)
             gain += sign if gold[other] == gold[item] else -sign
@@ -92,11 +93,17 @@ def samplerank(features, gold, rule, steps, temperature, rng):
             for other, sign in changed:
                 for index in features[item][other]:
                     gradient[index] = gradient.get(index, 0) + better * sign
+            if setwise:
+                setwise.add_gradient(gradient, better)
             if rule.update(gradient, better * delta):
                 cached.clear()
+                if setwise:
+                    setwise.reweigh()
         rule.ticks += 1
         log_odds = delta / temperature
         if log_odds >= 0 or (log_odds > -37 and rng.random() < exp(log_odds)):
+            if setwise:
+                setwise.accept()
             n_clusters += not members[target]
             members[source].remove(item)
             members[target].append(item)
