@@ -9,7 +9,8 @@ TAGGER = """
     w.prefix, w.suffix1 w.shape w.usual, w.cluster w.shape, p1.tag w.choices, p2.tag p1.tag,
     p1.tag w.group, w.choices verb, p1.known, p1.cluster, p2.known, n1.known, n1.choices,
     n1.suffix2, n2.usual n1.usual, w.known n1.usual, w.known p1.tag, p1.shape w.shape n1.shape,
-    w.choices n1.group
+    w.choices n1.group, w.group w.usual w.shape, w.niche,
+    w.shape w.usual n1.shape is_first
 """
 
 # s0 to s2 are the stack and b0 to b2 the buffer. l, l2, r and r2 are outermost children, e a

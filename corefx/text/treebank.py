@@ -74,6 +74,7 @@ class SyntaxTrainer:
     def train(self) -> Syntax:
         self._tokens.atoms[:, COLUMN["tag"]] = self._gold_tags + 1
         morphology = Morphology.learn(self._corpus, self._tokens)
+        self._disguise_names()
         tagger = self._train_tagger(self._sentences)
         self._tag_by_folds()
         parser = self._train_parser()
@@ -115,6 +116,21 @@ class SyntaxTrainer:
             summary = summarize_tags(others)[row]
             self._tokens.atoms[inside, COLUMN["choices"] : COLUMN["sure"] + 1] = summary
         return vocabulary
+
+    def _disguise_names(self) -> None:
+        """Make some names that open a sentence unknown, and give some of those another spelling.
+
+        A capital says little there, and names from other languages have endings like any word's.
+        """
+        atoms, random = self._tokens.atoms, np.random.default_rng(self._seed)
+        openers = self._corpus.sentence_starts[:-1]
+        names = openers[self._tags.upos[self._gold_tags[openers]] == "PROPN"]
+        unknown = names[random.random(len(names)) < 0.4]
+        atoms[unknown, COLUMN["known"] : COLUMN["group"]] = 0
+        foreign, rare = unknown[::2], np.flatnonzero(atoms[:, COLUMN["known"]] == 0)
+        atoms[foreign, COLUMN["group"] : COLUMN["tag"]] = 0
+        spelling = slice(COLUMN["prefix"], COLUMN["known"])
+        atoms[foreign, spelling] = atoms[random.choice(rare, len(foreign)), spelling]
 
     def _size(self, per_token: int, most_bits: int) -> int:
         return min(per_token * len(self._corpus), 1 << most_bits)

@@ -21,6 +21,7 @@ def test_it_learns_english_and_finds_unseen_names(data):
     assert held_out_f1(front_end, documents[:5]) > 0.7
     for name in ("Oluwaseun Adeyemi", "Nguyễn Hương", "Mthunzi Dlamini", "Przemysław Żak"):
         assert (2, 4) in run(front_end, tokenize(f"They thanked {name} for the book."))[1]
+        assert (0, 2) in run(front_end, tokenize(f"{name} opened the door."))[1]
 
 
 def test_it_learns_spanish(data):
