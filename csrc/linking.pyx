@@ -6,7 +6,7 @@ import numpy as np
 
 
 def find_leaves(const i32[::1] feature, const u8[:, ::1] goes_right, const i32[:, ::1] children,
-                const u8[:, ::1] codes):
+                const u8[:, :] codes):
     """The leaf that each column of `codes` reaches.
 
     A node asks `goes_right[node, code of its feature]`. Its children come after it, and a

@@ -1,7 +1,7 @@
 """Which pronouns refer to which words, learned by EM from the markables before each pronoun.
 
-In the model a pronoun picks a markable by how the two are placed, and that markable's word
-picks "he", "she", "it" or "they". No label says which markable it was.
+In the model a pronoun picks a subject or possessor by how the two are placed, and that
+markable's word picks "he", "she", "it" or "they". No label says which markable it was.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from corefx.features.attributes import Attributes
 from corefx.features.categories import Form, Role
 
 REACH = 12
-ROUNDS = 12
+ROUNDS = 5
 # How many pronouns' worth of its class's affinities each word starts with.
 CLASS_WEIGHT = 2.0
 _SENTENCE_GAPS = 4
@@ -48,9 +48,12 @@ def list_choices(markables: Attributes, offset: int) -> Ints:
     gap = sentence[pronoun] - sentence[before]
     # In "his book", the book starts first but is no antecedent.
     is_possible &= (head[before] < head[pronoun]) & (gap < _SENTENCE_GAPS)
+    # With other roles, EM takes "born in Paris. He" for evidence about Paris.
+    role = markables["role"][before]
+    is_possible &= (role == Role.SUBJECT) | (role == Role.POSSESSOR)
     facts = (
         gap,
-        markables["role"][before],
+        role,
         markables["is_pronoun"][before],
         markables["is_possessive"][pronoun],
     )

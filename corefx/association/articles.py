@@ -73,7 +73,9 @@ def read_articles(path: StrPath) -> Iterator[Item]:
     reader = _choose_reader("".join(line for _, line in opening), Path(path))
     for item in reader(chain(opening, lines), str(path)):
         if isinstance(item, Article) and _NOT_TEXT.search(item.text):
-            yield InputError("it has a zero byte, or bytes that are not UTF-8", item.path, item.line)
+            yield InputError(
+                "it has a zero byte, or bytes that are not UTF-8", item.path, item.line
+            )
         elif isinstance(item, InputError) or item.text.strip():
             yield item
 

@@ -28,8 +28,6 @@ def describe_with(document: Document, table: AssociationTable) -> Attributes:
     likely = np.where(form <= Form.THEY, (form - Form.YOU).clip(0), likely)
     mentions.add(
         table_row=table._rows(core).astype(np.int64),
-        word_class=words.classes[rows, 0],
-        fine_word_class=words.classes[rows, 1],
         likely_pronoun=likely,
         animacy=np.where(form <= Form.YOU, 1, np.array([0, 1, 1, 2, 0])[likely]),
         **{f"{name}_affinity": traits[:, place] for place, name in enumerate(TRAITS)},

@@ -24,7 +24,7 @@ from corefx.errors import UsageError
 
 SHIPPED = Path(__file__).parent.parent / "models" / "english.assoc"
 
-Role: TypeAlias = Literal["antecedent", "anaphor"]
+Side: TypeAlias = Literal["antecedent", "anaphor"]
 
 
 @dataclass(frozen=True)
@@ -153,7 +153,7 @@ class AssociationTable:
         self,
         word: str,
         *,
-        role: Role = "antecedent",
+        role: Side = "antecedent",
         top: int = 20,
         diagonal: bool = True,
     ) -> list[Partner]:

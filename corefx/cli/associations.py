@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from corefx.association.table import AssociationTable, Partner, Role
+from corefx.association.table import AssociationTable, Partner, Side
 from corefx.cli.console import say
 from corefx.errors import InputError, UsageError
 from corefx.report.escape import printable
@@ -43,7 +43,7 @@ def command(
     elif word not in associations:
         raise InputError(f"{word!r} is not a head word in this table", table)
     elif other is None:
-        role: Role = "anaphor" if anaphor else "antecedent"
+        role: Side = "anaphor" if anaphor else "antecedent"
         _show(associations.partners(word, role=role, top=top, diagonal=diagonal))
     else:
         pair = (other, word) if anaphor else (word, other)

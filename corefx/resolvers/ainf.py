@@ -101,4 +101,4 @@ class AInfResolver(PairwiseResolver):
         resolver._diagonal = state.value("diagonal", bool)
         resolver._same_head = state.value("same_head", bool)
         resolver._table = AssociationTable._from_state(state.section("table"))
-        return resolver
+        return resolver._checked(state)

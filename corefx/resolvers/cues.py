@@ -12,10 +12,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from corefx.arrays import Bools, Doubles, Ints, Longs
+from corefx.arrays import Bools, Doubles, Ints, Longs, as_ints
 from corefx.association.table import AssociationTable
 from corefx.association.words import TRAIT_STEPS_PER_BIT, TRAITS
-from corefx.features.attributes import Attributes
+from corefx.features.attributes import Attributes, locate
 from corefx.features.categories import Form, Number, Role
 from corefx.features.templates import OPERATORS, Comparison, compare
 from corefx.features.tokens import StringTable, folded_hashes
@@ -52,10 +52,10 @@ class Pairs:
     second: Ints
 
     def earlier(self, name: str) -> Longs:
-        return self.mentions[name].take(self.first)
+        return self.mentions.rows[self.first, locate(self.mentions.layout, name, "column").offset]
 
     def later(self, name: str) -> Longs:
-        return self.mentions[name].take(self.second)
+        return self.mentions.rows[self.second, locate(self.mentions.layout, name, "column").offset]
 
     def code(self, operator: str, name: str, other: str = "") -> Any:
         comparison = Comparison(name, operator, name, other)
@@ -74,8 +74,8 @@ class Pairs:
         return self.later("sentence") - self.earlier("sentence")
 
     def association(self, diagonal: bool = False) -> Doubles:
-        rows = self.mentions["table_row"].astype(np.int32)
-        return self.table._scores(rows[self.first], rows[self.second], diagonal)
+        rows = as_ints(self.earlier("table_row")), as_ints(self.later("table_row"))
+        return self.table._scores(*rows, diagonal)
 
 
 def add_constructions(mentions: Attributes) -> None:
@@ -151,10 +151,10 @@ def _third_person_cues(pairs: Pairs) -> Cues:
 def _agreement_cues(pairs: Pairs, trait: Longs) -> Cues:
     form, is_nominal = pairs.earlier("form"), pairs.earlier("is_pronoun") == 0
     is_human, is_demonstrative = trait <= _SHE, pairs.later("form") == Form.DEMONSTRATIVE
-    affinities = np.stack([pairs.mentions[f"{name}_affinity"] for name in TRAITS])
-    bits = affinities[trait, pairs.first] / TRAIT_STEPS_PER_BIT
-    yield "affinity of the head to the pronoun", np.where(is_human, 1.5, 1) * bits * is_nominal
-    yield "association", 1.0 * pairs.association() * is_nominal
+    affinities = [pairs.earlier(f"{name}_affinity") for name in TRAITS]
+    bits = np.choose(trait, affinities) / TRAIT_STEPS_PER_BIT
+    yield "affinity of the head to the pronoun", np.where(is_human, 1, 0.5) * bits * is_nominal
+    yield "association", pairs.association() * is_nominal
     yield "same pronoun", np.where(is_human, 3, 2) * pairs.same("pronoun")
     yield "another pronoun", _NEVER * ((form <= Form.THEY) & (form - Form.HE != trait))
     yield "no person", _NEVER * (is_human & ((form == Form.DEMONSTRATIVE) | (form >= Form.NUMBER)))

@@ -130,6 +130,14 @@ class PairwiseResolver(Resolver):
             passes = pass_filters(self._settings.filters, mentions, first, second)
             yield first[passes], second[passes]
 
+    def _checked(self, state: Section) -> Self:
+        """This loaded resolver, once its filters and features are known to name real attributes."""
+        try:
+            self._predict(Document.from_sentences([]))
+        except UsageError as error:
+            raise state.damaged(str(error)) from None
+        return self
+
     @abstractmethod
     def _estimate(self, mentions: Attributes, first: Ints, second: Ints) -> Doubles:
         """For each pair, the probability p or the association score N."""

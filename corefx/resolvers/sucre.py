@@ -160,4 +160,4 @@ class SucreResolver(PairwiseResolver):
         resolver._seed = state.value("seed", int)
         resolver._tree = Tree.from_state(state.section("tree"), len(resolver._features))
         resolver._table = AssociationTable._from_state(state.section("table"))
-        return resolver
+        return resolver._checked(state)

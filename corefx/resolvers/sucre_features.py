@@ -29,7 +29,7 @@ _GRAMMATICAL = (
     Comparison("reflexive", "cross", "is_reflexive"),
 )
 _SEMANTIC = (
-    Comparison("semantic class", "agreement", "word_class"),
+    Comparison("semantic class", "agreement", "coarse_class"),
     Comparison("shared names", "overlap", "name_words"),
     Comparison("acronym", "match", "initials", "acronym"),
 )

@@ -1,7 +1,7 @@
 """A-INF, SUCRE and UNSEL."""
 
 import pickle
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -161,7 +161,13 @@ def test_a_model_stands_alone(tmp_path, kind, preset):
 
 @pytest.mark.parametrize(
     "change",
-    [{"preset": "later"}, {"filters": [3]}, {"features": [{"name": "x"}]}, {"features": []}],
+    [
+        {"preset": "later"},
+        {"filters": [3]},
+        {"features": [{"name": "x"}]},
+        {"features": []},
+        {"features": [asdict(Comparison("x", "match", "no such attribute"))] * 99},
+    ],
 )
 def test_a_damaged_model_is_refused(change):
     state = SucreResolver(associations=EMPTY).fit(CORPUS)._stored()

@@ -1,0 +1,69 @@
+"""Mining on one core, from text to table, against spaCy's small model merely parsing.
+
+python -m benchmarks.mining [ARTICLES]
+
+Both get the same first 400 articles. With ARTICLES, such as 63000, that many are mined first, for
+the time of each stage and the peak memory.
+"""
+
+import resource
+import sys
+import tempfile
+import time
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+import corefx
+from benchmarks.harness import data_folder
+from benchmarks.pipeline_speed import NOT_PARSING
+from corefx.association.articles import read_articles
+
+COMPARED_ARTICLES = 400
+
+
+def mine(shards: list[Path], articles: int) -> tuple[int, float]:
+    """Print what mining takes, and return the tokens and the seconds of CPU time."""
+    miner, seconds = corefx.Miner(), Counter()
+    current, since = "reading articles", time.process_time()
+
+    def clock(stage, done, total, note=""):
+        nonlocal current, since
+        seconds[current] += time.process_time() - since
+        current, since = stage, time.process_time()
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "wiki.assoc")
+        table = miner.mine(shards, path, limit=articles, progress=clock)
+        clock("", 0, 0)
+        size = path.stat().st_size
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    rate = table.source.tokens / seconds.total()
+    print(table.summary())
+    print("  " + ", ".join(f"{stage} {taken:.1f} s" for stage, taken in seconds.items()))
+    print(f"  {rate:,.0f} tokens/s, a table of {size / 1e6:,.0f} MB, peak memory {peak:.2f} GiB")
+    return table.source.tokens, seconds.total()
+
+
+def parse_with_spacy(shard: Path) -> float:
+    import spacy
+
+    texts = [article.text for article in islice(read_articles(shard), COMPARED_ARTICLES)]
+    nlp = spacy.load("en_core_web_sm", exclude=NOT_PARSING)
+    began = time.process_time()
+    for _ in nlp.pipe(texts, batch_size=16):
+        pass
+    return time.process_time() - began
+
+
+if __name__ == "__main__":
+    wikipedia = sorted((data_folder() / "wikipedia").glob("articles-*.jsonl.xz"))
+    with threadpool_limits(1):
+        sizes = [*map(int, sys.argv[1:]), COMPARED_ARTICLES]
+        runs = {articles: mine(wikipedia, articles) for articles in sizes}
+        theirs = runs[COMPARED_ARTICLES][0] / parse_with_spacy(wikipedia[0])
+    print(f"spaCy on {COMPARED_ARTICLES} articles: {theirs:,.0f} tokens/s")
+    for articles, (tokens, taken) in runs.items():
+        print(f"Mining {articles:,} articles: {tokens / taken / theirs:.1f}x spaCy")

@@ -1,0 +1,102 @@
+"""Kobdani et al.'s comparison and learning curve, on GUM dev.
+
+python -m benchmarks.without_labels [FOLDER]
+
+The tables are mined into FOLDER (build/associations) unless they are there, which takes minutes.
+The plot is written there too.
+"""
+
+import sys
+from pathlib import Path
+
+import corefx
+from benchmarks.harness import data_folder
+from benchmarks.texts import tokens_alone
+from corefx import AInfResolver, AssociationTable, SucreResolver, UnselResolver
+from corefx.cli.console import progress_bars
+from corefx.pipeline import english_front_end
+
+ARTICLES = (100, 300, 1_000, 3_000, 10_000, 30_000, 63_000)
+METRICS = {"MD": "mentions", "MUC": "muc", "B3": "bcub", "CEAF-m": "ceafm", "CEAF-e": "ceafe"}
+
+
+def mined(folder: Path, articles: int) -> AssociationTable:
+    """The table of the first articles. All sizes share one journal, so each is parsed once."""
+    path = folder / f"{articles}.assoc"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        shards = sorted((data_folder() / "wikipedia").glob("articles-*.jsonl.xz"))
+        with progress_bars() as progress:
+            miner = corefx.Miner(jobs=2)
+            miner.mine(shards, path, limit=articles, work=folder / "work", progress=progress)
+    return AssociationTable.open(path)
+
+
+def evaluate(resolver, key, documents, **settings) -> corefx.Scores:
+    response = [resolver.predict(document).apply_to(document) for document in documents]
+    return corefx.score(key, response, **settings)
+
+
+def systems(table: AssociationTable, train):
+    yield "All singletons", corefx.SingletonResolver()
+    yield "Head match", corefx.HeadMatchResolver()
+    # Every reading of the paper's A-INF needs only these pairs, so the table is scanned once.
+    strong = table._scoring_at_least(0.5, diagonal=False)
+    for preset, links in ("paper", strong), ("default", table.pruned()):
+        teacher = AInfResolver(preset=preset, associations=links)
+        empty = AInfResolver(preset=preset, associations=AssociationTable.empty())
+        yield f"{preset}: A-INF, empty table", empty
+        yield f"{preset}: A-INF", teacher
+        if preset == "paper":
+            for name in "best_first", "veto", "same_head", "diagonal":
+                switch = {name: name != "diagonal"}
+                reading = AInfResolver(preset=preset, associations=links, **switch)
+                yield f"  {name}={switch[name]}", reading
+        unsel = UnselResolver(preset=preset, associations=table, teacher=teacher)
+        yield f"{preset}: UNSEL", unsel.fit(train)
+        yield f"{preset}: SUCRE", SucreResolver(preset=preset, associations=table).fit(train)
+
+
+def compare(table: AssociationTable, train, dev) -> None:
+    front_end = english_front_end()
+    detected = [front_end.detect(front_end.annotate(tokens_alone(document))) for document in dev]
+    resolvers = dict(systems(table, train))
+    print(table.summary())
+    for title, documents in ("Given mentions, gold syntax", dev), ("From tokens alone", detected):
+        print(f"\n| {title} | {' | '.join(METRICS)} | CoNLL | with singletons |")
+        print("| --- " * (len(METRICS) + 3) + "|")
+        for name, resolver in resolvers.items():
+            scores = evaluate(resolver, dev, documents)
+            kept = evaluate(resolver, dev, documents, singletons="keep")
+            # Detection is a matter of all markables, whether they are linked or not.
+            cells = [getattr(kept if m == "mentions" else scores, m).f1 for m in METRICS.values()]
+            shown = " | ".join(f"{100 * cell:.1f}" for cell in [*cells, scores.conll, kept.conll])
+            print(f"| {name} | {shown} |", flush=True)
+
+
+def plot_learning_curve(folder: Path, dev) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(9, 3.6), layout="constrained")
+    for axes, preset in zip(figure.subplots(1, 2, sharey=True), ("paper", "default"), strict=True):
+        resolvers = (AInfResolver(preset=preset, associations=mined(folder, n)) for n in ARTICLES)
+        curve = [evaluate(resolver, dev, dev).muc for resolver in resolvers]
+        for measure, label in ("precision", "precision"), ("recall", "recall"), ("f1", "F1"):
+            values = [100 * getattr(point, measure) for point in curve]
+            axes.plot(ARTICLES, values, marker="o", markersize=4, label=label)
+            print(f"{preset} A-INF, MUC {label}:", *(f"{value:.1f}" for value in values))
+        axes.set(xscale="log", xlabel="Wikipedia articles", title=f"A-INF, {preset} preset")
+        axes.set_xticks(ARTICLES, [f"{n // 1000}k" if n >= 1000 else n for n in ARTICLES])
+        axes.minorticks_off()
+        axes.grid(alpha=0.3)
+    figure.axes[0].set(ylabel="MUC on GUM dev, given mentions", ylim=(0, 100))
+    figure.axes[1].legend(loc="lower right")
+    figure.savefig(folder / "learning-curve.png", dpi=110)
+    print(f"wrote {folder / 'learning-curve.png'}")
+
+
+if __name__ == "__main__":
+    tables = Path(sys.argv[1] if len(sys.argv) > 1 else "build/associations")
+    gum = {s: list(corefx.read(data_folder() / f"gum/{s}.conllu.gz")) for s in ("train", "dev")}
+    compare(mined(tables, ARTICLES[-1]), gum["train"], gum["dev"])
+    plot_learning_curve(tables, gum["dev"])
