@@ -9,7 +9,7 @@ from corefx.errors import UsageError
 from corefx.report.names import Name
 from corefx.table import MentionTable
 
-DEFAULT_THRESHOLD = 0.5
+DEFAULT_THRESHOLD = 0.7
 
 # Reflexives stay, and so do "I", "we" and "you": a name would not agree with their verbs.
 _SINGULAR = frozenset({"he", "him", "his", "she", "her", "hers", "it", "its"})
