@@ -1,6 +1,7 @@
 """SampleRank against its Python twin, and CW updates against scikit-learn's passive-aggressive."""
 
 import random
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -39,22 +40,23 @@ def against_passive_aggressive(n_rows=100_000, n_features=2**18, per_row=40):
     parts = np.ones(len(indices)), indices, starts.astype(np.int32)
     rows, signed = csr_array(parts, shape=(n_rows, n_features)), np.repeat(classes, per_row)
 
-    def engine():
-        return ConfidenceWeighted(Weights(np.zeros(n_features))).learn_rows(starts, indices, signed)
+    def engine(average):
+        rule = ConfidenceWeighted(Weights(np.zeros(n_features)))
+        return rule.learn_rows(starts, indices, signed, average)
 
     def peer(average):
         options = {"penalty": None, "learning_rate": "pa1", "eta0": 1.0, "fit_intercept": False}
         learner = SGDClassifier(shuffle=False, average=average, **options)
         learner.partial_fit(rows, classes, classes=[-1.0, 1.0])
 
-    peers = {"passive-aggressive": lambda: peer(False), "it with averaging": lambda: peer(True)}
-    rates = {name: n_rows / time / 1e6 for name, time in race({"cw": engine} | peers, 10).items()}
-    print(
-        f"CW with averaging, {per_row} of {n_features} features, {engine() / n_rows:.0%} updates:"
-    )
-    rate = rates.pop("cw")
-    for name, peer_rate in rates.items():
-        print(f"  {rate:.2f}M rows/s, {rate / peer_rate:.2f}x {name} ({peer_rate:.2f}M)")
+    print(f"CW on {per_row} of {n_features} features, {engine(False) / n_rows:.0%} updates:")
+    for average in (False, True):
+        seconds = race({"cw": partial(engine, average), "peer": partial(peer, average)}, 10)
+        rate, peer_rate = (n_rows / seconds[name] / 1e6 for name in ("cw", "peer"))
+        print(
+            f"  {'both' if average else 'neither'} averaging: {rate:.2f}M rows/s, "
+            f"{rate / peer_rate:.2f}x passive-aggressive ({peer_rate:.2f}M)"
+        )
 
 
 if __name__ == "__main__":

@@ -6,8 +6,8 @@ from libc.string cimport memcpy
 from corefx._core.factors cimport Factor
 from corefx._core.pairs cimport PairFeatures, PairGraph
 from corefx._core.partition cimport NONE, ChangedPairs, Move, Pair, Partition
-from corefx._core.sparse cimport Gradient, dot_features
-from corefx._core.types cimport i16, i32, i64, u8
+from corefx._core.sparse cimport Gradient
+from corefx._core.types cimport i16, i32, i64, u8, u32
 
 import numpy as np
 
@@ -34,17 +34,12 @@ cdef class ClusterFactor(Factor):
 
     cdef const float[::1] weights
     cdef i32 offset
-    cdef i32[::1] indices       # the features that `describe` last wrote
-    cdef float[::1] values
-    cdef i32 count
     cdef double[::1] scores     # of each row
     cdef i64[::1] scored_in     # the epoch of each score
     cdef i64 epoch
 
-    def __init__(self, i32 n_items, const float[::1] weights not None, i32 offset, i32 most):
+    def __init__(self, i32 n_items, const float[::1] weights not None, i32 offset):
         self.n_items, self.weights, self.offset, self.epoch = n_items, weights, offset, 1
-        self.indices = np.empty(most + 1, dtype=np.int32)
-        self.values = np.empty(most + 1, dtype=np.float32)
         self.scores = np.empty(n_items + 2, dtype=np.float64)
         self.scored_in = np.zeros(n_items + 2, dtype=np.int64)
 
@@ -52,25 +47,24 @@ cdef class ClusterFactor(Factor):
         # Fills the two staged rows.
         pass
 
-    cdef void describe(self, i32 row) noexcept nogil:
-        # Emits the features of a row.
-        pass
+    cdef double describe(self, i32 row, Gradient gradient, double sign) noexcept nogil:
+        # A row's score, as a sum of `term`s: one list of features serves score and gradient.
+        return 0
 
     cdef void copy_row(self, i32 origin, i32 destination) noexcept nogil:
         pass
 
     @cython.final
-    cdef inline void emit(self, i32 index, float value) noexcept nogil:
-        self.indices[self.count], self.values[self.count] = self.offset + index, value
-        self.count += 1
+    cdef inline double term(self, i32 index, double value, Gradient gradient,
+                            double sign) noexcept nogil:
+        if gradient is not None:
+            gradient.add(self.offset + index, sign * value)
+        return self.weights[self.offset + index] * value
 
     @cython.final
     cdef inline double score(self, i32 row) noexcept nogil:
         if self.scored_in[row] != self.epoch:
-            self.count = 0
-            self.describe(row)
-            self.scores[row] = dot_features(
-                &self.weights[0], &self.indices[0], &self.values[0], self.count)
+            self.scores[row] = self.describe(row, None, 0)
             self.scored_in[row] = self.epoch
         return self.scores[row]
 
@@ -82,16 +76,10 @@ cdef class ClusterFactor(Factor):
 
     cdef void add_gradient(self, Partition partition, Gradient gradient,
                            double sign) noexcept nogil:
-        cdef i32[4] rows = [
-            self.n_items, self.n_items + 1, partition.move.source, partition.move.target]
-        cdef i32 side, entry
-        for side in range(4):
-            self.count = 0
-            self.describe(rows[side])
-            if side == 2:
-                sign = -sign
-            for entry in range(self.count):
-                gradient.add(self.indices[entry], self.values[entry] * sign)
+        self.describe(self.n_items, gradient, sign)
+        self.describe(self.n_items + 1, gradient, sign)
+        self.describe(partition.move.source, gradient, -sign)
+        self.describe(partition.move.target, gradient, -sign)
 
     cdef void accept(self, Partition partition) noexcept nogil:
         cdef i32 side, row
@@ -166,8 +154,7 @@ cdef class Aggregates(ClusterFactor):
         self.graph, self.changed, self.features = changed.graph, changed, features
         self.wanted, self.bins = wanted, bins
         self.n_measures, self.n_bins = features.n_measures, sum(bins)
-        most = self.n_measures * (N_STATISTICS + 3 * bins.shape[0])
-        super().__init__(self.graph.n_items, weights, offset, most)
+        super().__init__(self.graph.n_items, weights, offset)
         self.rows = np.zeros((self.n_items + 3, self.n_measures), dtype=SUMMARY)
         self.measured = np.empty((self.graph.n_pairs, self.n_measures), dtype=np.int16)
         self.known = np.zeros(self.graph.n_pairs, dtype=np.uint8)
@@ -246,32 +233,38 @@ cdef class Aggregates(ClusterFactor):
                 <i16>(min(value, 1.0) * <double>ONE + 0.5) if value >= 0 else -1)
         self.known[pair.number] = True
 
-    cdef void describe(self, i32 row) noexcept nogil:
-        cdef i32 measure, start
+    cdef double describe(self, i32 row, Gradient gradient, double sign) noexcept nogil:
+        # Scoring has an inlined copy of its own, which writes nothing and so reloads nothing.
+        return self.terms(row, None, 0) if gradient is None else self.terms(row, gradient, sign)
+
+    cdef inline double terms(self, i32 row, Gradient gradient, double sign) noexcept nogil:
+        cdef i32 measure, statistic, start
         cdef Summary summary
+        cdef double[5] levels
+        cdef double total = 0
         for measure in range(self.n_measures):
             summary = self.rows[row, measure]
             if summary.count == 0:
                 continue
             start = measure * (N_STATISTICS + 3 * self.n_bins)
-            if self.wanted[measure, <i32>EXISTS]:
-                self.emit(start + EXISTS, summary.height == ONE)
-            if self.wanted[measure, <i32>FORALL]:
-                self.emit(start + FORALL, summary.depth == 0)
-            if self.wanted[measure, <i32>AVERAGE]:
-                self.emit_level(start, AVERAGE, <double>summary.total / summary.count)
-            if self.wanted[measure, <i32>MINIMUM]:
-                self.emit_level(start, MINIMUM, ONE - summary.depth)
-            if self.wanted[measure, <i32>MAXIMUM]:
-                self.emit_level(start, MAXIMUM, summary.height)
+            levels[<i32>EXISTS] = ONE * (summary.height == ONE)
+            levels[<i32>FORALL] = ONE * (summary.depth == 0)
+            levels[<i32>AVERAGE] = <double>summary.total / summary.count
+            levels[<i32>MINIMUM], levels[<i32>MAXIMUM] = ONE - summary.depth, summary.height
+            for statistic in range(<i32>N_STATISTICS):
+                if self.wanted[measure, statistic]:
+                    total += self.level_terms(start, statistic, levels[statistic], gradient, sign)
+        return total
 
-    cdef inline void emit_level(self, i32 start, i32 statistic, double level) noexcept nogil:
-        cdef i32 index, whole = min(<i32>level, ONE - 1)
-        self.emit(start + statistic, <float>(level * (1.0 / <double>ONE)))
+    cdef inline double level_terms(self, i32 start, i32 statistic, double level, Gradient gradient,
+                                   double sign) noexcept nogil:
+        cdef double total = self.term(start + statistic, level * (1 / <double>ONE), gradient, sign)
+        cdef u32 index, whole = min(<i32>level, ONE - 1)
         start += N_STATISTICS + (statistic - AVERAGE) * self.n_bins
-        for index in range(self.bins.shape[0]):
-            self.emit(start + whole * self.bins[index] // ONE, 1)
+        for index in range(self.bins.shape[0] if statistic >= AVERAGE else 0):
+            total += self.term(start + whole * <u32>self.bins[index] // ONE, 1, gradient, sign)
             start += self.bins[index]
+        return total
 
     cdef void copy_row(self, i32 origin, i32 destination) noexcept nogil:
         memcpy(&self.rows[destination, 0], &self.rows[origin, 0], self.n_measures * sizeof(Summary))
@@ -291,13 +284,10 @@ cdef class Tally(ClusterFactor):
 
     def __init__(self, const u8[:, ::1] columns not None, const i32[::1] n_values not None,
                  weights, i32 offset):
-        cdef i32 item, column, most = 0, width = 0
-        for column in range(n_values.shape[0]):
-            most += n_values[column] * n_values[column] + 1
-            width += n_values[column]
-        super().__init__(columns.shape[0], weights, offset, most)
+        cdef i32 item
+        super().__init__(columns.shape[0], weights, offset)
         self.columns, self.n_values = columns, n_values
-        self.counts = np.zeros((self.n_items + 2, width), dtype=np.int32)
+        self.counts = np.zeros((self.n_items + 2, sum(n_values)), dtype=np.int32)
         for item in range(self.n_items):
             self.count_item(item, item, 1)
 
@@ -316,10 +306,11 @@ cdef class Tally(ClusterFactor):
             self.count_item(partition.moved[index], self.n_items, -1)
             self.count_item(partition.moved[index], self.n_items + 1, 1)
 
-    cdef void describe(self, i32 row) noexcept nogil:
+    cdef double describe(self, i32 row, Gradient gradient, double sign) noexcept nogil:
         cdef i32[33] present
         cdef i32 column, width, value, count, known, commonest, found, one, other
         cdef i32 start = 0, index = 0
+        cdef double total = 0
         for column in range(self.n_values.shape[0]):
             width, known, commonest, found = self.n_values[column], 0, 0, 0
             for value in range(width):
@@ -329,10 +320,12 @@ cdef class Tally(ClusterFactor):
                 found += count > 0
             for one in range(found):
                 for other in range(one, found):
-                    self.emit(index + present[one] * width + present[other], 1)
-            self.emit(index + width * width, known - commonest)
+                    total += self.term(
+                        index + present[one] * width + present[other], 1, gradient, sign)
+            total += self.term(index + width * width, known - commonest, gradient, sign)
             start += width
             index += width * width + 1
+        return total
 
     cdef void copy_row(self, i32 origin, i32 destination) noexcept nogil:
         memcpy(&self.counts[destination, 0], &self.counts[origin, 0],
@@ -347,21 +340,23 @@ cdef class Sizes(ClusterFactor):
     cdef bint bias, by_class
 
     def __init__(self, i32 n_items, weights, i32 offset, bint bias, bint by_class):
-        super().__init__(n_items, weights, offset, 2)
+        super().__init__(n_items, weights, offset)
         self.sizes, self.bias, self.by_class = np.ones(n_items + 2, dtype=np.int32), bias, by_class
 
     cdef void summarize(self, Partition partition) noexcept nogil:
         self.sizes[self.n_items] = self.sizes[partition.move.source] - partition.move.count
         self.sizes[self.n_items + 1] = self.sizes[partition.move.target] + partition.move.count
 
-    cdef void describe(self, i32 row) noexcept nogil:
+    cdef double describe(self, i32 row, Gradient gradient, double sign) noexcept nogil:
         cdef i32 size_class = 0
+        cdef double total = 0
         if self.sizes[row] and self.bias:
-            self.emit(0, 1)
+            total += self.term(0, 1, gradient, sign)
         if self.sizes[row] and self.by_class:
             while size_class < SIZE_CLASSES - 1 and self.sizes[row] > 1 << size_class:
                 size_class += 1
-            self.emit(1 + size_class, 1)
+            total += self.term(1 + size_class, 1, gradient, sign)
+        return total
 
     cdef void copy_row(self, i32 origin, i32 destination) noexcept nogil:
         self.sizes[destination] = self.sizes[origin]

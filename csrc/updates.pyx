@@ -25,9 +25,11 @@ cdef class UpdateRule:
         cdef i32 entry
         for entry in range(gradient.count):
             prefetch(&self.weights.values[gradient.indices[entry]])
-            prefetch(&self.weights.lag[gradient.indices[entry]])
+            if self.weights.ticks:
+                prefetch(&self.weights.lag[gradient.indices[entry]])
 
-    def learn_rows(self, const i64[::1] starts, const i32[::1] indices, const double[::1] values):
+    def learn_rows(self, const i64[::1] starts, const i32[::1] indices, const double[::1] values,
+                   bint average=True):
         """Learn to score each CSR row above zero; returns the number of updates.
 
         The caller has checked the arrays, and no index repeats within a row.
@@ -41,7 +43,7 @@ cdef class UpdateRule:
                     self.expect(row_of(starts, indices, values, row + 1))
                 gradient = row_of(starts, indices, values, row)
                 updates += self.update(gradient, dot(&self.weights.values[0], gradient))
-                self.weights.tick()
+                self.weights.ticks += average
         return updates
 
 
@@ -138,11 +140,18 @@ cdef class ConfidenceWeighted(UpdateRule):
             return False
         cdef double length = min(step_length(margin, spread, self.deviations), self.largest_alpha)
         cdef double gain = 2 * length * self.deviations
+        # Weights.add, with all that each store would force the compiler to reload held here.
+        cdef float* weights = &self.weights.values[0]
+        cdef float* variance = &self.variance[0]
+        cdef double* lag = &self.weights.lag[0]
+        cdef double delay = self.weights.ticks * length
         for entry in range(gradient.count):
             index, value = gradient.indices[entry], gradient.values[entry]
-            scaled = self.variance[index] * value
-            self.weights.add(index, length * scaled)
-            self.variance[index] /= <float>(1 + gain * scaled * value)
+            scaled = variance[index] * value
+            weights[index] += <float>(length * scaled)
+            variance[index] /= <float>(1 + gain * scaled * value)
+            if delay != 0:
+                lag[index] += delay * scaled
         return True
 
 

@@ -14,7 +14,7 @@ SUMMARY: np.dtype[np.void]
 
 @disjoint_base
 class ClusterFactor(Factor):
-    def __init__(self, n_items: int, weights: Floats, offset: int, most: int) -> None: ...
+    def __init__(self, n_items: int, weights: Floats, offset: int) -> None: ...
 
 @final
 class Aggregates(ClusterFactor):

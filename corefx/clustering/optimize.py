@@ -22,7 +22,7 @@ STEPS_PER_ITEM = 100
 # A small problem can afford to be searched thoroughly.
 FEWEST_STEPS = 50_000
 # In units of the median positive score.
-COLD_START_TEMPERATURE = 1.0
+COLD_START_TEMPERATURE = 0.5
 WARM_START_TEMPERATURE = 0.1
 GUIDE_SCALE = 0.5
 # The last temperature, as a share of the first.

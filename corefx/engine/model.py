@@ -121,6 +121,10 @@ class Model:
                 wanted[list(self.boolean_measures), STATISTICS.index(extreme)] = False
         return wanted
 
+    @cached_property
+    def _highest_values(self) -> Bytes:
+        return np.array(self.column_values, dtype=np.uint8)
+
     def has(self, block: str) -> bool:
         return bool(self.blocks[block].stop > self.blocks[block].start)
 
@@ -141,7 +145,7 @@ class Model:
         if self.column_values and (
             columns is None
             or columns.shape[1] != len(self.column_values)
-            or (columns > np.array(self.column_values, dtype=np.uint8)).any()
+            or (columns > self._highest_values).any()
         ):
             raise UsageError(f"the model tallies columns with values up to {self.column_values}")
 
