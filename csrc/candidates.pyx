@@ -20,6 +20,7 @@ cdef class Finder:
                   i32 noun_window, i32 pronoun_window):
         cdef i64 room = 1, count = mentions.shape[0], slots = 2, mention
         cdef Lookup lookup
+        cdef const i64* attribute
         self.mentions, self.lookups = mentions, lookups
         self.noun_window, self.pronoun_window = noun_window, pronoun_window
         self.most = max(noun_window, pronoun_window)
@@ -27,7 +28,8 @@ cdef class Finder:
             lookup = lookups[number]
             self.most += lookup.limit
             for mention in range(count):
-                room += (<Bag*>&mentions[mention, lookup.earlier]).size if lookup.earlier_is_bag else 1
+                attribute = &mentions[mention, lookup.earlier]
+                room += (<Bag*>attribute).size if lookup.earlier_is_bag else 1
         if room >= 1 << 30:
             raise MemoryError()
         while slots < room + room // 2:

@@ -64,7 +64,8 @@ cdef class Voices:
             self.turn_of[index] = inner if index < talk.ended else outer
             mark = mark_at(tokens, index, False)
             if index >= talk.ended and (mark == OPENS or mark == OPENS_SINGLE):
-                if index > talk.ended or tokens[index].mark != STRAIGHT or is_opening(tokens, index):
+                # A straight mark that has just closed a quotation opens none.
+                if index > talk.ended or mark_at(tokens, index, True) == mark:
                     take_turn(self.facts, &talk, index, quotation_end(self.facts, index, mark))
                     spoken.number = talk.turn.number = spoken.number + 1
                     inner = self.add(talk.turn)
@@ -115,7 +116,8 @@ cdef inline bint is_letter(u8 byte) noexcept nogil:
 
 
 cdef inline bint starts_name(const u8* text, Py_ssize_t at, Py_ssize_t length) noexcept nogil:
-    return c"A" <= text[at] <= c"Z" and (text[at - 1] > c"Z" or at + 1 < length and text[at + 1] > c"Z")
+    cdef bint touches_lower_case = text[at - 1] > c"Z" or (at + 1 < length and text[at + 1] > c"Z")
+    return c"A" <= text[at] <= c"Z" and touches_lower_case
 
 
 cdef inline int side_of(const Token* tokens, i32 index) noexcept nogil:
@@ -127,15 +129,11 @@ cdef inline int side_of(const Token* tokens, i32 index) noexcept nogil:
     return CLOSES if clings_left else OPENS
 
 
-cdef inline bint is_opening(const Token* tokens, i32 index) noexcept nogil:
-    return side_of(tokens, index) == OPENS
-
-
 cdef inline int mark_at(const Token* tokens, i32 index, bint is_inside) noexcept nogil:
     cdef int mark = tokens[index].mark if tokens[index].word_class == PUNCT else 0
     if mark == STRAIGHT:
         return side_of(tokens, index) or (CLOSES if is_inside else OPENS)
-    if mark == CLOSES_SINGLE and is_opening(tokens, index):
+    if mark == CLOSES_SINGLE and side_of(tokens, index) == OPENS:
         return OPENS_SINGLE
     return mark
 

@@ -183,4 +183,4 @@ class EncoderTrainer:
 
 def _distinct(keys: Hashes) -> Hashes:
     ordered = np.sort(keys, axis=None)
-    return ordered[np.append(True, ordered[1:] != ordered[:-1])]
+    return ordered.compress(np.append(True, ordered[1:] != ordered[:-1]))

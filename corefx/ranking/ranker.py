@@ -13,7 +13,7 @@ from corefx._core import layers
 from corefx._core.layers import WIDTH
 from corefx._core.ranking import Links, LinkScorer
 from corefx.archive import Section, State
-from corefx.arrays import Bools, Bytes, Floats, Ints, as_ints
+from corefx.arrays import Bools, Bytes, Doubles, Floats, Ints, as_ints
 from corefx.errors import UsageError
 from corefx.features.attributes import BUILT_IN, Attributes
 from corefx.features.candidates import Candidates, Reach
@@ -172,7 +172,7 @@ def _loss_slope(scores: Floats, pairs: Candidates, is_right: Bools) -> Floats:
     right_odds = odds * is_right
     all_total = pairs.total(odds) + np.exp(_FALSE_NEW_COST * is_anaphoric)
     right_total = pairs.total(right_odds) + ~is_anaphoric
-    slope = odds / all_total[pairs.second] - right_odds / right_total[pairs.second]
+    slope: Doubles = odds / all_total[pairs.second] - right_odds / right_total[pairs.second]
     return slope.astype(np.float32)
 
 

@@ -99,7 +99,7 @@ class RankedDesign(Design):
 
     def leanings(self, weights: Floats) -> list[Floats]:
         is_link_bias = np.arange(len(weights)) < _N_FORMS
-        return [weights + np.float32(bonus) * is_link_bias for bonus in _LINK_BONUSES]
+        return [(weights + bonus * is_link_bias).astype(np.float32) for bonus in _LINK_BONUSES]
 
     def decode(self, problem: Problem, weights: Floats, search: Search, effort: str) -> Decoded:
         factor = _WALK[effort]
