@@ -91,10 +91,11 @@ def extract(recipe: Recipe, articles: Sequence[Article]) -> Extract:
     words, choices = [_PADDING], [np.zeros((len(Choices._fields), 0, REACH), dtype=np.int32)]
     for place, article in enumerate(articles):
         try:
-            document = recipe.front_end.detect(recipe.front_end.annotate(tokenize(article.prose())))
+            text = article.prose()
         except InputError:
             damaged.append(place)
             continue
+        document = recipe.front_end.detect(recipe.front_end.annotate(tokenize(text)))
         markables = find_markables(document)
         offset += len(words[-1])
         heads += document.strings(document.form[markables["core"]])
