@@ -4,13 +4,14 @@ Both start from singletons and follow `corefx.cluster`'s schedule for that budge
 walk and its proposer is timed; checking the scores, which is the same for both, is not.
 """
 
+import math
 from functools import partial
 from statistics import median
 
 from benchmarks.harness import race
 from benchmarks.planted import dense_scores, sparse_edges
 from corefx.clustering.landscape import ScoreLandscape, score_landscape
-from corefx.clustering.optimize import COLD_START_TEMPERATURE, COOLED, GUIDE_SCALE
+from corefx.clustering.optimize import COLD_START_TEMPERATURE, COOLED, GUIDE_SCALE, Budget
 from corefx.engine import Search, run, start_walk
 
 STEPS_PER_ITEM = 300
@@ -33,7 +34,8 @@ def steps_to_reach(score, instance, search, seed):
 
 def speed_up(scores, seed):
     instance = score_landscape(scores, absent=-0.1).instance
-    hottest = COLD_START_TEMPERATURE * instance.scale()
+    heat = Budget(STEPS_PER_ITEM * instance.n_items, math.inf).extra_heat(instance.n_items)
+    hottest = COLD_START_TEMPERATURE * heat * instance.scale()
     schedule = partial(
         Search,
         start="singletons",

@@ -25,6 +25,7 @@ FEWEST_STEPS = 50_000
 COLD_START_TEMPERATURE = 0.5
 WARM_START_TEMPERATURE = 0.1
 GUIDE_SCALE = 0.5
+MOST_EXTRA_HEAT = 6
 # The last temperature, as a share of the first.
 COOLED = 0.01
 
@@ -76,15 +77,17 @@ def cluster(
     instance = contraction.instance
     old = None if init is None else read_start(init, len(contraction.groups))
     scale = instance.scale()
-    if temperature is None:
-        temperature = scale * (COLD_START_TEMPERATURE if old is None else WARM_START_TEMPERATURE)
+    budget = Budget.of(steps, seconds, began)
+    if temperature is None and old is None:
+        temperature = scale * COLD_START_TEMPERATURE * budget.extra_heat(instance.n_items)
+    elif temperature is None:
+        temperature = scale * WARM_START_TEMPERATURE
     search = Search(
         proposer=proposer,
         start="singletons",
         temperature=temperature,
         guide_scale=GUIDE_SCALE * scale,
     )
-    budget = Budget.of(steps, seconds, began)
     start = None if old is None else contraction.start(old)
     labels = anneal_parts(instance, search, budget, start, jobs, seed)[contraction.groups]
     return labels.astype(np.int64) if old is None else inherit_labels(labels, old)
@@ -103,6 +106,15 @@ class Budget:
             return cls(steps, math.inf)
         check_amount("seconds", seconds, positive=True)
         return cls(MOST_STEPS if steps is None else steps, began + seconds)
+
+    def total_steps(self, n_items: int) -> int:
+        return max(STEPS_PER_ITEM * n_items, FEWEST_STEPS) if self.steps is None else self.steps
+
+    def extra_heat(self, n_items: int) -> float:
+        """Steps to spare pay for a hotter start, which crosses higher barriers."""
+        steps = self.total_steps(n_items) if self.deadline == math.inf else FEWEST_STEPS
+        spare = steps / (STEPS_PER_ITEM * max(n_items, 1))
+        return min(max(math.sqrt(spare), 1), MOST_EXTRA_HEAT)
 
 
 def anneal_parts(
@@ -124,7 +136,7 @@ def anneal_parts(
     pieces.sort(key=lambda part: -len(part.items))
     sizes = np.array([len(part.items) for part in pieces], dtype=np.int64)
     total, left = int(sizes.sum()), np.cumsum(sizes[::-1])[::-1]
-    steps = max(STEPS_PER_ITEM * total, FEWEST_STEPS) if budget.steps is None else budget.steps
+    steps = budget.total_steps(total)
     streams, n_threads = parts.seeds(seed, len(pieces)), parts.count_threads(jobs, len(pieces))
     labels = np.arange(instance.n_items, dtype=np.int32)
 

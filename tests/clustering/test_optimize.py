@@ -3,7 +3,7 @@ import threading
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 import corefx
@@ -27,7 +27,12 @@ constraints = st.fixed_dictionaries(
 
 
 @pytest.mark.parametrize("dense", [True, False])
-@given(st.integers(0, 999), st.sampled_from([0, -0.25, 0.25, -1e20, -np.inf]), constraints)
+@given(
+    seed=st.integers(0, 999),
+    absent=st.sampled_from([0, -0.25, 0.25, -1e20, -np.inf]),
+    rules=constraints,
+)
+@example(seed=178, absent=0.25, rules={"max_size": 4})  # its barriers dwarf the median score
 def test_finds_the_best_allowed_partition_or_says_there_is_none(dense, seed, absent, rules):
     edges, matrix = sparse_case(np.random.default_rng(seed), 6, absent)
     best = max(constrained_score(matrix, labels, **rules) for labels in all_partitions(6))
