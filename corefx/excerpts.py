@@ -7,7 +7,6 @@ ever show that, so a resolver that knows only them leaves such pronouns without 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
@@ -15,16 +14,21 @@ from corefx.arrays import as_ints
 from corefx.document import ROOT, STRING_COLUMNS, Document
 from corefx.mentions import Mentions
 
-_SENTENCES = 4
+_SENTENCES = 3
 
 
 def excerpts(document: Document) -> Iterator[Document]:
-    """The passages of a parsed document in which an entity has both a name and a pronoun."""
-    mentions, tags = document.mentions, document.upos[document.syntactic_heads()]
+    """The passages of a parsed document in which someone has both a name and a "he" or "she"."""
+    mentions, heads = document.mentions, document.syntactic_heads()
+    tags, features = document.upos[heads], document.strings(document.feats[heads])
     is_name, is_pronoun = (tags == document.lexicon.find(tag) for tag in ("PROPN", "PRON"))
+    is_pronoun &= np.array(
+        ["Gender=Masc" in each or "Gender=Fem" in each for each in features], bool
+    )
     is_whole = ~np.isin(np.arange(len(mentions)), list(mentions.parts))
+    edges = document.sentence_starts.tolist()
     # The first passage opens as the document does, and would teach nothing new.
-    for start, end in pairwise(document.sentence_starts[_SENTENCES::_SENTENCES].tolist()):
+    for start, end in zip(edges[1:], edges[1 + _SENTENCES :], strict=False):
         inside = (mentions.start >= start) & (mentions.end <= end) & is_whole
         named, pronouns = (mentions.entity[inside & kind] for kind in (is_name, is_pronoun))
         if np.isin(pronouns, named).any():

@@ -20,7 +20,7 @@ def test_an_excerpt_keeps_its_sentences_trees_and_entities(data):
     assert len(cut) > 2
     for excerpt in cut:
         first = document.sentences().index(excerpt.sentences()[0])
-        assert excerpt.sentences() == document.sentences()[first : first + 4]
+        assert excerpt.sentences() == document.sentences()[first : first + 3]
         skipped = int(document.mentions.start.searchsorted(document.sentence_starts[first]))
         rows = slice(skipped, skipped + len(excerpt.mentions))
         assert described(excerpt) == whole[rows]
