@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from corefx.association.table import AssociationTable
     from corefx.clustering.estimator import SampleRankClustering
     from corefx.clustering.optimize import cluster
+    from corefx.clustering.reasons import explain_clusters
     from corefx.clustering.sampling import Chain, sample
     from corefx.document import Document
     from corefx.errors import CorefxError, CorefxWarning, InputError, ModelError, UsageError
@@ -54,6 +55,7 @@ __all__ = [
     "UnselResolver",
     "UsageError",
     "cluster",
+    "explain_clusters",
     "lab",
     "load",
     "plugins",
@@ -71,6 +73,7 @@ _HOMES = {
     "association.table": "AssociationTable",
     "clustering.estimator": "SampleRankClustering",
     "clustering.optimize": "cluster",
+    "clustering.reasons": "explain_clusters",
     "clustering.sampling": "Chain sample",
     "document": "Document",
     "errors": "CorefxError CorefxWarning InputError ModelError UsageError",

@@ -13,7 +13,7 @@ from corefx.errors import InputError
 
 @dataclass(frozen=True, eq=False)
 class Reasons:
-    """What `explain` finds. But for `score`, each is an array with an entry for each item.
+    """What `explain_clusters` finds. But for `score`, each is an array with an entry for each item.
 
     Attributes:
         score: The partition's score.
@@ -33,7 +33,7 @@ class Reasons:
     margin: Doubles
 
 
-def explain(scores: ScoresLike, labels: ArrayLike, *, absent: float = 0.0) -> Reasons:
+def explain_clusters(scores: ScoresLike, labels: ArrayLike, *, absent: float = 0.0) -> Reasons:
     """The evidence for a partition, from the scores as `cluster` takes them.
 
     Constraints are not considered, and a rival has at least one given score with the item.

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from corefx.clustering.reasons import explain
+from corefx.clustering.reasons import explain_clusters
 from tests.clustering.cases import sparse_case
 from tests.reference.partitions import pair_sum
 
@@ -11,7 +11,7 @@ def test_a_margin_is_what_the_best_single_move_would_lose(dense):
     rng = np.random.default_rng(0)
     edges, matrix = sparse_case(rng, 12, -0.25)
     labels = rng.integers(4, size=12) * 10
-    reasons = explain(matrix if dense else edges, labels, absent=-0.25)
+    reasons = explain_clusters(matrix if dense else edges, labels, absent=-0.25)
     assert reasons.score == pair_sum(matrix, labels)
     for item in range(12):
         others = ({*labels.tolist(), -1}) - {labels[item]}
@@ -22,7 +22,7 @@ def test_a_margin_is_what_the_best_single_move_would_lose(dense):
 
 
 def test_partners_and_representatives():
-    reasons = explain([(0, 1, 1.0), (1, 2, 3.0), (2, 3, 0.5)], list("aaabc"), absent=0)
+    reasons = explain_clusters([(0, 1, 1.0), (1, 2, 3.0), (2, 3, 0.5)], list("aaabc"), absent=0)
     assert reasons.support.tolist() == [1, 4, 3, 0, 0]
     assert reasons.partner.tolist() == [1, 2, 1, -1, -1]
     assert reasons.representative.tolist() == [1, 1, 1, 3, 4]
