@@ -22,23 +22,35 @@ cdef double TIE = 1e-12
 cdef class Matcher:
     # Prices are the dual variables: row_price + column_price >= weight on every edge, with
     # equality on matched ones, and an unmatched row or column has the price 0.
-    cdef const i32[::1] rows, columns, first_edge
+    cdef const i32[::1] rows, columns
     cdef const double[::1] weights
     cdef double[::1] row_price, column_price, distance, heap_distance
     cdef i32[::1] edge_of_row, row_of_column, via, reached_by, settled_by, settled, heap_column
+    cdef i32[::1] first_edge
     cdef Py_ssize_t heap_size
     cdef double limit       # the length of the best path so far that ends by unmatching a row
     cdef i32 loser          # that row
 
     def __cinit__(self, rows, columns, weights):
-        n_rows, n_columns = int(rows.max(initial=-1)) + 1, int(columns.max(initial=-1)) + 1
         self.rows, self.columns, self.weights = rows, columns, weights
-        self.first_edge = np.searchsorted(rows, np.arange(n_rows + 1)).astype(np.int32)
-        self.row_price, self.edge_of_row = np.zeros(n_rows), np.full(n_rows, NONE, np.int32)
-        self.column_price, self.distance = np.zeros((2, n_columns))
-        self.row_of_column, self.via, self.reached_by, self.settled_by, self.settled = np.full(
-            (5, n_columns), NONE, np.int32)
-        self.heap_distance, self.heap_column = np.empty(len(rows)), np.empty(len(rows), np.int32)
+        cdef i32 row, edge, n_rows = 0, n_columns = 0, n_edges = self.rows.shape[0]
+        for edge in range(n_edges):
+            n_rows, n_columns = self.rows[edge] + 1, max(n_columns, self.columns[edge] + 1)
+        # Two blocks, as most graphs are so small that each allocation shows.
+        cdef i32 width = max(n_rows + 1, n_columns, n_edges)
+        cdef double[:, ::1] reals = np.zeros((4, width))
+        cdef i32[:, ::1] indices = np.empty((8, width), np.int32)
+        indices[:, :] = NONE
+        self.row_price, self.column_price = reals[0], reals[1]
+        self.distance, self.heap_distance = reals[2], reals[3]
+        self.first_edge, self.edge_of_row = indices[0], indices[1, :n_rows]
+        self.row_of_column, self.via, self.reached_by = indices[2], indices[3], indices[4]
+        self.settled_by, self.settled, self.heap_column = indices[5], indices[6], indices[7]
+        edge = 0
+        for row in range(n_rows + 1):
+            while edge < n_edges and self.rows[edge] < row:
+                edge += 1
+            self.first_edge[row] = edge
 
     cdef void add_row(self, i32 root) noexcept nogil:
         cdef i32 edge, column, free = NONE
@@ -135,5 +147,11 @@ def heaviest_matching(rows, columns, weights):
             for row in range(first, min(first + ROWS_BETWEEN_SIGNALS, n_rows)):
                 matcher.add_row(row)
         PyErr_CheckSignals()
-    chosen = np.asarray(matcher.edge_of_row)
-    return chosen[chosen != NONE]
+    chosen = np.empty(n_rows, np.int32)
+    cdef i32[::1] edges = chosen
+    cdef i32 n_chosen = 0
+    for row in range(n_rows):
+        if matcher.edge_of_row[row] != NONE:
+            edges[n_chosen] = matcher.edge_of_row[row]
+            n_chosen += 1
+    return chosen[:n_chosen]

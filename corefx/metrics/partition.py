@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -15,8 +14,7 @@ Counts: TypeAlias = tuple[float, float, float, float]
 """The numerator and denominator of precision, then of recall. Documents add theirs up."""
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+class Table(NamedTuple):
     """How many mentions each key entity shares with each response entity, where it is not 0."""
 
     key: Ints
@@ -24,6 +22,10 @@ class Table:
     shared: Doubles
     key_sizes: Doubles
     response_sizes: Doubles
+    n_shared: int
+    n_key: int
+    n_response: int
+    """The sums of the three arrays above: numbers of mentions."""
 
     @classmethod
     def build(cls, key: Ints, response: Ints, twin: Ints) -> Table:
@@ -35,8 +37,10 @@ class Table:
         is_edge[1:-1] = cells[1:] != cells[:-1]
         edges = is_edge.nonzero()[0]
         cells, shared = cells[edges[:-1]], (edges[1:] - edges[:-1]).astype(float)
-        sizes = (np.bincount(labels).astype(float) for labels in (key, response))
-        return cls(as_ints(cells >> 32), as_ints(cells & 0x7FFFFFFF), shared, *sizes)
+        key_sizes, response_sizes = (np.bincount(side).astype(float) for side in (key, response))
+        places = as_ints(cells >> 32), as_ints(cells & 0x7FFFFFFF)
+        totals = int(edges[-1]), len(key), len(response)
+        return cls(*places, shared, key_sizes, response_sizes, *totals)
 
 
 def _pairs(sizes: Doubles) -> float:
@@ -44,34 +48,33 @@ def _pairs(sizes: Doubles) -> float:
 
 
 def mentions(table: Table) -> Counts:
-    found = table.shared.sum()
-    return found, table.response_sizes.sum(), found, table.key_sizes.sum()
+    return table.n_shared, table.n_response, table.n_shared, table.n_key
 
 
 def muc(table: Table) -> Counts:
-    links = table.shared.sum() - len(table.shared)
-    return links, (table.response_sizes - 1).sum(), links, (table.key_sizes - 1).sum()
+    links = table.n_shared - len(table.shared)
+    given, wanted = table.n_response - len(table.response_sizes), table.n_key - len(table.key_sizes)
+    return links, given, links, wanted
 
 
 def bcub(table: Table) -> Counts:
-    squares = table.shared**2
-    precision = (squares / table.response_sizes[table.response]).sum()
-    recall = (squares / table.key_sizes[table.key]).sum()
-    return precision, table.response_sizes.sum(), recall, table.key_sizes.sum()
+    precision = table.shared.dot(table.shared / table.response_sizes.take(table.response))
+    recall = table.shared.dot(table.shared / table.key_sizes.take(table.key))
+    return precision, table.n_response, recall, table.n_key
 
 
 def _best_total(table: Table, similarity: Doubles) -> float:
-    return float(similarity[heaviest_matching(table.key, table.response, similarity)].sum())
+    return float(similarity.take(heaviest_matching(table.key, table.response, similarity)).sum())
 
 
 def ceafm(table: Table) -> Counts:
     total = _best_total(table, table.shared)
-    return total, table.response_sizes.sum(), total, table.key_sizes.sum()
+    return total, table.n_response, total, table.n_key
 
 
 def ceafe(table: Table) -> Counts:
-    sizes = table.key_sizes[table.key] + table.response_sizes[table.response]
-    total = _best_total(table, 2 * table.shared / sizes)
+    sizes = table.key_sizes.take(table.key) + table.response_sizes.take(table.response)
+    total = 2 * _best_total(table, table.shared / sizes)
     return total, len(table.response_sizes), total, len(table.key_sizes)
 
 
@@ -80,7 +83,7 @@ def lea(table: Table) -> Counts:
     # A singleton has one link, to itself, which only another singleton finds.
     found = table.shared * (table.shared - 1) + ((key == 1) & (response == 1))
     precision, recall = ((found / np.maximum(sizes - 1, 1)).sum() for sizes in (response, key))
-    return precision, table.response_sizes.sum(), recall, table.key_sizes.sum()
+    return precision, table.n_response, recall, table.n_key
 
 
 def pairwise(table: Table) -> Counts:
@@ -106,7 +109,7 @@ def _twins_by_entity(table: Table) -> tuple[Doubles, Doubles]:
 
 
 def _mentions_of_both(table: Table) -> float:
-    return float(table.key_sizes.sum() + table.response_sizes.sum() - table.shared.sum())
+    return table.n_key + table.n_response - table.n_shared
 
 
 def accuracy(table: Table) -> Counts:

@@ -2,74 +2,88 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
-from contextlib import suppress
-from itertools import chain, count
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import numpy as np
 
-from corefx.arrays import Ints, as_ints, renumber
+from corefx._core.overlaps import count_overlaps
 from corefx.errors import InputError
-from corefx.mentions import Mentions
-from corefx.metrics.comparison import Comparison
-from corefx.metrics.matching import twins
+from corefx.metrics.partition import MEASURES, Counts, Table
 from corefx.metrics.settings import Settings
-from corefx.metrics.sides import Side, scored_side
+
+_NOT_HASHABLE = "a mention or label must be a span or another hashable value"
+# Each item stands for one token, so mentions overlap only by being equal; and none is a zero.
+_MEASURES = MEASURES | {"mor": MEASURES["mentions"], "zero": lambda _: (0, 0, 0, 0)}
 
 
-def compare_plain(name: str, key: Any, response: Any, settings: Settings) -> Comparison:
-    key, response = (
-        side.tolist() if isinstance(side, np.ndarray) else list(side) for side in (key, response)
-    )
-    are_labels = _is_labels(key), _is_labels(response)
-    if all(are_labels) and len(key) != len(response):
+@dataclass(eq=False)
+class PlainComparison:
+    name: str
+    table: Table
+    genre: str | None = None
+    _counts: dict[str, Counts] = field(default_factory=dict)
+
+    def counts(self, measure: str) -> Counts:
+        if measure not in self._counts:
+            self._counts[measure] = _MEASURES[measure](self.table)
+        return self._counts[measure]
+
+
+def compare_plain(name: str, key: Any, response: Any, settings: Settings) -> PlainComparison:
+    (key, key_is_labels), (response, response_is_labels) = _listed(key), _listed(response)
+    if key_is_labels and response_is_labels and len(key) != len(response):
         raise InputError(f"the key has {len(key)} labels, but the response has {len(response)}")
-    numbers: dict[Hashable, int] = {}
-    first, second = (
-        _side(*(_labelled(side) if is_labels else _clustered(side)), numbers, settings)
-        for side, is_labels in zip((key, response), are_labels, strict=True)
-    )
-    return Comparison(str(name), None, first, second, twins(first, second, settings))
+    smallest = 2 if settings.singletons == "drop" else 1
+    try:
+        key = _clusters_of(key) if key_is_labels else key
+        response = _clusters_of(response) if response_is_labels else response
+        return PlainComparison(str(name), _table(key, response, smallest))
+    except TypeError:
+        raise InputError(_NOT_HASHABLE) from None
 
 
-def _is_labels(partition: list[Any]) -> bool:
-    kinds = set(map(type, partition))
-    answers = {issubclass(kind, str | bytes) or not issubclass(kind, Iterable) for kind in kinds}
-    if len(answers) > 1:
+def _listed(partition: Any) -> tuple[list[Any], bool]:
+    """The clusters or labels in a list, and whether they are labels."""
+    members = partition.tolist() if isinstance(partition, np.ndarray) else partition
+    if isinstance(members, str | bytes) or not isinstance(members, Iterable):
+        raise InputError(
+            f"a partition must be a list of clusters or of labels, not {members!r:.40}"
+        )
+    members = list(members)
+    roles = set(map(_role, set(map(type, members))))
+    if "label" in roles and len(roles) > 1:
         raise InputError("a partition must be a list of clusters or of labels, not a mixture")
-    return any(answers)
+    return list(map(list, members)) if "iterator" in roles else members, "label" in roles
 
 
-def _labelled(labels: list[Any]) -> tuple[Sequence[Any], Ints]:
+@cache
+def _role(kind: type) -> str:
+    if issubclass(kind, str | bytes) or not issubclass(kind, Iterable):
+        return "label"
+    return "iterator" if issubclass(kind, Iterator) else "cluster"
+
+
+def _clusters_of(labels: list[Any]) -> list[Any]:
     """Labels name the entities of the items 0, 1, 2 and so on."""
-    if any(label != label for label in labels):
+    clusters = defaultdict(list)
+    for item, label in enumerate(labels):
+        clusters[label].append(item)
+    if any(label != label for label in clusters):
         raise InputError("a label is NaN")
-    return range(len(labels)), renumber(_numbered(labels, {}))
+    return list(clusters.values())
 
 
-def _clustered(partition: list[Any]) -> tuple[Sequence[Any], Ints]:
-    clusters = list(filter(None, map(list, partition)))
-    entity = np.arange(len(clusters), dtype=np.int32).repeat(list(map(len, clusters)))
-    return list(chain.from_iterable(clusters)), entity
-
-
-def _side(
-    items: Sequence[Any], entity: Ints, numbers: dict[Hashable, int], settings: Settings
-) -> Side:
-    """Each item stands for a token of its own."""
-    places = _numbered(items, numbers)
-    mentions = Mentions(places, places + 1, places, entity, as_ints(np.full(len(places), -1)))
-    return scored_side(mentions, np.zeros(len(places), bool), places.astype(np.int64), settings)
-
-
-def _numbered(items: Sequence[Any], numbers: dict[Hashable, int]) -> Ints:
-    """Equal items get equal numbers, also across calls that share `numbers`."""
-    for spelling in (items, map(_hashable, items)):
-        unused = count(next(reversed(numbers.values()), -1) + 1)
-        with suppress(TypeError):
-            return np.fromiter(map(numbers.setdefault, spelling, unused), np.int32, len(items))
-    raise InputError("a mention or label must be a span or another hashable value")
+def _table(key: list[Any], response: list[Any], smallest: int) -> Table:
+    try:
+        return Table(*count_overlaps(key, response, smallest))
+    except TypeError:
+        # Spans that come from JSON or NumPy are lists or arrays.
+        key, response = ([map(_hashable, cluster) for cluster in side] for side in (key, response))
+        return Table(*count_overlaps(key, response, smallest))
 
 
 def _hashable(item: Any) -> Any:

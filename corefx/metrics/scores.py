@@ -5,16 +5,28 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from corefx.arrays import Doubles
 from corefx.errors import UsageError
-from corefx.metrics.comparison import Comparison
 from corefx.metrics.formulas import MEASURES_OF, NUMBERS, TRIPLES, evaluate
+from corefx.metrics.partition import Counts, Table
 from corefx.metrics.resampling import bootstrap_weights, swap_masks
 from corefx.metrics.settings import Settings
+
+
+class Compared(Protocol):
+    """One document's key and response."""
+
+    name: str
+    genre: str | None
+
+    @property
+    def table(self) -> Table: ...
+
+    def counts(self, measure: str) -> Counts: ...
 
 
 class Score(NamedTuple):
@@ -59,7 +71,7 @@ class Scores:
     accuracy: float = _number("accuracy", "The share of pairs rightly joined or kept apart.")
     nmi: float = _number("nmi", "Normalised mutual information, the mean over documents.")
 
-    def __init__(self, comparisons: Sequence[Comparison], settings: Settings) -> None:
+    def __init__(self, comparisons: Sequence[Compared], settings: Settings) -> None:
         self._comparisons = comparisons
         self.settings = settings
 
@@ -121,9 +133,9 @@ class Scores:
         return Difference(gain, *_central(gains), (as_large + 1) / (samples + 1))
 
     def _fingerprint(self) -> object:
-        return self.settings, [(each.name, len(each.key.rows)) for each in self._comparisons]
+        return self.settings, [(each.name, each.table.n_key) for each in self._comparisons]
 
-    def _grouped(self, label: Callable[[int, Comparison], str]) -> dict[str, Scores]:
+    def _grouped(self, label: Callable[[int, Compared], str]) -> dict[str, Scores]:
         groups = defaultdict(list)
         for number, comparison in enumerate(self._comparisons, 1):
             groups[label(number, comparison)].append(comparison)

@@ -47,7 +47,7 @@ def sides_of(key: Document, response: Document, settings: Settings) -> tuple[Sid
             for identity, (mentions, _) in zip(identities, placed, strict=True)
         ]
     first, second = (
-        scored_side(*pair, identity, settings)
+        _scored_side(*pair, identity, settings)
         for pair, identity in zip(placed, identities, strict=True)
     )
     return first, second
@@ -107,7 +107,7 @@ def _span_codes(mentions: Mentions, codes: dict[tuple[Span, ...], int]) -> Longs
     return identity
 
 
-def scored_side(mentions: Mentions, is_zero: Bools, identity: Longs, settings: Settings) -> Side:
+def _scored_side(mentions: Mentions, is_zero: Bools, identity: Longs, settings: Settings) -> Side:
     keep, repeated = _scored_rows(identity, mentions.entity, settings, is_zero)
     rows = as_ints(keep.nonzero()[0])
     if len(rows) == len(keep):

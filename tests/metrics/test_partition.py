@@ -6,8 +6,10 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import normalized_mutual_info_score, rand_score
 
 from corefx._core.assignment import heaviest_matching
+from corefx._core.overlaps import count_overlaps
 from corefx.arrays import as_ints
 from corefx.metrics import score
+from corefx.metrics.partition import Table
 from tests.reference.metrics import RECALLS
 
 pytestmark = pytest.mark.kernel
@@ -58,3 +60,22 @@ def test_ceaf_is_sparse():
     mentions = np.arange(100_000)
     scores = score(mentions // 2, (mentions + 1) // 2, singletons="keep")
     assert scores.ceafm.recall == 0.5
+
+
+CLUSTERS = st.lists(st.lists(st.integers(0, 12), max_size=5), max_size=6)
+
+
+@given(key=CLUSTERS, response=CLUSTERS, smallest=st.integers(1, 2))
+def test_overlaps_count_a_repeated_item_for_its_first_cluster(key, response, smallest):
+    def own_items(clusters):
+        kept = [set(cluster) for cluster in clusters if len(set(cluster)) >= smallest]
+        return list(filter(None, (own.difference(*kept[:n]) for n, own in enumerate(kept))))
+
+    table = Table(*count_overlaps(key, response, smallest))
+    rows, columns = own_items(key), own_items(response)
+    cells = [(i, j, len(a & b)) for i, a in enumerate(rows) for j, b in enumerate(columns) if a & b]
+    assert list(zip(table.key, table.response, table.shared, strict=True)) == cells
+    assert table.key_sizes.tolist() == list(map(len, rows))
+    assert table.response_sizes.tolist() == list(map(len, columns))
+    sums = table.shared.sum(), table.key_sizes.sum(), table.response_sizes.sum()
+    assert (table.n_shared, table.n_key, table.n_response) == sums
