@@ -10,6 +10,7 @@ from corefx.cli.console import progress_bars
 from corefx.document import Document
 from corefx.errors import CorefxWarning, InputError
 from corefx.formats import read, write
+from corefx.formats.batch import list_files, refuse_to_overwrite
 from corefx.formats.omissions import omissions
 from corefx.formats.writing import output_format
 
@@ -18,7 +19,8 @@ _FORMATS = "conllu, conll2012, semeval or jsonl"
 
 def command(
     inputs: Annotated[
-        list[str], typer.Argument(metavar="IN...", help="Corpus files, or - for standard input.")
+        list[str],
+        typer.Argument(metavar="IN...", help="Files or folders, or - for standard input."),
     ],
     output: Annotated[
         str, typer.Option("-o", "--output", metavar="OUT", help="Its name gives the format.")
@@ -39,11 +41,13 @@ def command(
     Files may be compressed (.gz, .bz2, .xz). A warning lists what the output cannot hold.
     """
     format = output_format(output, target_format)
+    paths = list_files(inputs)
+    refuse_to_overwrite(output, paths)
     left_out: dict[str, None] = {}
 
     def documents() -> Iterator[Document]:
         done = 0
-        files = (read(path, format=source_format, on_error=on_error) for path in inputs)
+        files = (read(path, format=source_format, on_error=on_error) for path in paths)
         for done, document in enumerate((document for file in files for document in file), 1):
             left_out.update(dict.fromkeys(omissions(document, format)))
             yield document

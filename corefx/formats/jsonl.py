@@ -48,13 +48,18 @@ def parse_record(line: bytes, number: int = 1) -> dict[str, Any]:
         raise
     except json.JSONDecodeError as error:
         cause = f"expected one JSON object a line: {error.msg} at column {error.pos + 1}"
-        is_array = line.lstrip().startswith(b"[")
-        raise InputError(cause + "; this looks like one JSON array" * is_array) from None
+        raise InputError(cause + _hint(line.removeprefix(BOM_UTF8).strip())) from None
     except (RecursionError, ValueError):
         raise InputError("the JSON is nested too deeply, or has too long a number") from None
     if not isinstance(record, dict):
-        raise InputError("expected one JSON object a line, with `sentences` and `clusters`")
+        raise InputError(f"expected one JSON object a line, not {json.dumps(record):.40}")
     return record
+
+
+def _hint(line: bytes) -> str:
+    if line.startswith(b"["):
+        return "; this looks like one JSON array"
+    return "; this looks like indented JSON" if line == b"{" else ""
 
 
 def sentences_of(record: dict[str, Any]) -> list[Any] | None:

@@ -16,7 +16,7 @@ from typing import IO, Any, TypeAlias
 
 from corefx._core.lines import count_byte
 from corefx.atomic import StrPath, write_atomically
-from corefx.errors import InputError
+from corefx.errors import InputError, UsageError
 
 Binary: TypeAlias = IO[bytes] | io.BufferedIOBase
 
@@ -85,6 +85,8 @@ def open_input(source: StrPath | Binary | Input) -> Iterator[Input]:
         return
     with ExitStack() as stack:
         if not isinstance(source, str | os.PathLike):
+            if not hasattr(source, "read"):
+                raise UsageError(f"expected one path or stream, not a {type(source).__name__}")
             name, stream = str(getattr(source, "name", "input")), source
         elif os.fspath(source) == "-":
             name, stream = "standard input", sys.stdin.buffer

@@ -69,11 +69,19 @@ def _items(side: Any) -> tuple[Any, bool | None]:
         return [side], False
     if isinstance(side, Mapping | np.ndarray):
         return side, True
+    _refuse_result(side)
     if not isinstance(side, Iterable):
         raise UsageError(
             f"cannot score a {type(side).__name__}: give documents, clusters or labels"
         )
     rest = iter(side)
     for first in rest:
+        _refuse_result(first)
         return chain([first], rest), not isinstance(first, Document)
     return [], None
+
+
+def _refuse_result(item: object) -> None:
+    """In a list, the results of `Pipeline.resolve` would pass for labels and score 0."""
+    if isinstance(getattr(item, "document", None), Document):
+        raise UsageError(f"cannot score a {type(item).__name__}: give its `document`")

@@ -32,11 +32,29 @@ def test_unread_columns_and_fields_are_reported(cli):
 
 
 def test_a_bad_document_spoils_no_file(cli, tmp_path):
-    path = tmp_path / "corpus.conllu"
+    path, output = tmp_path / "corpus.conllu", tmp_path / "out.conllu"
     bad = SAMPLES["conllu"].replace(b"Entity=e6)", b"A=b")
     path.write_bytes(bad)
-    assert cli("convert", path, "-o", path).status == 1
-    assert path.read_bytes() == bad
-    status, _, err = cli("convert", path, "-o", path, "--on-error", "skip")
+    output.write_bytes(b"old")
+    assert cli("convert", path, "-o", output).status == 1
+    assert output.read_bytes() == b"old"
+    status, _, err = cli("convert", path, "-o", output, "--on-error", "skip")
     assert status == 0 and "skipped" in err and "'call'" in err
-    assert path.read_bytes() == bad[: bad.index(b"# newdoc id = call")]
+    assert output.read_bytes() == bad[: bad.index(b"# newdoc id = call")]
+
+
+def test_an_input_is_never_overwritten(cli, tmp_path):
+    path = tmp_path / "corpus.conllu"
+    path.write_bytes(SAMPLES["conllu"])
+    for source in (path, tmp_path):
+        status, _, err = cli("convert", source, "-o", path, "--to", "jsonl")
+        assert status == 2 and "is also an input" in err
+    assert path.read_bytes() == SAMPLES["conllu"]
+
+
+def test_a_folder_is_converted_in_name_order(cli, tmp_path):
+    (tmp_path / "part").mkdir()
+    lines = [f'{{"tokens": ["{word}"]}}\n' for word in "ab"]
+    (tmp_path / "part/2.jsonl").write_text(lines[1])
+    (tmp_path / "part/1.jsonl").write_text(lines[0])
+    assert cli("convert", tmp_path, "--to", "jsonl") == (0, "".join(lines), "")

@@ -306,3 +306,17 @@ def test_names_and_options():
     for options in ({"format": "xml"}, {"on_error": "ignore"}):
         with pytest.raises(UsageError):
             read("unopened", **options)
+
+
+def test_a_list_of_paths_is_refused():
+    with pytest.raises(UsageError, match="one path or stream"):
+        list(read(["a.conllu", "b.conllu"]))
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b'{\n  "tokens": []\n}', "indented JSON"), (b"[\n]", "one JSON array"), (b"7", "not 7")],
+)
+def test_json_that_is_not_in_lines_is_explained(data, cause):
+    with pytest.raises(InputError, match=cause):
+        list(read(io.BytesIO(data), format="jsonl"))

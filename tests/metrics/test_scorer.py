@@ -8,6 +8,7 @@ from corefx.errors import CorefxWarning, InputError, UsageError
 from corefx.formats import read
 from corefx.mentions import Mentions
 from corefx.metrics import score
+from corefx.pipeline import load
 from tests.formats.helpers import EXAMPLES, SAMPLES, ZEROS, parse
 
 KEY, RESPONSE = EXAMPLES / "sample.conllu", EXAMPLES / "response.conllu"
@@ -146,3 +147,16 @@ def test_the_paired_test_is_the_sign_test():
     assert worse.compare(worse) == (0, 0, 0, 1)
     with pytest.raises(UsageError, match="same key"):
         better.compare(systems([], 3))
+
+
+def test_results_are_not_taken_for_labels():
+    result = load().resolve("Tom left. He ran.")
+    for side in (result, [result]):
+        with pytest.raises(UsageError, match="give its `document`"):
+            score(side, side)
+
+
+@pytest.mark.parametrize("partition", [3, "abc", np.array(3), [[{}]]])
+def test_what_is_no_partition_is_refused(partition):
+    with pytest.raises(InputError):
+        score({"a": partition}, {"a": partition})
