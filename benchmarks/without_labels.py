@@ -7,6 +7,7 @@ The plot is written there too.
 """
 
 import sys
+from functools import cache
 from pathlib import Path
 
 import corefx
@@ -32,17 +33,23 @@ def mined(folder: Path, articles: int) -> AssociationTable:
     return AssociationTable.open(path)
 
 
-def evaluate(resolver, key, documents, **settings) -> corefx.Scores:
-    response = [resolver.predict(document).apply_to(document) for document in documents]
-    return corefx.score(key, response, **settings)
+@cache
+def useful_parts(folder: Path, articles: int) -> dict[str, AssociationTable]:
+    """What each preset of A-INF keeps of a table, found once for all the resolvers."""
+    table = mined(folder, articles)
+    return {"paper": table._scoring_at_least(0.5, diagonal=False), "default": table.pruned()}
 
 
-def systems(table: AssociationTable, train):
+def answers(resolver, documents) -> list[corefx.Document]:
+    return [resolver.predict(document).apply_to(document) for document in documents]
+
+
+def systems(folder: Path, train):
     yield "All singletons", corefx.SingletonResolver()
     yield "Head match", corefx.HeadMatchResolver()
-    # Every reading of the paper's A-INF needs only these pairs, so the table is scanned once.
-    strong = table._scoring_at_least(0.5, diagonal=False)
-    for preset, links in ("paper", strong), ("default", table.pruned()):
+    table = mined(folder, ARTICLES[-1])
+    print(table.summary())
+    for preset, links in useful_parts(folder, ARTICLES[-1]).items():
         teacher = AInfResolver(preset=preset, associations=links)
         empty = AInfResolver(preset=preset, associations=AssociationTable.empty())
         yield f"{preset}: A-INF, empty table", empty
@@ -57,17 +64,16 @@ def systems(table: AssociationTable, train):
         yield f"{preset}: SUCRE", SucreResolver(preset=preset, associations=table).fit(train)
 
 
-def compare(table: AssociationTable, train, dev) -> None:
+def compare(folder: Path, train, dev) -> None:
     front_end = english_front_end()
     detected = [front_end.detect(front_end.annotate(tokens_alone(document))) for document in dev]
-    resolvers = dict(systems(table, train))
-    print(table.summary())
+    resolvers = dict(systems(folder, train))
     for title, documents in ("Given mentions, gold syntax", dev), ("From tokens alone", detected):
         print(f"\n| {title} | {' | '.join(METRICS)} | CoNLL | with singletons |")
         print("| --- " * (len(METRICS) + 3) + "|")
         for name, resolver in resolvers.items():
-            scores = evaluate(resolver, dev, documents)
-            kept = evaluate(resolver, dev, documents, singletons="keep")
+            response = answers(resolver, documents)
+            scores, kept = (corefx.score(dev, response, singletons=s) for s in ("drop", "keep"))
             # Detection is a matter of all markables, whether they are linked or not.
             cells = [getattr(kept if m == "mentions" else scores, m).f1 for m in METRICS.values()]
             shown = " | ".join(f"{100 * cell:.1f}" for cell in [*cells, scores.conll, kept.conll])
@@ -79,8 +85,9 @@ def plot_learning_curve(folder: Path, dev) -> None:
 
     figure = Figure(figsize=(9, 3.6), layout="constrained")
     for axes, preset in zip(figure.subplots(1, 2, sharey=True), ("paper", "default"), strict=True):
-        resolvers = (AInfResolver(preset=preset, associations=mined(folder, n)) for n in ARTICLES)
-        curve = [evaluate(resolver, dev, dev).muc for resolver in resolvers]
+        parts = (useful_parts(folder, articles)[preset] for articles in ARTICLES)
+        resolvers = (AInfResolver(preset=preset, associations=part) for part in parts)
+        curve = [corefx.score(dev, answers(resolver, dev)).muc for resolver in resolvers]
         for measure, label in ("precision", "precision"), ("recall", "recall"), ("f1", "F1"):
             values = [100 * getattr(point, measure) for point in curve]
             axes.plot(ARTICLES, values, marker="o", markersize=4, label=label)
@@ -98,5 +105,5 @@ def plot_learning_curve(folder: Path, dev) -> None:
 if __name__ == "__main__":
     tables = Path(sys.argv[1] if len(sys.argv) > 1 else "build/associations")
     gum = {s: list(corefx.read(data_folder() / f"gum/{s}.conllu.gz")) for s in ("train", "dev")}
-    compare(mined(tables, ARTICLES[-1]), gum["train"], gum["dev"])
+    compare(tables, gum["train"], gum["dev"])
     plot_learning_curve(tables, gum["dev"])

@@ -62,7 +62,7 @@ class UnselResolver(Resolver):
         return self
 
     def _predict(self, document: Document) -> Prediction:
-        return self._learner._predict(document)
+        return self._learner.with_effort(self._effort)._predict(document)
 
     def _explain(
         self, document: Document, antecedent: int, anaphor: int

@@ -186,3 +186,15 @@ def test_misuse_is_explained():
     for kind in CLASSES:
         with pytest.raises(corefx.UsageError, match="preset"):
             kind(preset="best", associations=EMPTY)
+
+
+def test_unsel_passes_the_effort_on_to_its_learner():
+    efforts = []
+
+    class Learner(corefx.HeadMatchResolver):
+        def _predict(self, document):
+            efforts.append(self._effort)
+            return super()._predict(document)
+
+    UnselResolver(associations=EMPTY, learner=Learner()).with_effort("low").predict(STORY)
+    assert efforts == ["low"]
