@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from corefx.archive import Section, State
@@ -35,10 +35,6 @@ class FrontEnd:
         """An annotated document with detected mentions, and their heads, in place of its own."""
         mentions = self.detector.detect(document, self.syntax.vocabulary, self.threshold)
         return document.replace(mentions=mentions)
-
-    def with_threshold(self, threshold: float) -> FrontEnd:
-        """The same models. A lower threshold finds more mentions, and more false ones."""
-        return replace(self, threshold=float(threshold))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FrontEnd._from_state, (Section(self._to_state()),)

@@ -1,5 +1,6 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -103,11 +104,11 @@ def test_old_mentions_are_not_looked_at(front_end, gold):
     assert spans(front_end.detect(gold.replace(mentions=Mentions.build([1], [3])))) == spans(gold)
 
 
-def test_the_threshold_is_settable(front_end, gold):
-    assert spans(front_end.with_threshold(1).detect(gold)) == []
-    assert set(spans(front_end.with_threshold(1e-6).detect(gold))) > set(spans(gold))
+def test_a_lower_threshold_finds_more_mentions(front_end, gold):
+    assert spans(replace(front_end, threshold=1).detect(gold)) == []
+    assert set(spans(replace(front_end, threshold=1e-6).detect(gold))) > set(spans(gold))
     with pytest.raises(UsageError, match="threshold"):
-        front_end.with_threshold(float("nan"))
+        replace(front_end, threshold=float("nan"))
 
 
 def assert_nested(found):
@@ -125,7 +126,7 @@ def test_any_tokens_get_trees_and_nested_mentions(front_end, sentences):
     sentence, parent = document.sentence_of_tokens(), document.parent
     assert sentence[parent == ROOT].tolist() == list(range(len(document.sentence_starts) - 1))
     assert (sentence[parent] == sentence)[parent != ROOT].all()
-    found = spans(front_end.with_threshold(0.001).detect(document))
+    found = spans(replace(front_end, threshold=0.001).detect(document))
     assert_nested(found)
     assert all(sentence[start] == sentence[end - 1] for start, end in found)
 
