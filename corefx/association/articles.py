@@ -7,6 +7,7 @@ import io
 import json
 import re
 import unicodedata
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -16,7 +17,7 @@ from xml.etree import ElementTree
 
 from corefx.association import wikitext
 from corefx.atomic import StrPath
-from corefx.errors import InputError
+from corefx.errors import CorefxWarning, InputError
 from corefx.formats.streams import line_blocks, open_input
 
 MOST_ARTICLE_CHARACTERS = 1 << 26
@@ -26,7 +27,9 @@ _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _DUMP_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<mediawiki\b", re.DOTALL)
 _DOC_START = re.compile(r"^\s*<doc\s+id=", re.MULTILINE)
 _JSON_START = re.compile(r'^\s*\{\s*"', re.MULTILINE)
-_ANNOTATED_START = re.compile(r"^(#\s*begin document|1(\t[^\t\n]*){9})", re.MULTILINE)
+_ANNOTATED_START = re.compile(
+    r"^(#\s*(begin document|newdoc\b|sent_id\b|global\.)|1(\t[^\t\n]*){9})", re.MULTILINE
+)
 _TITLE = re.compile(r'\btitle="(.*)"')
 _LEFTOVER_TAG = re.compile(r"</?(?:a|b|br|i|nowiki|onlyinclude|ref|small|su[bp])\b[^<>]{0,500}>")
 
@@ -55,6 +58,8 @@ def list_files(paths: Iterable[StrPath]) -> list[Path]:
     """The files named, and those under the folders named, less the hidden ones."""
     files = []
     for path in map(Path, paths):
+        if str(path) == "-":
+            raise InputError("standard input cannot be mined, as a run could not resume from it")
         if not path.exists():
             raise InputError("no such file or folder", path)
         files += _files_under(path) if path.is_dir() else [path]
@@ -120,9 +125,16 @@ def _read_text(lines: Lines, path: str) -> Iterator[Item]:
         piece.append(line)
         size += len(line)
         if size >= TEXT_PIECE_CHARACTERS:
-            yield Article("".join(piece), path, first)
+            yield _plain_article("".join(piece), path, first)
             piece, size, first = [], 0, 0
-    yield Article("".join(piece), path, first)
+    yield _plain_article("".join(piece), path, first)
+
+
+def _plain_article(text: str, path: str, line: int) -> Article:
+    if _NOT_TEXT.search(text) and "\0" not in text:
+        warnings.warn(f"{path}: not UTF-8, so read as Windows-1252", CorefxWarning, stacklevel=2)
+        text = text.encode(errors="surrogateescape").decode("cp1252", "replace")
+    return Article(text, path, line)
 
 
 def _read_json_lines(lines: Lines, path: str) -> Iterator[Item]:

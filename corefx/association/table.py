@@ -128,7 +128,8 @@ class AssociationTable:
         """One line on the table's size and source."""
         source = self.source
         return (
-            f"{source.articles:,} articles ({source.damaged:,} more were damaged), "
+            f"{source.articles:,} article{'s' * (source.articles != 1)}, "
+            f"{f'{source.damaged:,} skipped as damaged, ' * bool(source.damaged)}"
             f"{source.tokens:,} tokens, {source.markables:,} markables, {self.total:,} pairs; "
             f"{'pruned to ' * source.is_pruned}{len(self):,} distinct pairs of "
             f"{len(self._margins.vocabulary) - 1:,} heads"

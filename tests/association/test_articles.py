@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corefx import InputError
+from corefx import CorefxWarning, InputError
 from corefx.association import articles
 from corefx.association.articles import Article, list_files, read_articles
 from corefx.association.wikitext import strip_markup
@@ -124,11 +124,17 @@ def test_a_cut_off_file_is_an_error(read, content):
         ('[{"text": "A"},\n{"text": "B"}]', "one object on each line"),
         ('{\n  "text": "A"\n}', "one object on each line"),
         ("# text = Hi\n1\tHi\thi\tINTJ\tUH\t_\t0\troot\t_\t_\n", "annotated corpus"),
+        ("# newdoc id = a\n" + "# meta = b\n" * 30, "annotated corpus"),
     ],
 )
 def test_a_format_that_would_be_misread_as_text_is_refused(read, content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+def test_plain_text_from_windows_is_read_with_a_warning(read):
+    with pytest.warns(CorefxWarning, match="Windows-1252"):
+        assert read("Zoë’s hat.".encode("cp1252")) == ["Zoë’s hat."]
 
 
 def test_sizes_are_bounded(read, monkeypatch):
@@ -146,6 +152,8 @@ def test_folders_are_walked_in_order_without_hidden_files(tmp_path):
     assert list_files([tmp_path]) == [tmp_path / name for name in ("a", "b/1", "b/2")]
     with pytest.raises(InputError, match="no such file"):
         list_files([tmp_path / "c"])
+    with pytest.raises(InputError, match="standard input"):
+        list_files(["-"])
 
 
 @given(st.sampled_from([JSON_LINES, DOCS, DUMP]), st.integers(0, 200), st.binary(max_size=9))

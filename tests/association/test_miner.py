@@ -188,7 +188,7 @@ def test_a_damaged_article_is_reported_and_counted(corpus, expected, tmp_path):
     (tmp_path / "in.jsonl").write_text('{"text": "cut\n' + corpus.read_text())
     with pytest.warns(CorefxWarning, match=r"in\.jsonl, line 1: skipped an article"):
         table = Miner(words=False).mine(tmp_path / "in.jsonl", tmp_path / "t")
-    assert table.source.damaged == 1
+    assert table.source.damaged == 1 and "1 skipped as damaged" in table.summary()
     assert counts_of(table) == counts_of(AssociationTable.open(expected))
 
 

@@ -10,7 +10,7 @@ from tests.cluster import local_cluster
 def test_mine_then_train_then_resolve(cli, tmp_path):
     corpus, table = write_corpus(tmp_path / "people.jsonl", range(30)), tmp_path / "t.assoc"
     status, _, err = cli("mine", corpus, "-o", table, "--jobs", 1)
-    assert status == 0 and "30 articles (0 more were damaged)" in err
+    assert status == 0 and "30 articles, " in err
     for method, *inputs in ["ainf"], ["unsel", corpus]:
         model = tmp_path / method
         assert (
@@ -55,4 +55,4 @@ def test_associations(cli, tmp_path):
 
 def test_the_shipped_table(cli):
     assert "63,000 articles" in cli("associations", "shipped").out
-    assert "he " in cli("associations", "shipped", "president").out
+    assert "presidency" in cli("associations", "shipped", "president").out
