@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 
 import corefx
+from benchmarks.end_to_end import gap_f1, gap_rows
 from benchmarks.harness import data_folder
 from benchmarks.texts import tokens_alone
 from corefx import AInfResolver, AssociationTable, SucreResolver, UnselResolver
@@ -80,6 +81,14 @@ def compare(folder: Path, train, dev) -> None:
             print(f"| {name} | {shown} |", flush=True)
 
 
+def pronouns_in_gap(folder: Path) -> None:
+    """Gender matters more here than in GUM, so this shows better what the table adds."""
+    rows, full = gap_rows(), useful_parts(folder, ARTICLES[-1])["default"]
+    for name, table in ("empty", AssociationTable.empty()), ("mined", full):
+        pipeline = corefx.Pipeline(AInfResolver(associations=table))
+        print(f"GAP validation F1, default A-INF, {name} table: {100 * gap_f1(pipeline, rows):.1f}")
+
+
 def plot_learning_curve(folder: Path, dev) -> None:
     from matplotlib.figure import Figure
 
@@ -106,4 +115,5 @@ if __name__ == "__main__":
     tables = Path(sys.argv[1] if len(sys.argv) > 1 else "build/associations")
     gum = {s: list(corefx.read(data_folder() / f"gum/{s}.conllu.gz")) for s in ("train", "dev")}
     compare(tables, gum["train"], gum["dev"])
+    pronouns_in_gap(tables)
     plot_learning_curve(tables, gum["dev"])
