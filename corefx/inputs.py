@@ -100,6 +100,8 @@ def _from_turns(
         raise InputError(f"speakers must be a list with one name a turn ({len(turns)})")
     stretches, start = [], 0
     for turn, speaker in zip(turns, speakers, strict=True):
+        if not isinstance(speaker, str | None):
+            raise InputError(f"a speaker must be a name, as a string, or None, not {speaker!r:.60}")
         if turn and speaker is not None:
             stretches.append((start, start + len(turn), speaker))
         start += len(turn) + len(_BETWEEN_TURNS)

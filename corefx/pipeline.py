@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -12,7 +13,7 @@ from typing import Any, Literal, TypeAlias
 from corefx.archive import Section, State, read_archive, write_archive
 from corefx.atomic import StrPath
 from corefx.document import Document
-from corefx.errors import CorefxWarning, InputError, UsageError
+from corefx.errors import CorefxWarning, InputError, ModelError, UsageError
 from corefx.inputs import Input, RawText, Speakers, as_document
 from corefx.mentions import Span
 from corefx.resolution import Resolution
@@ -36,13 +37,24 @@ def load(path: StrPath | None = None, *, effort: str = "normal") -> Pipeline:
 
     `effort` trades speed for accuracy: "low", "normal" or "high".
     """
-    pipeline = _english() if path is None else Pipeline._from_state(read_archive(path))
+    if not isinstance(path, str | os.PathLike | None):
+        raise UsageError(f"load takes the path of a model, not a {type(path).__name__}")
+    pipeline = _english() if path is None else _read(path)
     return Pipeline(pipeline.resolver.with_effort(effort), pipeline._front_end)
 
 
 @cache
 def _english() -> Pipeline:
-    return Pipeline._from_state(read_archive(ENGLISH_MODEL))
+    return _read(ENGLISH_MODEL)
+
+
+def _read(path: StrPath) -> Pipeline:
+    state = read_archive(path)
+    if state.has("row_starts") and not state.has("resolver"):
+        raise ModelError(
+            f"{path}: this is an association table: `corefx train` makes a model of it"
+        )
+    return Pipeline(restore_resolver(state.section("resolver")), _restore_front_end(state))
 
 
 def english_front_end() -> FrontEnd:
@@ -58,6 +70,9 @@ class Pipeline:
     """
 
     def __init__(self, resolver: Resolver, front_end: FrontEnd | None = None) -> None:
+        if not isinstance(resolver, Resolver):
+            kind = type(resolver).__name__
+            raise UsageError(f"a Pipeline needs a resolver, not a {kind}: corefx.load opens a file")
         self.resolver, self._front_end = resolver, front_end
 
     def resolve(
@@ -91,7 +106,7 @@ class Pipeline:
         results. With `on_error="skip"`, a bad document gives a warning and an empty result
         whose `error` says why.
         """
-        if isinstance(texts, str | bytes | Document):
+        if isinstance(texts, str | bytes | Document) or not isinstance(texts, Iterable):
             raise UsageError("pipe takes many documents: use resolve for one")
         if not isinstance(jobs, int) or jobs < 1:
             raise UsageError(f"jobs must be 1 or more, not {jobs!r}")
@@ -112,10 +127,6 @@ class Pipeline:
 
     def _front_end_state(self) -> State:
         return {"front_end": self._front_end._to_state()} if self._front_end else {}
-
-    @classmethod
-    def _from_state(cls, state: Section) -> Pipeline:
-        return cls(restore_resolver(state.section("resolver")), _restore_front_end(state))
 
     def _predict(
         self, source: Input, speakers: Speakers | None, mentions: MentionSource | Iterable[Span]

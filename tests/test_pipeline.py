@@ -285,3 +285,19 @@ def test_resolving_imports_nothing_heavy():
     code = "import sys, corefx; corefx.load().resolve('Ada ran.').clusters; print(*sys.modules)"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert not {"scipy", "sklearn", "rich", "typer", "spacy", "dask"} & set(run.stdout.split())
+
+
+def test_an_association_table_is_not_called_a_damaged_model():
+    with pytest.raises(corefx.ModelError, match="this is an association table"):
+        corefx.load(pipeline.ENGLISH_MODEL.with_suffix(".assoc"))
+
+
+def test_arguments_of_the_wrong_kind_are_explained(english):
+    with pytest.raises(corefx.UsageError, match="opens a file"):
+        corefx.Pipeline("my.model")
+    with pytest.raises(corefx.UsageError, match="path of a model"):
+        corefx.load(english)
+    with pytest.raises(corefx.UsageError, match="many documents"):
+        english.pipe(None)
+    with pytest.raises(corefx.InputError, match="a speaker must be a name"):
+        english.resolve(["Hello.", "Hi."], speakers=[1, 2])

@@ -44,11 +44,19 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _run(arguments: list[str]) -> None:
+    _open_missing_streams()
     with _plain_failures(), _plain_warnings(), _tidy_termination():
         try:
             typer.main.get_command(_build_app(arguments)).main(arguments, prog_name="corefx")
         finally:
             sys.stdout.flush()
+
+
+def _open_missing_streams() -> None:
+    """Python has None for a standard stream that was closed, as by `2>&-` or a service manager."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, encoding="utf-8"))
 
 
 def _build_app(arguments: Sequence[str]) -> typer.Typer:

@@ -85,9 +85,11 @@ def _guess(data: bytes, path: str) -> str:
 
 def text_of_record(record: Mapping[str, Any], path: str, line: int, given: bool) -> RawText:
     """With `given`, the mentions are the spans in the record's `mentions` or `clusters`."""
-    if not isinstance(record.get("text"), str):
+    if "text" not in record:
         fields = ", ".join(list(record)[:10]) or "none"
         raise InputError(f"it needs a `text` field that holds a string; its fields: {fields:.200}")
+    if not isinstance(record["text"], str):
+        raise InputError(f"its `text` must be a string, not {json.dumps(record['text']):.40}")
     names = (record.get(field) for field in NAME_FIELDS)
     name = printable(next((str(name) for name in names if isinstance(name, str | int)), ""))
     spans = _given_spans(record) if given else None

@@ -1,5 +1,7 @@
 import gzip
 import json
+import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -172,3 +174,16 @@ def test_mistakes_get_a_plain_message_and_write_nothing(cli, arguments, status, 
     outcome = cli("resolve", *arguments)
     assert (outcome.status, outcome.out) == (status, "") and message in outcome.err
     assert [path.read_bytes() for path in Path().iterdir()] == [DOGS.encode()]
+
+
+def test_a_text_field_that_is_no_string_is_shown(cli):
+    assert "`text` must be a string, not null" in cli("resolve", stdin='{"text": null}').err
+
+
+def test_the_manuals_console_examples_print_what_it_shows(cli):
+    page = (EXAMPLES.parent / "docs/command-line.md").read_text("utf-8")
+    examples = re.findall(r"```console\n\$ (.*?)\n(.*?)```", page, re.DOTALL)
+    assert examples
+    for command, shown in examples:
+        _echo, text, _pipe, _corefx, *arguments = shlex.split(command)
+        assert cli(*arguments, stdin=text + "\n") == (0, shown, "")

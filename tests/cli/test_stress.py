@@ -103,6 +103,15 @@ def test_a_full_standard_output_is_an_error(start):
     assert finish(process) == (1, "corefx: error: No space left on device\n")
 
 
+def test_closed_standard_streams_do_not_stop_a_job(tmp_path):
+    text, output = tmp_path / "in.txt", tmp_path / "out.jsonl"
+    text.write_bytes("Zoë left.".encode("cp1252"))  # so that there is a warning to print
+    command = [sys.executable, "-m", "corefx", "resolve", text, "-", "-o", output]
+    subprocess.run(["sh", "-c", '"$@" <&- >&- 2>&-', "sh", *command], check=True, timeout=PATIENCE)
+    texts = [json.loads(line)["text"] for line in output.read_bytes().splitlines()]
+    assert texts == ["Zoë left.", ""]
+
+
 @pytest.mark.parametrize("format", ["text", "jsonl", "conllu"])
 def test_a_closed_pipe_ends_quietly(start, batch, format):
     process = start("resolve", batch, "--to", format, "--jobs", 2)
