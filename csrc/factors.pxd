@@ -8,6 +8,8 @@ cdef class Factor:
     # A factor starts there, follows one partition, and sees every move that is applied to it.
     cdef readonly i32 n_items
 
+    # Starts fetching what `delta` will read. Optional, and only ever a matter of speed.
+    cdef void expect(self, Partition partition) noexcept nogil
     # The staged move's change of score; -inf forbids it.
     cdef double delta(self, Partition partition) noexcept nogil
     # Adds `sign` times the move's change of features. Called only after `delta`.

@@ -5,6 +5,7 @@ from libc.math cimport INFINITY
 
 from corefx._core.pairs cimport PairGraph
 from corefx._core.partition cimport NONE, Move
+from corefx._core.prefetch cimport prefetch
 from corefx._core.types cimport i64
 
 import numpy as np
@@ -15,6 +16,9 @@ cdef class Factor:
 
     def __init__(self, i32 n_items):
         self.n_items = n_items
+
+    cdef void expect(self, Partition partition) noexcept nogil:
+        pass
 
     cdef double delta(self, Partition partition) noexcept nogil:
         return 0
@@ -43,6 +47,10 @@ cdef class Sum(Factor):
         if left.n_items != right.n_items:
             raise ValueError("the factors of a sum must have the same items")
         self.n_items, self.left, self.right = left.n_items, left, right
+
+    cdef void expect(self, Partition partition) noexcept nogil:
+        self.left.expect(partition)
+        self.right.expect(partition)
 
     cdef double delta(self, Partition partition) noexcept nogil:
         cdef double change = self.left.delta(partition)
@@ -84,7 +92,7 @@ cdef class Priced(Factor):
 cdef class DensePairSum(Factor):
     """The sum of `scores` over the pairs in one cluster. It is symmetric with a zero diagonal."""
 
-    cdef const float[:, ::1] scores
+    cdef readonly const float[:, ::1] scores
 
     def __init__(self, const float[:, ::1] scores not None):
         if scores.shape[0] != scores.shape[1]:
@@ -131,31 +139,73 @@ cdef class SparsePairSum(Factor):
         self.n_items, self.graph, self.scores = graph.n_items, graph, scores
 
     cdef double delta(self, Partition partition) noexcept nogil:
-        cdef Move move = partition.move
         cdef double change = 0
-        cdef i32 index, item, label
+        cdef i32 index, item
         cdef i64 slot
-        for index in range(move.count):
-            item = partition.moved[index]
-            for slot in range(self.graph.slots[item], self.graph.slots[item + 1]):
-                # Arithmetic, as a branch on the label could not be predicted.
-                label = partition.label[self.graph.neighbour[slot]]
-                change += self.scores[slot] * ((label == move.target) - (label == move.source))
-        if move.count > 1:
-            change += self.carried(partition)
-        return change
-
-    cdef inline double carried(self, Partition partition) noexcept nogil:
-        # The pairs that move together, which `delta` took for parted.
-        cdef double total = 0
-        cdef i32 index, item, other
-        cdef i64 slot
+        if partition.move.count == 1:
+            return self.single_delta(partition)
+        # The moved items may lie far apart in a large graph, so their cache misses are overlapped.
+        for index in range(partition.move.count):
+            self.expect_scores(partition.moved[index])
         for index in range(partition.move.count):
             item = partition.moved[index]
             for slot in range(self.graph.slots[item], self.graph.slots[item + 1]):
-                other = self.graph.neighbour[slot]
-                total += self.scores[slot] * (partition.label[other] != partition.after[other])
-        return total
+                change += self.scores[slot] * joining(partition, item, self.graph.neighbour[slot])
+        return change
+
+    cdef inline double single_delta(self, Partition partition) noexcept nogil:
+        cdef Move move = partition.move
+        cdef double change = 0
+        cdef i32 label, item = partition.moved[0]
+        cdef i64 slot
+        # The guided proposer takes items in turn.
+        self.expect_scores(min(item + 2, self.n_items - 1))
+        for slot in range(self.graph.slots[item], self.graph.slots[item + 1]):
+            # Arithmetic, as a branch on the label could not be predicted.
+            label = partition.label[self.graph.neighbour[slot]]
+            change += self.scores[slot] * ((label == move.target) - (label == move.source))
+        return change
+
+    cdef inline void expect_scores(self, i32 item) noexcept nogil:
+        cdef i64 first = self.graph.slots[item], last = self.graph.slots[item + 1] - 1
+        if first <= last:
+            prefetch(&self.scores[first])
+            prefetch(&self.scores[last])
+
+
+cdef inline i32 joining(Partition partition, i32 item, i32 other) noexcept nogil:
+    # 1 if the staged move brings the moved `item` to `other`, -1 if it parts them, or else 0.
+    cdef i32 label = partition.label[other]
+    # Outside the source `after` is of no interest, so the item's own, which is at hand, is read.
+    cdef i32 after = partition.after[item + (label == partition.move.source) * (other - item)]
+    return (label == partition.move.target) - (after == partition.move.source)
+
+
+@cython.final
+cdef class AbsentPairs(Factor):
+    """Counts the pairs in one cluster that a sparse graph leaves out."""
+
+    cdef PairGraph graph
+
+    def __init__(self, PairGraph graph not None):
+        if graph.complete:
+            raise ValueError("only a sparse graph leaves pairs out")
+        self.n_items, self.graph = graph.n_items, graph
+
+    cdef double delta(self, Partition partition) noexcept nogil:
+        cdef Move move = partition.move
+        cdef i32 index, item
+        cdef i64 slot, left_behind = partition.size[move.source] - move.count
+        cdef i64 change = move.count * (partition.size[move.target] - left_behind)
+        for index in range(move.count):
+            slot = self.graph.slots[partition.moved[index]]
+            if slot < 2 * self.graph.n_pairs:
+                prefetch(&self.graph.neighbour[slot])
+        for index in range(move.count):
+            item = partition.moved[index]
+            for slot in range(self.graph.slots[item], self.graph.slots[item + 1]):
+                change -= joining(partition, item, self.graph.neighbour[slot])
+        return change
 
 
 @cython.final

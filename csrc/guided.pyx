@@ -88,16 +88,33 @@ cdef class Guided(Proposer):
 
     cdef inline void next_turn(self, Partition partition) noexcept nogil:
         # In turn rather than at random: no item is missed, and memory is read in order.
-        cdef i64 slot
         self.turns_left -= 1
         if self.turns_left > 0:
             return
         self.item = self.item + 1 if self.item + 1 < self.n_items else 0
         self.turns_left = self.dwell
-        if self.dwell > 1 and self.item + 1 < self.n_items:
-            prefetch(&partition.size[partition.label[self.item + 1]])
-            for slot in range(self.guide.slots[self.item + 1], self.guide.slots[self.item + 2]):
-                prefetch(&partition.label[self.guide.partner[slot]])
+        if self.dwell > 1 and self.item < self.n_items - 3:
+            self.expect_turns(partition, self.item + 1)
+
+    cdef inline void expect_turns(self, Partition partition, i32 item) noexcept nogil:
+        # Partners are fetched a turn before their labels, and labels before their clusters.
+        cdef i64 slot
+        self.expect_partners(item + 2)
+        prefetch(&partition.size[partition.label[item]])
+        prefetch(&partition.head[partition.label[item]])
+        for slot in range(self.guide.slots[item], self.guide.slots[item + 1]):
+            prefetch(&partition.size[partition.label[self.guide.partner[slot]]])
+        for slot in range(self.guide.slots[item + 1], self.guide.slots[item + 2]):
+            prefetch(&partition.label[self.guide.partner[slot]])
+            prefetch(&self.guide.reach[slot])
+
+    cdef inline void expect_partners(self, i32 item) noexcept nogil:
+        cdef i64 first = self.guide.slots[item], last = self.guide.slots[item + 1] - 1
+        if first <= last:
+            prefetch(&self.guide.partner[first])
+            prefetch(&self.guide.partner[last])
+            prefetch(&self.guide.belief[first])
+            prefetch(&self.guide.belief[last])
 
     cdef inline i32 destination(self, Partition partition) noexcept nogil:
         if self.slot != NONE:
@@ -155,6 +172,7 @@ cdef class Guided(Proposer):
         cdef bint joins
         for index in range(count):
             self.side[self.members[index]] = WAITING
+            self.expect_partners(self.members[index])
         self.queue[0], self.queue[1] = self.item, self.partner
         self.side[self.item], self.side[self.partner] = WITH_ITEM, WITH_PARTNER
         for index in range(count):

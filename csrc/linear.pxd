@@ -1,4 +1,5 @@
 cimport cython
+from libc.stdint cimport uint16_t
 
 from corefx._core.factors cimport Factor
 from corefx._core.pairs cimport FeatureRows, PairFeatures, PairGraph
@@ -19,6 +20,8 @@ cdef class LinearScores:
     cdef readonly PairGraph graph
     cdef PairFeatures features
     cdef FeatureRows stored     # the pair features' rows, if they can be read in place
+    cdef const uint16_t[:, ::1] packed  # ... and their packed form, if they have one
+    cdef bint is_packed
     cdef FeatureRows new_features
     cdef const float[::1] pair_prior, new_prior
     cdef bint has_pair_prior, has_new_prior
@@ -35,6 +38,7 @@ cdef class LinearScores:
         return self.cached[pair].score
 
     cdef double compute(self, i32 first, i32 second, i64 pair) noexcept nogil
+    cdef double of_packed(self, i64 pair) noexcept nogil
     cdef double of_row(self, FeatureRows rows, i64 row) noexcept nogil
     cdef void expect(self, i64 pair) noexcept nogil
     cdef double of_new(self, i32 item) noexcept nogil

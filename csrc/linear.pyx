@@ -27,6 +27,33 @@ cdef inline double sum_weights(const float* weights, const i32* indices, i32 cou
     return even + odd
 
 
+cdef inline double sum_packed(const float* weights, const uint16_t* row, i64 width) noexcept nogil:
+    # In single precision, as widening each weight would double the work.
+    cdef float first = 0, second = 0, third = 0, fourth = 0
+    cdef const uint16_t* end = row + width
+    while end - row >= 4:
+        first += weights[row[0]]
+        second += weights[row[1]]
+        third += weights[row[2]]
+        fourth += weights[row[3]]
+        row += 4
+    while row < end:
+        first += weights[row[0]]
+        row += 1
+    return (first + second) + (third + fourth)
+
+
+def pack_rows(FeatureRows rows not None):
+    """Binary rows of one length, as one-hot templates give, as a table of 16-bit indices.
+
+    Returns None for other rows, or if an index may not fit.
+    """
+    if not (rows.binary and 0 < rows.indices.shape[0] == rows.n_rows * rows.longest
+            and rows.n_weights <= 2**16):
+        return None
+    return np.asarray(rows.indices).astype(np.uint16).reshape(rows.n_rows, rows.longest)
+
+
 @cython.final
 cdef class LinearScores:
     """Scores a problem's pairs and new entities with `weights[offset:]`, which may change.
@@ -37,6 +64,7 @@ cdef class LinearScores:
     def __init__(self, problem, const float[::1] weights not None, i32 offset, bint with_priors):
         self.graph, self.features = problem.graph, problem.features
         self.stored = self.features.rows if isinstance(self.features, StoredPairs) else None
+        self.packed, self.is_packed = problem.packed_rows, problem.packed_rows is not None
         self.new_features = problem.new_features
         self.has_pair_prior = with_priors and problem.pair_prior is not None
         self.has_new_prior = with_priors and problem.new_prior is not None
@@ -47,12 +75,19 @@ cdef class LinearScores:
         self.values = np.empty(self.features.most_features + 1, dtype=np.float32)
 
     cdef double compute(self, i32 first, i32 second, i64 pair) noexcept nogil:
+        if self.is_packed:
+            return self.of_packed(pair)
         cdef double score = self.pair_prior[pair] if self.has_pair_prior else 0
         if self.stored is not None:
             return score + self.of_row(self.stored, pair)
         cdef i32* indices = &self.indices[0]
         cdef i32 count = self.features.sparse(first, second, pair, indices, &self.values[0])
         return score + dot_features(&self.weights[self.offset], indices, &self.values[0], count)
+
+    cdef double of_packed(self, i64 pair) noexcept nogil:
+        cdef double score = sum_packed(
+            &self.weights[self.offset], &self.packed[pair, 0], self.packed.shape[1])
+        return score + self.pair_prior[pair] if self.has_pair_prior else score
 
     cdef double of_row(self, FeatureRows rows, i64 row) noexcept nogil:
         cdef i64 start = rows.starts[row]
@@ -65,6 +100,10 @@ cdef class LinearScores:
         return dot_features(weights, &rows.indices[start], &rows.values[start], count)
 
     cdef void expect(self, i64 pair) noexcept nogil:
+        if self.is_packed:
+            prefetch(&self.packed[pair, 0])
+            prefetch(&self.packed[pair, self.packed.shape[1] - 1])
+            return
         prefetch(&self.cached[pair])
         if self.stored is not None and self.stored.starts[pair] < self.stored.starts[pair + 1]:
             prefetch(&self.stored.indices[self.stored.starts[pair]])
@@ -77,6 +116,10 @@ cdef class LinearScores:
     cdef void add_pair(self, i32 first, i32 second, i64 pair, Gradient gradient,
                        double sign) noexcept nogil:
         cdef i32 entry
+        if self.is_packed:
+            for entry in range(self.packed.shape[1]):
+                gradient.add(self.offset + self.packed[pair, entry], sign)
+            return
         for entry in range(
                 self.features.sparse(first, second, pair, &self.indices[0], &self.values[0])):
             gradient.add(self.offset + self.indices[entry], sign * self.values[entry])
@@ -136,17 +179,23 @@ cdef class LearnedPairSum(Factor):
     def __init__(self, LinearScores scores not None, ChangedPairs changed not None):
         self.n_items, self.scores, self.changed = scores.graph.n_items, scores, changed
 
+    cdef void expect(self, Partition partition) noexcept nogil:
+        cdef i64 index
+        self.changed.find(partition)
+        for index in range(min(self.changed.count, 16)):
+            self.scores.expect(self.changed.pairs[index].number)
+
     cdef double delta(self, Partition partition) noexcept nogil:
         cdef double score, change = 0
         cdef i64 index
         cdef Pair pair
         self.changed.find(partition)
-        for index in range(min(self.changed.count, 16)):
-            self.scores.expect(self.changed.pairs[index].number)
         for index in range(self.changed.count):
             pair = self.changed.pairs[index]
-            score = self.scores.of_pair(pair.first, pair.second, pair.number)
-            change += score if index < self.changed.n_joined else -score
+            # Adding a packed row up costs less than looking for its score in the cache.
+            score = (self.scores.of_packed(pair.number) if self.scores.is_packed
+                     else self.scores.of_pair(pair.first, pair.second, pair.number))
+            change += score * (2 * (index < self.changed.n_joined) - 1)
         return change
 
     cdef void add_gradient(self, Partition partition, Gradient gradient,

@@ -3,7 +3,12 @@
 cdef extern from * nogil:
     """
     #if defined(__GNUC__) || defined(__clang__)
-    #define corefx_prefetch(address) __builtin_prefetch(address)
+    /* Without the empty asm, GCC finds that a function of prefetches has no effect, and drops
+       the calls to it. */
+    static inline void corefx_prefetch(const void* address) {
+        __builtin_prefetch(address);
+        __asm__ __volatile__("");
+    }
     #else
     #define corefx_prefetch(address) ((void)(address))
     #endif

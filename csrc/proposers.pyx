@@ -8,6 +8,8 @@ from corefx._core.rng cimport next_below, next_bits, next_uniform
 
 import numpy as np
 
+from corefx.errors import UsageError
+
 # Affinities stay within this, so that every move keeps some chance.
 cdef float AFFINITY_LIMIT = 8
 
@@ -81,6 +83,17 @@ cdef inline double sigmoid(double log_odds) noexcept nogil:
     return 1 / (1 + exp(-log_odds))
 
 
+cdef checked_affinities(start, i32 n_items):
+    given = np.asarray(start)
+    if given.dtype.kind not in "biuf" or given.shape != (n_items, n_items):
+        raise UsageError(f"the starting affinities must be {n_items} by {n_items} numbers")
+    log_odds = np.clip(given.astype(np.float64), -AFFINITY_LIMIT, AFFINITY_LIMIT)
+    np.fill_diagonal(log_odds, 0)
+    if not (np.abs(log_odds - log_odds.T) <= 1e-5).all():
+        raise UsageError("the starting affinities must be symmetric, and none may be NaN")
+    return np.ascontiguousarray((log_odds + log_odds.T) / 2, dtype=np.float32)
+
+
 cdef struct Group:
     const i32* items
     i32 count
@@ -91,6 +104,7 @@ cdef class AdaptiveSplitMerge(Proposer):
     """Splits or merges a random cluster as a learned n-by-n matrix of affinities suggests.
 
     When the model dislikes a move, the affinities across the two sides shift by `rate` against it.
+    They begin at 0, or at the symmetric log-odds `start`.
     """
 
     cdef float[:, ::1] log_odds
@@ -100,9 +114,10 @@ cdef class AdaptiveSplitMerge(Proposer):
     cdef double[::1] chances    # of merging a group with each cluster in use
     cdef i32 one_seed, other_seed
 
-    def __init__(self, i32 n_items, double rate=1.0):
+    def __init__(self, i32 n_items, double rate=1.0, start=None):
         self.n_items, self.adapts, self.rate = n_items, True, <float>rate
-        self.log_odds = np.zeros((n_items, n_items), dtype=np.float32)
+        self.log_odds = (np.zeros((n_items, n_items), dtype=np.float32) if start is None
+                         else checked_affinities(start, n_items))
         self.members = np.empty(n_items, dtype=np.int32)
         self.pull = np.empty(n_items, dtype=np.float32)
         self.chances = np.empty(n_items, dtype=np.float64)

@@ -53,11 +53,14 @@ cdef class TrainingWalk(Walk):
 
     cdef inline int judge(self) except -1 nogil:
         cdef i32 kind = kind_of_move(self.partition)
+        # The signal is worked out while the factor's features come from memory.
+        self.factor.expect(self.partition)
+        cdef double gain = self.signal.delta(self.partition)
         cdef double delta = self.factor.delta(self.partition)
         cdef double log_odds = delta / self.temperature
         self.proposed[kind] += 1
         if delta > -INFINITY:
-            self.learn(delta, self.signal.delta(self.partition))
+            self.learn(delta, gain)
             if self.exact:
                 log_odds += self.proposer.log_ratio(self.partition, &self.rng)
         if self.adapting:
@@ -71,7 +74,7 @@ cdef class TrainingWalk(Walk):
         return 0
 
     cdef inline void learn(self, double delta, double gain) noexcept nogil:
-        cdef double sign = 1 if gain > 0 else -1
+        cdef double sign = 2 * (gain > 0) - 1
         cdef double margin = sign * delta - self.cost_margin * fabs(gain)
         if not fabs(gain) > 0 or (self.mistakes_only and margin > 0):
             return

@@ -118,12 +118,17 @@ cdef inline void add_summary(Summary* whole, Summary part) noexcept nogil:
     whole.height, whole.depth = max(whole.height, part.height), max(whole.depth, part.depth)
 
 
-cdef inline bint remove_summary(Summary* whole, Summary part) noexcept nogil:
+cdef inline bint remove_summary(Summary* whole, Summary part, bint graded) noexcept nogil:
     # False if an extreme is lost, so that the rest must be summarized afresh.
     whole.total -= part.total
     whole.count -= part.count
     whole.at_height -= part.at_height * (part.height == whole.height)
     whole.at_depth -= part.at_depth * (part.depth == whole.depth)
+    # Unless it is graded there are two levels, so with one lost all that remain are at the other.
+    if not graded and whole.at_height == 0:
+        whole.height, whole.at_height = 0, whole.count
+    if not graded and whole.at_depth == 0:
+        whole.depth, whole.at_depth = 0, whole.count
     if whole.count == 0:
         whole.height = whole.depth = 0
     return whole.count == 0 or (whole.at_height > 0 and whole.at_depth > 0)
@@ -141,6 +146,8 @@ cdef class Aggregates(ClusterFactor):
     cdef PairFeatures features
     cdef ChangedPairs changed
     cdef const u8[:, ::1] wanted
+    # Whether a measure's minimum or maximum is wanted. If not, its extremes only say 1 or less.
+    cdef u8[::1] graded
     cdef const i32[::1] bins
     cdef i32 n_measures, n_bins
     cdef Summary[:, ::1] rows   # after the staged rows comes a scratch row
@@ -151,10 +158,14 @@ cdef class Aggregates(ClusterFactor):
 
     def __init__(self, ChangedPairs changed not None, PairFeatures features not None, weights,
                  i32 offset, const u8[:, ::1] wanted not None, const i32[::1] bins not None):
+        cdef i32 measure
         self.graph, self.changed, self.features = changed.graph, changed, features
         self.wanted, self.bins = wanted, bins
         self.n_measures, self.n_bins = features.n_measures, sum(bins)
         super().__init__(self.graph.n_items, weights, offset)
+        self.graded = np.empty(self.n_measures, dtype=np.uint8)
+        for measure in range(self.n_measures):
+            self.graded[measure] = wanted[measure, <i32>MINIMUM] or wanted[measure, <i32>MAXIMUM]
         self.rows = np.zeros((self.n_items + 3, self.n_measures), dtype=SUMMARY)
         self.measured = np.empty((self.graph.n_pairs, self.n_measures), dtype=np.int16)
         self.known = np.zeros(self.graph.n_pairs, dtype=np.uint8)
@@ -179,7 +190,8 @@ cdef class Aggregates(ClusterFactor):
                      target if index < self.changed.n_joined else leaving)
         self.copy_row(move.source, source)
         for measure in range(self.n_measures):
-            intact &= remove_summary(&self.rows[source, measure], self.rows[leaving, measure])
+            intact &= remove_summary(&self.rows[source, measure], self.rows[leaving, measure],
+                                     self.graded[measure])
         if not intact:
             # Few of a large cluster's moves take the last pair at an extreme, so on average
             # this costs little.
@@ -215,13 +227,14 @@ cdef class Aggregates(ClusterFactor):
 
     cdef inline void add(self, Pair pair, i32 row) noexcept nogil:
         cdef i32 measure
-        cdef i16 value
+        cdef i16 value, level
         if not self.known[pair.number]:
             self.fetch(pair)
         for measure in range(self.n_measures):
             value = self.measured[pair.number, measure]
+            level = value if self.graded[measure] else ONE * (value == ONE)
             if value >= 0:
-                add_summary(&self.rows[row, measure], Summary(value, 1, 1, 1, value, ONE - value))
+                add_summary(&self.rows[row, measure], Summary(value, 1, 1, 1, level, ONE - level))
 
     cdef void fetch(self, Pair pair) noexcept nogil:
         cdef i32 measure
@@ -307,6 +320,9 @@ cdef class Tally(ClusterFactor):
             self.count_item(partition.moved[index], self.n_items + 1, 1)
 
     cdef double describe(self, i32 row, Gradient gradient, double sign) noexcept nogil:
+        return self.terms(row, None, 0) if gradient is None else self.terms(row, gradient, sign)
+
+    cdef inline double terms(self, i32 row, Gradient gradient, double sign) noexcept nogil:
         cdef i32[33] present
         cdef i32 column, width, value, count, known, commonest, found, one, other
         cdef i32 start = 0, index = 0

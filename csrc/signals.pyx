@@ -13,6 +13,9 @@ import numpy as np
 # Smaller changes of a ratio are rounding errors.
 cdef double TIE = 1e-12
 
+cdef enum:
+    LARGEST_TABLE = 65536   # cells; a larger one would not stay in the cache
+
 
 cdef class Signal:
     """The signal that prefers nothing, and the base of all others."""
@@ -36,13 +39,22 @@ cdef checked_gold(gold):
 
 @cython.final
 cdef class Overlaps:
-    """How many items each cluster shares with each gold entity: a hash table with chains."""
+    """How many items each cluster shares with each gold entity.
 
+    A small problem has a plain table, and a large one a hash table with chains.
+    """
+
+    cdef bint plain
+    cdef i32[:, ::1] table
     cdef i32[::1] bucket, next, count
     cdef i64[::1] key
     cdef i32 unused     # the head of the list of free cells
 
-    def __init__(self, i32 n_items):
+    def __init__(self, i32 n_items, i32 n_entities):
+        self.plain = <i64>n_items * n_entities <= LARGEST_TABLE
+        if self.plain:
+            self.table = np.zeros((n_items + 1, n_entities), dtype=np.int32)
+            return
         self.bucket = np.full(2 << int(n_items).bit_length(), NONE, dtype=np.int32)
         self.next = np.arange(1, n_items + 2, dtype=np.int32)
         self.count = np.zeros(n_items + 1, dtype=np.int32)
@@ -56,10 +68,15 @@ cdef class Overlaps:
         return cell
 
     cdef inline i32 get(self, i32 cluster, i32 entity) noexcept nogil:
+        if self.plain:
+            return self.table[cluster, entity]
         cdef i32 cell = self.find(<i64>cluster << 32 | entity)[0]
         return 0 if cell == NONE else self.count[cell]
 
     cdef void add(self, i32 cluster, i32 entity, i32 change) noexcept nogil:
+        if self.plain:
+            self.table[cluster, entity] += change
+            return
         cdef i64 key = <i64>cluster << 32 | entity
         cdef i32* reference = self.find(key)
         cdef i32 cell = reference[0]
@@ -99,7 +116,7 @@ cdef class OverlapSignal(Signal):
         self.gold = labels = checked_gold(gold)
         self.n_items = len(labels)
         self.entity_size = np.bincount(labels).astype(np.int64)
-        self.overlaps = Overlaps(self.n_items)
+        self.overlaps = Overlaps(self.n_items, self.entity_size.shape[0])
         self.shares = np.zeros(self.n_items, dtype=SHARE)
         self.share_of = np.zeros(self.n_items, dtype=np.int32)
         for item in range(self.n_items):

@@ -24,10 +24,16 @@ class Priced(Factor):
 @final
 class DensePairSum(Factor):
     def __init__(self, scores: Floats) -> None: ...
+    @property
+    def scores(self) -> memoryview: ...
 
 @final
 class SparsePairSum(Factor):
     def __init__(self, graph: PairGraph, scores: Floats) -> None: ...
+
+@final
+class AbsentPairs(Factor):
+    def __init__(self, graph: PairGraph) -> None: ...
 
 @final
 class Mass(Factor):

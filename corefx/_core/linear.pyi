@@ -1,10 +1,11 @@
 from typing import final
 
 import numpy as np
+from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
 from corefx._core.factors import Factor
-from corefx._core.pairs import PairGraph
+from corefx._core.pairs import FeatureRows, PairGraph
 from corefx._core.partition import ChangedPairs
 from corefx.arrays import Floats, Ints
 from corefx.engine.model import Problem
@@ -42,4 +43,5 @@ class LearnedLinks(BestLinks):
         scores: LinearScores,
     ) -> None: ...
 
+def pack_rows(rows: FeatureRows) -> NDArray[np.uint16] | None: ...
 def greedy_labels(graph: PairGraph, pair_scores: Floats, new_scores: Floats) -> Ints: ...

@@ -1,5 +1,6 @@
 from typing import final
 
+from numpy.typing import ArrayLike
 from typing_extensions import disjoint_base
 
 from corefx.arrays import Floats
@@ -20,5 +21,5 @@ class SplitMerge(Proposer):
 
 @final
 class AdaptiveSplitMerge(Proposer):
-    def __init__(self, n_items: int, rate: float = 1.0) -> None: ...
+    def __init__(self, n_items: int, rate: float = 1.0, start: ArrayLike | None = None) -> None: ...
     def affinity(self) -> Floats: ...

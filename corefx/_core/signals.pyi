@@ -18,7 +18,7 @@ class Signal:
 
 @final
 class Overlaps:
-    def __init__(self, n_items: int) -> None: ...
+    def __init__(self, n_items: int, n_entities: int) -> None: ...
 
 @disjoint_base
 class OverlapSignal(Signal):

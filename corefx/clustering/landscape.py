@@ -6,7 +6,15 @@ from operator import add
 import numpy as np
 
 from corefx._core.affinity import graph_guide, matrix_guide
-from corefx._core.factors import DensePairSum, Factor, Mass, OnePerSource, Priced, SparsePairSum
+from corefx._core.factors import (
+    AbsentPairs,
+    DensePairSum,
+    Factor,
+    Mass,
+    OnePerSource,
+    Priced,
+    SparsePairSum,
+)
 from corefx._core.guided import Guided
 from corefx._core.linear import greedy_labels
 from corefx._core.pairs import PairGraph
@@ -61,9 +69,8 @@ class ScoreLandscape:
         # Absent pairs are counted, as all pairs less those present, so that even an enormous
         # price takes no precision from the scores.
         if instance.counts is None:
-            less = np.full(len(self.by_slot), -1, dtype=np.float32)
-        else:
-            less = self.graph.by_slot(-instance.counts.data)
+            return [Priced(AbsentPairs(self.graph), instance.absent), present]
+        less = self.graph.by_slot(-instance.counts.data)
         absent = Mass(instance.masses, 1, NO_LIMIT) + SparsePairSum(self.graph, less)
         return [Priced(absent, instance.absent), present]
 

@@ -6,11 +6,19 @@ from itertools import accumulate
 from operator import add
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corefx._core.affinity import graph_guide, link_margins, matrix_guide
 from corefx._core.factors import Factor
 from corefx._core.guided import Guided
-from corefx._core.linear import BestLinks, LearnedLinks, LearnedPairSum, LinearScores, greedy_labels
+from corefx._core.linear import (
+    BestLinks,
+    LearnedLinks,
+    LearnedPairSum,
+    LinearScores,
+    greedy_labels,
+    pack_rows,
+)
 from corefx._core.pairs import FeatureRows, PairFeatures, PairGraph, StoredPairs
 from corefx._core.partition import ChangedPairs
 from corefx._core.setwise import SIZE_WEIGHTS, STATISTICS, Aggregates, Sizes, Tally
@@ -58,6 +66,11 @@ class Problem:
     @property
     def n_items(self) -> int:
         return self.graph.n_items
+
+    @cached_property
+    def packed_rows(self) -> NDArray[np.uint16] | None:
+        """A compact copy of stored features, where they allow one: walks read it much faster."""
+        return pack_rows(self.features.rows) if isinstance(self.features, StoredPairs) else None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,10 +7,10 @@ from typing import Protocol, TypeAlias
 
 import numpy as np
 
-from corefx._core.factors import Factor
+from corefx._core.factors import DensePairSum, Factor
 from corefx._core.guided import Guided
 from corefx._core.proposers import AdaptiveSplitMerge, Proposer, SingleFlip, SplitMerge
-from corefx._core.sampler import Walk
+from corefx._core.sampler import FlipWalk, Walk
 from corefx.arrays import Ints
 from corefx.engine.checks import MOST_STEPS, check_amount, check_count, check_name
 from corefx.errors import UsageError
@@ -100,7 +100,11 @@ def make_proposer(landscape: Landscape, search: Search) -> Proposer:
 
 def start_walk(landscape: Landscape, search: Search, seed: int, labels: Ints | None = None) -> Walk:
     """A walk at `labels`, or else at the search's start, with its schedule set."""
-    walk = Walk(landscape.factor(), make_proposer(landscape, search), stream(seed))
+    factor = landscape.factor()
+    if search.proposer == "single-flip" and isinstance(factor, DensePairSum):
+        walk: Walk = FlipWalk(factor, stream(seed))
+    else:
+        walk = Walk(factor, make_proposer(landscape, search), stream(seed))
     prepare(walk, landscape, search, seed, labels)
     return walk
 

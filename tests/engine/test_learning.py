@@ -1,3 +1,5 @@
+from itertools import cycle
+
 import numpy as np
 import pytest
 
@@ -82,7 +84,7 @@ def test_gold_hints_are_accepted_by_the_model_alone():
 @pytest.mark.parametrize("proposer", PROPOSERS)
 def test_the_smallest_problems(proposer, n_items, complete):
     problem, _ = random_problem(np.random.default_rng(0), n_items, complete)
-    for model, signal in zip(MODELS.values(), SIGNALS, strict=True):
+    for model, signal in zip(MODELS.values(), cycle(SIGNALS)):
         learner = Learner(model, Learning(signal=signal, gold_hints=0.1))
         search = Search(proposer=proposer, steps=50)
         learner.visit(problem, [0] * n_items, search, 0)

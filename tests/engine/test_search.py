@@ -3,7 +3,7 @@ import pytest
 
 from corefx._core.affinity import matrix_guide
 from corefx._core.partition import Partition
-from corefx._core.proposers import SingleFlip, SplitMerge
+from corefx._core.proposers import AdaptiveSplitMerge, SingleFlip, SplitMerge
 from corefx.clustering.landscape import score_landscape
 from corefx.engine import (
     FeatureRows,
@@ -140,3 +140,17 @@ BAD_INPUTS = {
 def test_bad_input_is_refused_before_a_kernel_runs(message):
     with pytest.raises(UsageError, match=message):
         BAD_INPUTS[message]()
+
+
+def test_adaptive_affinities_start_where_they_are_told():
+    start = np.array([[5, 2, -np.inf], [2, 5, 100], [-np.inf, 100, 5]])
+    affinity = AdaptiveSplitMerge(3, start=start).affinity()
+    assert affinity.tolist() == [[0, 2, -8], [2, 0, 8], [-8, 8, 0]]
+
+
+@pytest.mark.parametrize(
+    "start", [[[0, 1], [2, 0]], [[0, np.nan], [np.nan, 0]], [[0]], [["a", "b"], ["b", "a"]]]
+)
+def test_bad_starting_affinities_are_refused(start):
+    with pytest.raises(UsageError, match="starting affinities"):
+        AdaptiveSplitMerge(2, start=start)
