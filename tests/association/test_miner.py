@@ -65,7 +65,8 @@ def test_the_counts_are_those_of_the_paper(corpus, tmp_path, match_pronouns):
     for seed in range(ARTICLES):
         document = front_end.detect(front_end.annotate(tokenize(biography(seed))))
         markables = extraction.find_markables(document)
-        columns = {name: column.tolist() for name, column in markables.columns.items()}
+        names = "head", "core", "sentence", "is_pronoun", "is_reflexive", "number", "gender"
+        columns = {name: markables[name].tolist() for name in names}
         columns["word"] = [
             word.lower() for word in document.strings(document.form[columns["core"]])
         ]

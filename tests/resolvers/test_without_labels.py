@@ -137,7 +137,7 @@ def test_unsel_makes_the_same_model_when_the_entities_are_scrambled(table, tmp_p
 
 def test_unsel_resolves_a_name_that_its_teacher_has_never_seen(table):
     corpus = [parsed(*map(clause, ["loaf", "Einstein", "loaf", "he"]))] * 4
-    resolver = UnselResolver(preset="paper", associations=table, rounds=2).fit(corpus)
+    resolver = UnselResolver(preset="paper", associations=table).fit(corpus)
     assert labels(resolver, "Novoselov", "loaf", "he") == [0, 1, 0]
 
 
@@ -198,3 +198,17 @@ def test_unsel_passes_the_effort_on_to_its_learner():
 
     UnselResolver(associations=EMPTY, learner=Learner()).with_effort("low").predict(STORY)
     assert efforts == ["low"]
+
+
+def test_in_a_second_round_the_learner_is_its_own_teacher():
+    taught = []
+
+    class Learner(corefx.HeadMatchResolver):
+        def fit(self, documents, **settings):
+            taught.append(documents[0].mentions.entity.tolist())
+            return self
+
+    UnselResolver(associations=EMPTY, learner=Learner(), rounds=2).fit([STORY])
+    teachers = AInfResolver(associations=EMPTY), Learner()
+    assert taught == [teacher.predict(STORY).labels.tolist() for teacher in teachers]
+    assert taught[0] != taught[1]
