@@ -39,7 +39,11 @@ def command(
         ),
     ] = None,
     model: Annotated[
-        Path | None, typer.Option(help="The model that scores the corpus.  [default: English]")
+        Path | None,
+        typer.Option("--model", "-m", help="The model that scores the corpus.  [default: English]"),
+    ] = None,
+    source_format: Annotated[
+        str | None, typer.Option("--from", metavar="FORMAT", help="The corpus's format.")
     ] = None,
     documents: Annotated[
         int | None, typer.Option(min=1, help="Use only the corpus's first documents.")
@@ -86,7 +90,7 @@ def command(
     _check_destinations(output, plots, [corpus, model])
     shape = {"n_items": items, "cluster_size": cluster_size, "noise": noise, "seed": seed}
     chosen = {name: _find_proposer(name) for name in proposer or ()}
-    workload = _workload(corpus, model, documents, shape)
+    workload = _workload(corpus, source_format, model, documents, shape)
     with progress_bars() as progress, _blaming_plugins():
         report = lab.bench(
             workload,
@@ -121,17 +125,22 @@ def _check_destinations(output: Path | None, plots: Path | None, inputs: list[An
 
 
 def _workload(
-    corpus: str | None, model: Path | None, documents: int | None, shape: dict[str, Any]
+    corpus: str | None,
+    format: str | None,
+    model: Path | None,
+    documents: int | None,
+    shape: dict[str, Any],
 ) -> lab.Workload:
     given = {name: value for name, value in shape.items() if value is not None}
     if corpus is None:
-        if model or documents:
-            raise UsageError("--model and --documents need a corpus")
+        if format or model or documents:
+            raise UsageError("--from, --model and --documents need a corpus")
         return lab.synthetic(**given)
     if given:
         raise UsageError("--items, --cluster-size, --noise and --seed do not go with a corpus")
     try:
-        return lab.corpus(islice(corefx.read(corpus), documents), corefx.load(model))
+        chosen = islice(corefx.read(corpus, format=format), documents)
+        return lab.corpus(chosen, corefx.load(model))
     except InputError as error:
         raise InputError(error.cause, error.path or corpus, error.line) from None
 

@@ -82,7 +82,8 @@ def _table(key: list[Any], response: list[Any], smallest: int) -> Table:
         return Table(*count_overlaps(key, response, smallest))
     except TypeError:
         # Spans that come from JSON or NumPy are lists or arrays.
-        key, response = ([map(_hashable, cluster) for cluster in side] for side in (key, response))
+        key = [map(_hashable, cluster) for cluster in key]
+        response = [map(_hashable, cluster) for cluster in response]
         return Table(*count_overlaps(key, response, smallest))
 
 

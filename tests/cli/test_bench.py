@@ -72,3 +72,9 @@ def test_a_faulty_proposer_gets_one_line(cli, tmp_path, source, message):
 def test_bad_arguments(cli, arguments, message):
     status, out, err = cli("bench", *arguments)
     assert status != 0 and out == "" and message in err
+
+
+def test_a_corpus_format_can_be_named(cli):
+    arguments, columns = ("bench", "-", "-p", "guided", "--seeds", 1), "Tom (1)\nleft -\nHe (1)\n"
+    assert "--from" in cli(*arguments, stdin=columns).err
+    assert cli(*arguments, "--from", "conll2012", stdin=columns).status == 0
