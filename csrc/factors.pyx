@@ -197,10 +197,10 @@ cdef class AbsentPairs(Factor):
         cdef i32 index, item
         cdef i64 slot, left_behind = partition.size[move.source] - move.count
         cdef i64 change = move.count * (partition.size[move.target] - left_behind)
-        for index in range(move.count):
-            slot = self.graph.slots[partition.moved[index]]
-            if slot < 2 * self.graph.n_pairs:
-                prefetch(&self.graph.neighbour[slot])
+        for index in range(move.count if move.count > 1 else 0):
+            item = partition.moved[index]
+            for slot in range(self.graph.slots[item], self.graph.slots[item + 1]):
+                prefetch(&partition.label[self.graph.neighbour[slot]])
         for index in range(move.count):
             item = partition.moved[index]
             for slot in range(self.graph.slots[item], self.graph.slots[item + 1]):

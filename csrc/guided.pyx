@@ -97,13 +97,10 @@ cdef class Guided(Proposer):
             self.expect_turns(partition, self.item + 1)
 
     cdef inline void expect_turns(self, Partition partition, i32 item) noexcept nogil:
-        # Partners are fetched a turn before their labels, and labels before their clusters.
+        # Partners are fetched a turn before their labels.
         cdef i64 slot
         self.expect_partners(item + 2)
         prefetch(&partition.size[partition.label[item]])
-        prefetch(&partition.head[partition.label[item]])
-        for slot in range(self.guide.slots[item], self.guide.slots[item + 1]):
-            prefetch(&partition.size[partition.label[self.guide.partner[slot]]])
         for slot in range(self.guide.slots[item + 1], self.guide.slots[item + 2]):
             prefetch(&partition.label[self.guide.partner[slot]])
             prefetch(&self.guide.reach[slot])
@@ -170,9 +167,14 @@ cdef class Guided(Proposer):
         cdef i32 index, item, queued = 2, unreached = 0
         cdef double with_item, product = 1, log_chance = 0
         cdef bint joins
+        cdef i64 slot
         for index in range(count):
             self.side[self.members[index]] = WAITING
             self.expect_partners(self.members[index])
+        for index in range(count if self.dwell > 1 else 0):
+            item = self.members[index]
+            for slot in range(self.guide.slots[item], self.guide.slots[item + 1]):
+                prefetch(&self.side[self.guide.partner[slot]])
         self.queue[0], self.queue[1] = self.item, self.partner
         self.side[self.item], self.side[self.partner] = WITH_ITEM, WITH_PARTNER
         for index in range(count):

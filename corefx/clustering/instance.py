@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from corefx.arrays import Ints, Longs
-from corefx.clustering.inputs import Csr
+from corefx.clustering.inputs import Csr, later_items, summed_pairs
 
 # Enough scores to judge their scale by.
 SCALE_SAMPLE = 100_000
@@ -47,6 +47,26 @@ class Instance:
             counts=among(self.counts),
             forbidden=among(self.forbidden),
             sources=None if self.sources is None else self.sources[items],
+        )
+
+    def reordered(self, order: Ints) -> "Instance":
+        """The same sparse problem, with its items in this order."""
+        rank = np.empty_like(order)
+        rank[order] = np.arange(len(order))
+
+        def renamed(pairs: Csr | None) -> Csr | None:
+            if pairs is None:
+                return None
+            ends = rank[pairs.indices], rank[later_items(pairs)]
+            return summed_pairs(*ends, pairs.data, len(order))
+
+        return replace(
+            self,
+            scores=renamed(self.scores),
+            masses=self.masses[order],
+            counts=renamed(self.counts),
+            forbidden=renamed(self.forbidden),
+            sources=None if self.sources is None else self.sources[order],
         )
 
     def scale(self) -> float:

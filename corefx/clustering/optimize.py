@@ -14,7 +14,7 @@ from corefx.clustering import parts
 from corefx.clustering.constraints import Constraints, contract, read_start
 from corefx.clustering.inputs import ScoresLike, later_items, read_scores
 from corefx.clustering.instance import Instance
-from corefx.clustering.landscape import ScoreLandscape
+from corefx.clustering.landscape import LARGE, ScoreLandscape
 from corefx.engine.checks import MOST_STEPS, check_amount, check_count
 from corefx.engine.search import ProposerChoice, Search, start_walk
 
@@ -141,9 +141,12 @@ def anneal_parts(
     labels = np.arange(instance.n_items, dtype=np.int32)
 
     def work(index: int, stop: threading.Event) -> None:
-        items = pieces[index].items
+        part = pieces[index]
+        if separable and search.proposer == "guided" and len(part.items) >= LARGE:
+            part = parts.localized(part)
+        items = part.items
         placed = None if start is None else renumber(start[items])
-        walk = start_walk(ScoreLandscape(pieces[index].instance), search, streams[index], placed)
+        walk = start_walk(ScoreLandscape(part.instance), search, streams[index], placed)
         share = min(1.0, n_threads * len(items) / max(left[index], 1))
         seconds = (budget.deadline - time.monotonic()) * share
         anneal(walk, steps * len(items) // max(total, 1), seconds, stop)

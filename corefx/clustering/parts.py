@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from corefx._core.partition import components
+from corefx._core.partition import components, neighbourhoods
 from corefx.arrays import Bools, Ints, as_ints
 from corefx.clustering.inputs import Csr, later_items
 from corefx.clustering.instance import Instance
@@ -21,6 +21,8 @@ Task = TypeVar("Task")
 
 # The guided proposer stays within components, so small ones can share a walk and its set-up.
 GUIDED_BATCH = 2000
+# Items are put side by side in groups of up to this many, along so many of the best edges an item.
+NEIGHBOURHOOD, BEST_EDGES = 48, 3
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,21 @@ def split(instance: Instance, joining: Bools, proposer: ProposerChoice) -> list[
     bounds = np.flatnonzero(np.diff(batch[component[order]], prepend=-1, append=-1)).tolist()
     ordered = instance.select(order)
     return [Part(order[a:b], ordered.select(slice(a, b))) for a, b in pairwise(bounds)]
+
+
+def localized(part: Part) -> Part:
+    """A sparse part with likely mates side by side, so that a walk finds them in the cache."""
+    pairs, n_items = part.instance.scores, len(part.items)
+    weakest = max(pairs.nnz - BEST_EDGES * n_items, 0)
+    best = np.flatnonzero(
+        (pairs.data >= np.partition(pairs.data, weakest)[weakest]) & (pairs.data > 0)
+    )
+    # A positive float's top 16 bits order it well enough, and NumPy sorts those in linear time.
+    strength = (pairs.data[best].view(np.int32) >> 16).astype(np.int16)
+    best = best[np.argsort(-strength, kind="stable")]
+    ends = as_ints(pairs.indices[best]), later_items(pairs)[best]
+    order = as_ints(np.argsort(neighbourhoods(*ends, n_items, NEIGHBOURHOOD), kind="stable"))
+    return Part(part.items[order], part.instance.reordered(order))
 
 
 def seeds(seed: int, count: int) -> list[int]:

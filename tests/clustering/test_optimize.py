@@ -117,3 +117,24 @@ def test_ctrl_c_stops_every_thread(jobs):
         corefx.cluster(scores, proposer="single-flip", steps=10**17, jobs=jobs)
     timer.join()
     assert threading.active_count() <= threads
+
+
+def test_a_large_graph_keeps_its_constraints_and_start_when_its_items_are_reordered():
+    n_items = 12_000
+    name = np.random.default_rng(0).permutation(n_items)
+    groups = name.reshape(-1, 4)
+    first, second = (groups[:, ends].ravel() for ends in np.triu_indices(4, 1))
+    # Weak edges join the groups into one component.
+    scores = np.concatenate([np.ones(len(first)), np.full(len(groups) - 1, 0.01)])
+    edges = np.append(first, groups[:-1, 3]), np.append(second, groups[1:, 0]), scores
+    gold = np.argsort(name) // 4
+    assert corefx.cluster(edges, absent=-1, init=gold, steps=0).tolist() == gold.tolist()
+
+    sources = np.arange(n_items)
+    sources[groups[200:300, 0]] = groups[200:300, 1]
+    must, cannot = groups[:100, :2], groups[100:200, :2]
+    labels = corefx.cluster(edges, absent=-1, must_link=must, cannot_link=cannot, sources=sources)
+    together = labels[groups[:, 0]] == labels[groups[:, 1]]
+    assert together[:100].all()
+    assert not together[100:300].any()
+    assert together[300:].mean() > 0.99
