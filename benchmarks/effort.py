@@ -84,7 +84,9 @@ if __name__ == "__main__":
         "head match, gold syntax": point(with_baselines(corefx.load())["head-match"], KEY),
         "xrenner, gold syntax": xrenner(),
     }
-    rows = {f"{n}, {e}": p for n, points in curves.items() for e, p in zip(EFFORTS, points, strict=True)}
+    rows = {
+        f"{n}, {e}": p for n, points in curves.items() for e, p in zip(EFFORTS, points, strict=True)
+    }
     for name, (rate, conll) in (rows | others).items():
         print(f"{name}: {rate:,.0f} tokens/s, CoNLL F1 {conll:.1f}")
     draw(curves, others, spacy_rate())

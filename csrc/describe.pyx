@@ -1,11 +1,11 @@
 """Fills in the Mention record of each span."""
 
 cimport cython
-from libc.math cimport sqrt
 from libc.string cimport memcpy, memset
 
 from corefx._core cimport categories as c
 from corefx._core.hashing cimport scramble
+from corefx._core.interrupts cimport allow_interrupt
 from corefx._core.keyindex cimport KeyIndex
 from corefx._core.records cimport DIMENSIONS, Mention, Vector, put_in_bag
 from corefx._core.tokenfacts cimport Listed, StringFacts, Token, TokenFacts
@@ -19,7 +19,6 @@ cdef enum:
     EMPTY_NODE = 4      # a bit of Document.flags
     # Bounds the work for a mention that spans a whole paragraph.
     LONGEST_SCAN = 60
-    CONTEXT_REACH = 8
     CLAUSE_REACH = 4
     LARGEST_COUNT = 100
     # One bit of evidence, in the steps of WordKnowledge.traits.
@@ -68,6 +67,7 @@ def describe_spans(TokenFacts facts not None, const i32[::1] start, const i32[::
         facts.fill()
         voices.listen()
         for index in range(count):
+            allow_interrupt(index)
             mention = &mentions[index]
             memset(mention, 0, sizeof(Mention))
             mention.index, mention.ordinal = index, index + 1
@@ -79,10 +79,11 @@ def describe_spans(TokenFacts facts not None, const i32[::1] start, const i32[::
             add_voices(mention, facts, voices.at(head[index]))
             if known is not None:
                 add_knowledge(mention, facts, known)
-        add_order(mentions, count)
-        add_neighbour_keys(mentions, count, facts, scratch)
+        add_subject_keys(mentions, count, scratch)
         add_repeats(mentions, count, &mentions.key - <i64*>mentions, scratch)
         add_repeats(mentions, count, &mentions.content - <i64*>mentions, scratch)
+        add_history(mentions, count)
+        add_order(mentions, count)
     return result
 
 
@@ -112,10 +113,9 @@ cdef void add_anatomy(Mention* mention, TokenFacts facts) noexcept nogil:
     if mention.core > mention.head:
         mention.first_name, mention.last_name = head.word, core.word
     mention.upos, mention.xpos = head.upos, head.xpos
-    mention.stem, mention.ending = facts.strings[core.lemma_id].stem, spelling.ending
-    mention.shape, mention.acronym = spelling.shape, spelling.capitals
+    mention.ending, mention.shape = spelling.ending, spelling.shape
+    mention.acronym = spelling.capitals
     mention.first_word, mention.first_tag = tokens[mention.start].word, tokens[mention.start].upos
-    mention.last_word = tokens[mention.end - 1].word
     mention.determiner = tokens[inner_child(mention, tokens, c.DETERMINER)].word
     mention.possessor = tokens[inner_child(mention, tokens, c.POSSESSOR)].word
     mention.compound = tokens[inner_child(mention, tokens, c.COMPOUND)].lemma
@@ -254,7 +254,8 @@ cdef void add_words(Mention* mention, TokenFacts facts) noexcept nogil:
         put_in_bag(&mention.stems, facts.strings[token.lemma_id].stem)
     if not mention.is_pronoun:
         # "Cats and dogs" is no match for "cats".
-        mention.noun, mention.noun_stem = mention.core_lemma ^ mention.is_coordinated, mention.stem
+        mention.noun = mention.core_lemma ^ mention.is_coordinated
+        mention.noun_stem = facts.strings[facts.tokens[mention.core].lemma_id].stem
         put_in_bag(&mention.heads, mention.head_lemma)
         put_in_bag(&mention.heads, mention.core_lemma)
 
@@ -264,7 +265,7 @@ cdef void add_voices(Mention* mention, TokenFacts facts, const Turn* turn) noexc
     mention.has_speaker = facts.tokens[mention.head].speaker > 0
     mention.quotation, mention.is_quoted = turn.quotation, turn.quotation > 0
     mention.reporter_at, mention.turn = turn.reporter + 1, turn.number
-    mention.voice, mention.listener = turn.voice.identity, turn.listener.identity
+    mention.voice = turn.voice.identity
     if mention.form == c.I or mention.form == c.YOU or mention.role == c.VOCATIVE:
         party = &turn.voice if mention.form == c.I else &turn.listener
         mention.participant = party.identity
@@ -290,33 +291,10 @@ cdef void add_knowledge(Mention* mention, TokenFacts facts, KnownWords known) no
         mention.likely_gender = (c.MALE if he > max(she, it) + GENDER_MARGIN
                                  else c.FEMALE if she > max(he, it) + GENDER_MARGIN else 0)
     memcpy(&mention.core_vector, &known.vectors[core, 0], sizeof(Vector))
-    cdef i64 end = min(mention.end, mention.start + LONGEST_SCAN // 4)
-    average(facts.tokens, mention.start, end, known, &mention.mean_vector)
-    average(facts.tokens, max(mention.start - CONTEXT_REACH, 0),
-            min(end + CONTEXT_REACH, facts.size), known, &mention.context_vector)
-
-
-cdef void average(const Token* tokens, i64 start, i64 end, KnownWords known,
-                  Vector* mean) noexcept nogil:
-    cdef i16[DIMENSIONS] total
-    cdef const i8* vector
-    cdef i64 index
-    cdef i32 axis, square = 0
-    memset(total, 0, sizeof(total))
-    for index in range(start, end):
-        if is_content(&tokens[index]):
-            vector = &known.vectors[known.index.find(tokens[index].word), 0]
-            for axis in range(DIMENSIONS):
-                total[axis] += vector[axis]
-    for axis in range(DIMENSIONS):
-        square += total[axis] * total[axis]
-    cdef float scale = 127 / sqrt(square) if square else 0
-    for axis in range(DIMENSIONS):
-        mean.axes[axis] = <i8>(total[axis] * scale)
 
 
 cdef void add_order(Mention* mentions, i32 count) noexcept nogil:
-    cdef i64 furthest_end = 0, subjects = 0, pronouns = 0, personal = 0
+    cdef i64 furthest_end = 0, subjects = 0
     cdef i64[4] nouns_of_gender = [0, 0, 0, 0]
     cdef i64 gender
     cdef i32 index
@@ -327,35 +305,40 @@ cdef void add_order(Mention* mentions, i32 count) noexcept nogil:
         if not mentions[index].is_pronoun:
             mentions[index].noun_gender = gender
             nouns_of_gender[gender] += 1
-        pronouns += mentions[index].is_pronoun
-        personal += mentions[index].person < 3
-    for index in range(count):
-        mentions[index].pronoun_share = 10 * pronouns // count
-        mentions[index].personal_share = 20 * personal // count
         subjects += mentions[index].role == c.SUBJECT
         mentions[index].subjects_so_far = subjects
         mentions[index].is_nested = furthest_end >= mentions[index].end
         furthest_end = max(furthest_end, mentions[index].end)
 
 
-cdef void add_neighbour_keys(Mention* mentions, i32 count, TokenFacts facts,
-                             i32[::1] mention_at) noexcept nogil:
+cdef void add_subject_keys(Mention* mentions, i32 count, i32[::1] mention_at) noexcept nogil:
     cdef Mention* mention
-    cdef i32 index
+    cdef i32 index, subject
     mention_at[:] = -1
     for index in range(count):
         mention_at[mentions[index].head_at] = index
     for index in range(count):
         mention = &mentions[index]
-        mention.possessor_key = key_of(
-            mentions, mention_at[inner_child(mention, facts.tokens, c.POSSESSOR) + 1]
-        )
-        mention.governor_key = key_of(mentions, mention_at[mention.governor_at])
-        mention.subject_key = key_of(mentions, mention_at[mention.clause_subject_at])
+        subject = mention_at[mention.clause_subject_at]
+        if subject >= 0:
+            mention.subject_key = mentions[subject].key
+            mention.awaits_subject = subject > index
+            mention.awaited_key = mention.subject_key * mention.awaits_subject
 
 
-cdef inline i64 key_of(const Mention* mentions, i32 index) noexcept nogil:
-    return mentions[index].key if index >= 0 else 0
+cdef void add_history(Mention* mentions, i32 count) noexcept nogil:
+    # What earlier mentions with the same key say: "Lovelace" is as female as "Ada Lovelace".
+    cdef Mention* mention
+    cdef const Mention* earlier
+    cdef i32 index
+    for index in range(count):
+        mention = &mentions[index]
+        mention.times_subject = mention.role == c.SUBJECT
+        if mention.key_previous:
+            earlier = &mentions[mention.key_previous - 1]
+            mention.times_subject = min(mention.times_subject + earlier.times_subject, 4)
+            if mention.form == c.NAME and not (mention.gender or mention.first_name):
+                mention.likely_gender = earlier.likely_gender or mention.likely_gender
 
 
 cdef struct Repeats:

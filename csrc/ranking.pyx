@@ -6,6 +6,7 @@ from libc.math cimport exp, expf, sqrtf
 from corefx._core.candidates cimport Finder
 from corefx._core.categories cimport I
 from corefx._core.comparisons cimport MOST_COMPARISONS, Comparer
+from corefx._core.interrupts cimport allow_interrupt
 from corefx._core.layers cimport ROW_WIDTH, Encoder, outcome_rows, project, rectified_dot
 from corefx._core.pairs cimport PairFeatures
 from corefx._core.records cimport Mention
@@ -33,6 +34,7 @@ def assign_types(i64[:, ::1] mentions, Encoder encoder not None, const float[:, 
     cdef Mention* mention
     with nogil:
         for index in range(mentions.shape[0]):
+            allow_interrupt(index)
             encoder.encode(&mentions[index, 0], units)
             project(units, ROW_WIDTH, &output[0, 0], odds)
             best, total = 0, 0
@@ -99,6 +101,7 @@ cdef class LinkScorer:
         cdef double total
         with nogil:
             for mention in range(count):
+                allow_interrupt(mention)
                 begin = size
                 found = finder.find(mention, &links.earlier[begin])
                 self.score(mentions, &parent[0], mention, &links.earlier[begin], found,

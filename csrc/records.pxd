@@ -26,8 +26,8 @@ cdef struct Mention:
     # in _at hold a token index plus one. Counts and distances come in ever coarser buckets.
     i64 index, ordinal, start, end, head, head_at
     i64 core            # the head token, or the last word of a name
-    i64 head_word, head_lemma, core_word, core_lemma, stem, ending, shape, upos, xpos
-    i64 first_word, first_tag, last_word, determiner, possessor, compound, modifier
+    i64 head_word, head_lemma, core_word, core_lemma, ending, shape, upos, xpos
+    i64 first_word, first_tag, determiner, possessor, compound, modifier
     i64 first_name, last_name   # of a name with several words
     i64 is_coordinated, length, tail_length
     i64 form, kind, is_pronoun, pronoun, number, gender, person, is_possessive, is_reflexive
@@ -38,17 +38,19 @@ cdef struct Mention:
     i64 previous_word, previous_tag, next_word, next_tag
     i64 place_in_sentence, sentence_length, sentence_ending, place_in_document
     i64 is_nested, subjects_so_far
-    i64 pronoun_share, personal_share   # of all the mentions: a sign of the genre
     # Hashes of all its words, and of some of them
     i64 text, content, phrase, modifiers, tail, names, numbers, initials, acronym, noun, noun_stem
     # Speakers
-    i64 has_speaker, quotation, is_quoted, reporter_at, turn, voice, listener
+    i64 has_speaker, quotation, is_quoted, reporter_at, turn, voice
     i64 participant     # whom "I" or "you" stands for
     i64 voiced_pronoun  # a pronoun with, for "I", "we" and "you", the voice that says it
     # How its key (noun, voiced pronoun or text) and its content words recur
     i64 key, key_last_seen, key_before, key_after, key_previous, key_next
     i64 content_last_seen, content_before, content_after, content_previous, content_next
-    i64 possessor_key, governor_key, subject_key
+    i64 subject_key     # the key of its clause's subject
+    i64 awaited_key     # the same, if that subject is still to come: "In her youth, Ada..."
+    i64 awaits_subject
+    i64 times_subject   # of its key, so far
     # From word knowledge
     i64 coarse_class, middle_class, fine_class, head_class, governor_class, likely_gender
     i64 noun_gender     # the likely gender of a noun or name
@@ -57,7 +59,7 @@ cdef struct Mention:
     # From the entity-type classifier; sort is type and number together
     i64 type, sort, noun_sort
     Bag words, stems, phrase_words, modifier_words, name_words, heads, participant_names
-    Vector core_vector, mean_vector, context_vector, type_vector
+    Vector core_vector, type_vector
 
 
 cdef inline void put_in_bag(Bag* bag, i64 value) noexcept nogil:

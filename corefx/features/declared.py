@@ -16,6 +16,7 @@ _LOOKUPS = (
     Lookup("participant_names", "name_words", 1),
     Lookup("initials", "acronym", 1),
     Lookup("noun_gender", "gender", 3),
+    Lookup("key", "awaited_key", 1),
     Lookup("pronoun", "pronoun", 3),
 )
 
@@ -46,7 +47,7 @@ MENTION_COLUMNS = (
     *("deprel", "governor_lemma", "governor_tag", "governor_deprel", "has_copula", "preposition"),
     *("previous_word", "previous_tag", "next_word", "next_tag"),
     *("place_in_sentence", "sentence_length", "sentence_ending", "place_in_document"),
-    *("has_speaker", "is_quoted", "namesakes"),
+    *("has_speaker", "is_quoted", "namesakes", "awaits_subject", "times_subject"),
     *("key_last_seen", "key_before", "key_after"),
     *("content_last_seen", "content_before", "content_after"),
 )
@@ -99,6 +100,8 @@ COMPARISONS = (
     Comparison("subject of the antecedent", "match", "described_at", "head_at"),
     Comparison("antecedent is the clause's subject", "match", "head_at", "clause_subject_at"),
     Comparison("subject of the antecedent's clause", "match", "clause_subject_at", "head_at"),
+    Comparison("antecedent's head is that of the clause's subject", "match", "key", "subject_key"),
+    Comparison("antecedent's head is that of the coming subject", "match", "key", "awaited_key"),
     Comparison("same governor", "match", "governor_at"),
     Comparison("same governing word", "match", "governor_lemma"),
     Comparison("same word before", "match", "previous_word"),
@@ -113,6 +116,5 @@ COMPARISONS = (
     Comparison("names the antecedent's participant", "overlap", "participant_names", "name_words"),
     # Meaning
     Comparison("similar heads", "similarity", "core_vector"),
-    Comparison("similar words", "similarity", "mean_vector"),
     Comparison("similar types", "similarity", "type_vector"),
 )

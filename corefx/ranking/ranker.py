@@ -116,20 +116,29 @@ class Ranker:
         )
 
 
-def train_ranker(examples: Sequence[Example], rng: np.random.Generator) -> Ranker:
+def train_ranker(
+    examples: Sequence[Example],
+    rng: np.random.Generator,
+    comparisons: tuple[Comparison, ...] = COMPARISONS,
+) -> Ranker:
     """Raise the likelihood of any right antecedent, with Adam, a document a step."""
-    trainer = _Trainer(examples, rng)
+    trainer = _Trainer(examples, comparisons, rng)
     for document, rate in network.schedule(len(examples), _PASSES, _PEAK_RATE, rng):
         trainer.step(document, rate)
     return trainer.finish()
 
 
 class _Trainer:
-    def __init__(self, examples: Sequence[Example], rng: np.random.Generator) -> None:
-        self.examples, self.bases = examples, _bases(COMPARISONS)
+    def __init__(
+        self,
+        examples: Sequence[Example],
+        comparisons: tuple[Comparison, ...],
+        rng: np.random.Generator,
+    ) -> None:
+        self.examples, self.comparisons, self.bases = examples, comparisons, _bases(comparisons)
         corpus = [example.mentions for example in examples]
         self.encoder = network.EncoderTrainer(_INPUTS, corpus, min(len(corpus) // 15, 8), rng)
-        self.outcomes = network.Table(_count_outcomes(COMPARISONS), 0.1, rng)
+        self.outcomes = network.Table(_count_outcomes(comparisons), 0.1, rng)
         self.projections = [network.Table(WIDTH, 0.1, rng) for _ in range(2)]
         self.outputs = network.Table(2, 0.1, rng)
 
@@ -161,7 +170,7 @@ class _Trainer:
     def finish(self) -> Ranker:
         projections = np.stack([table.weights for table in self.projections])
         tables = map(network.rounded, (self.outcomes.weights, projections, self.outputs.weights))
-        return Ranker(COMPARISONS, self.encoder.finish(), *tables)
+        return Ranker(self.comparisons, self.encoder.finish(), *tables)
 
 
 def _loss_slope(scores: Floats, pairs: Candidates, is_right: Bools) -> Floats:
