@@ -305,6 +305,7 @@ cdef void add_order(Mention* mentions, i32 count) noexcept nogil:
         if not mentions[index].is_pronoun:
             mentions[index].noun_gender = gender
             nouns_of_gender[gender] += 1
+        mentions[index].document_size = bucket(count)
         subjects += mentions[index].role == c.SUBJECT
         mentions[index].subjects_so_far = subjects
         mentions[index].is_nested = furthest_end >= mentions[index].end

@@ -37,7 +37,7 @@ cdef struct Mention:
     i64 described_at    # the subject or object that it is the predicate of
     i64 previous_word, previous_tag, next_word, next_tag
     i64 place_in_sentence, sentence_length, sentence_ending, place_in_document
-    i64 is_nested, subjects_so_far
+    i64 is_nested, subjects_so_far, document_size
     # Hashes of all its words, and of some of them
     i64 text, content, phrase, modifiers, tail, names, numbers, initials, acronym, noun, noun_stem
     # Speakers
