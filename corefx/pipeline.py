@@ -138,7 +138,7 @@ class Pipeline:
         document = as_document(source, speakers, spans)
         if detects or not document.has_syntax:
             front_end = self._front_end or english_front_end()
-            document = front_end.annotate(document)
+            document = front_end.annotate(document, self.resolver._effort)
             document = front_end.detect(document) if detects else document
         prediction = self.resolver.predict(document)
         return prediction.apply_to(document), prediction

@@ -11,7 +11,8 @@ cdef class KeyIndex:
 
     cdef inline Py_ssize_t slot_of(self, u64 key) noexcept nogil:
         cdef Py_ssize_t slot = key >> self.shift
-        while self.slots[slot] and self.keys[self.slots[slot]] != key:
+        # One branch that is seldom taken, in place of two that cannot be predicted.
+        while (self.slots[slot] != 0) & (self.keys[self.slots[slot]] != key):
             slot = (slot + 1) & (self.slots.shape[0] - 1)
         return slot
 

@@ -12,6 +12,8 @@ from corefx.text.detector import Detector
 from corefx.text.syntax import Syntax
 
 VERSION = 1
+# How far behind the best parse each effort keeps others, against the stored setting.
+_BEAM_SCALES = {"low": 0.0, "normal": 1.0, "high": 2.5}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,9 +29,10 @@ class FrontEnd:
         if not 0 < self.threshold <= 1:
             raise UsageError(f"the mention threshold must lie in (0, 1], not {self.threshold}")
 
-    def annotate(self, document: Document) -> Document:
+    def annotate(self, document: Document, effort: str = "normal") -> Document:
         """The document with the tags, features, lemmas and parses that it lacked."""
-        return self.syntax.annotate(document)
+        gap = self.syntax.beam_gap * _BEAM_SCALES[effort]
+        return replace(self.syntax, beam_gap=gap).annotate(document)
 
     def detect(self, document: Document) -> Document:
         """An annotated document with detected mentions, and their heads, in place of its own."""
