@@ -3,6 +3,7 @@
 python -m benchmarks.resolver [accuracy] [knowledge] [paper] [training] [batch]
 """
 
+import json
 import resource
 import subprocess
 import sys
@@ -91,13 +92,19 @@ def paper() -> None:
 def training() -> None:
     import spacy
 
-    began = time.perf_counter()
+    def command(*arguments: object) -> str:
+        line = [sys.executable, "-m", "corefx", *map(str, arguments)]
+        return subprocess.run(line, check=True, capture_output=True, text=True).stdout
+
+    train, dev = (data_folder() / "gum" / f"{split}.conllu.gz" for split in ("train", "dev"))
     with tempfile.TemporaryDirectory() as folder:
-        corpus, model = data_folder() / "gum" / "train.conllu.gz", f"{folder}/gum.model"
-        command = [sys.executable, "-m", "corefx", "train", corpus, "-o", model]
-        subprocess.run(command, check=True, capture_output=True)
+        model, output, began = f"{folder}/gum.model", f"{folder}/out.conllu", time.perf_counter()
+        command("train", train, "-o", model)
+        seconds = time.perf_counter() - began
+        command("resolve", dev, "-m", model, "--mentions", "given", "-o", output)
+        result = 100 * json.loads(command("score", dev, output, "--json"))["conll"]
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6
-    print(f"corefx train, front end included: {time.perf_counter() - began:.0f} s, {peak:.2f} GB")
+    print(f"corefx train, front end included: {seconds:.0f} s, {peak:.2f} GB; scores {result:.2f}")
     parser = spacy.load("en_core_web_sm", exclude=["ner", "lemmatizer", "attribute_ruler"])
     texts = [" ".join(document.strings(document.form)) for document in gum("train")]
     rivals = {

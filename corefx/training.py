@@ -51,7 +51,7 @@ def train(
 
     `corpus` is a file or folder, or a list of those or of Documents. One without syntax borrows
     the English tagger and parser; `syntax` adds treebanks for them. `dev` is only scored, and
-    its scores go to `progress`. `thorough` trains a better front end, a few times as slowly.
+    its scores go to `progress`. `thorough` also prepares for snippets, a few times as slowly.
     `mentions="given"` prepares the model for given spans and not for detected ones.
     `settings`, such as `preset`, `passes` or `associations`, are the resolver's.
     """
@@ -78,7 +78,9 @@ def train(
             seed=seed,
             progress=progress,
         )
-        front_end, examples = trained.front_end, _examples(documents, trained, resolver, mentions)
+        ranks = isinstance(resolver, SampleRankResolver) and resolver._settings.preset == "default"
+        front_end = trained.front_end
+        examples = _examples(documents, trained, mentions, thorough and ranks)
     held_out = [front_end.annotate(document) for document in held_out]
     return Pipeline(resolver.fit(examples, dev=held_out, progress=progress), front_end)
 
@@ -139,7 +141,7 @@ def _borrowed_syntax(documents: list[Document], treebanks: list[Document]) -> Fr
 
 
 def _examples(
-    documents: list[Document], trained: Trained, resolver: Resolver, mentions: MentionSource
+    documents: list[Document], trained: Trained, mentions: MentionSource, with_excerpts: bool
 ) -> list[Document]:
     """What the resolver learns from.
 
@@ -152,7 +154,7 @@ def _examples(
         return list(map(_label, trained.detected(parsed), documents)) if detects else parsed
 
     examples = labelled([trained.front_end.annotate(document) for document in documents])
-    if isinstance(resolver, SampleRankResolver) and resolver._settings.preset == "default":
+    if with_excerpts:
         examples += (part for whole in labelled(trained.parsed) for part in excerpts(whole))
     return examples
 

@@ -21,8 +21,10 @@ def test_an_excerpt_keeps_its_sentences_trees_and_entities(data):
     for excerpt in cut:
         first = document.sentences().index(excerpt.sentences()[0])
         assert excerpt.sentences() == document.sentences()[first : first + 3]
-        skipped = int(document.mentions.start.searchsorted(document.sentence_starts[first]))
-        rows = slice(skipped, skipped + len(excerpt.mentions))
-        assert described(excerpt) == whole[rows]
+        row_of = {document.mentions.pieces(row)[0]: row for row in range(len(whole))}
+        shift = document.sentence_starts[first]
+        spans = zip(excerpt.mentions.start + shift, excerpt.mentions.end + shift, strict=True)
+        rows = [row_of[span] for span in spans]
+        assert described(excerpt) == [whole[row] for row in rows]
         pairs = zip(excerpt.mentions.entity, document.mentions.entity[rows], strict=True)
         assert all((a == c) == (b == d) for (a, b), (c, d) in itertools.combinations(pairs, 2))

@@ -39,7 +39,7 @@ def command(
         Literal["detect", "given"], Option(help="How the model will mostly be used.")
     ] = "detect",
     thorough: Annotated[
-        bool, Option("--thorough", help="Train a better front end, a few times as slowly.")
+        bool, Option("--thorough", help="Train longer, and on short excerpts too.")
     ] = False,
     associations: Annotated[
         str | None, Option(metavar="FILE", help="A table from `corefx mine`.")
