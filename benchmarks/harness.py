@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+TABLE_VARIABLE = "COREFX_BENCHMARK_TABLE"
+
 
 def data_folder() -> Path:
     folder = os.environ.get("COREFX_DATA")
@@ -22,3 +24,26 @@ def race(rivals: dict[str, Callable[[], object]], rounds: int = 3) -> dict[str, 
             run()
             best[name] = min(best[name], time.perf_counter() - began)
     return best
+
+
+def record(work: str, rival: str, figure: str, ours: str = "", theirs: str = "") -> None:
+    """Print one speed figure and, under `benchmarks.peers`, add it to the table."""
+    detail = f" ({ours} against {theirs})" if ours else ""
+    print(f"{work}, against {rival}: {figure}{detail}", flush=True)
+    if path := os.environ.get(TABLE_VARIABLE):
+        with Path(path).open("a", encoding="utf-8") as table:
+            table.write(f"| {work} | {rival} | {ours} | {theirs} | {figure} |\n")
+
+
+def record_rates(work: str, rival: str, unit: str, ours: float, theirs: float) -> None:
+    """Record two rates a second, and how many times as fast corefx is."""
+    shown = (f"{rate / 1e6:.3g}M" if rate >= 1e6 else f"{rate:,.0f}" for rate in (ours, theirs))
+    record(work, rival, times(ours / theirs), *(f"{rate} {unit}/s" for rate in shown))
+
+
+def record_seconds(work: str, rival: str, ours: float, theirs: float) -> None:
+    record(work, rival, times(theirs / ours), f"{ours:.3g} s", f"{theirs:.3g} s")
+
+
+def times(ratio: float) -> str:
+    return f"{ratio:.{0 if ratio >= 30 else 1 if ratio >= 3 else 2}f}×"

@@ -17,7 +17,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 import corefx
-from benchmarks.harness import data_folder
+from benchmarks.harness import data_folder, record_rates
 from benchmarks.pipeline_speed import NOT_PARSING
 from corefx.association.articles import read_articles
 
@@ -64,6 +64,6 @@ if __name__ == "__main__":
         sizes = [*map(int, sys.argv[1:]), COMPARED_ARTICLES]
         runs = {articles: mine(wikipedia, articles) for articles in sizes}
         theirs = runs[COMPARED_ARTICLES][0] / parse_with_spacy(wikipedia[0])
-    print(f"spaCy on {COMPARED_ARTICLES} articles: {theirs:,.0f} tokens/s")
     for articles, (tokens, taken) in runs.items():
-        print(f"Mining {articles:,} articles: {tokens / taken / theirs:.1f}x spaCy")
+        work = f"Mining {articles:,} articles, text to table"
+        record_rates(work, "spaCy's small tagger and parser", "tokens", tokens / taken, theirs)

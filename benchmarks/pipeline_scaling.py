@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import corefx
-from benchmarks.harness import race
+from benchmarks.harness import race, record, record_seconds
 from benchmarks.texts import raw_texts
 
 # Each copy adds three mentions of one entity.
@@ -39,7 +39,7 @@ def cores() -> None:
 
     seconds = race({"one": lambda: run(1), "two": lambda: run(2)})
     one, two = seconds.values()
-    print(f"Resolving on 2 cores against 1: {two:.2f} s against {one:.2f} s: {one / two:.2f}x")
+    record_seconds("Resolving on 2 cores", "1 core", two, one)
 
 
 def long_text(words: int) -> str:
@@ -75,8 +75,10 @@ def length() -> None:
         print(
             f"{tokens:,} tokens, largest entity {largest:,}: {seconds:.2f} s, +{megabytes:.0f} MB"
         )
-    tokens, _, seconds, megabytes = (long / short for short, long in zip(*runs, strict=True))
-    print(f"{tokens:.1f}x the tokens: {seconds:.1f}x the time, {megabytes:.1f}x the added memory")
+    (few, _, quick, small), (many, largest, slow, large) = runs
+    work, rival = f"One document of {many:,} tokens, an entity of {largest:,}", f"{few:,} tokens"
+    record(work, rival, f"{slow / quick:.1f}× the time", f"{slow:.2f} s", f"{quick:.2f} s")
+    record(work, rival, f"{large / small:.1f}× the memory", f"{large:.0f} MB", f"{small:.0f} MB")
 
 
 def _resolve_batch() -> list[tuple[int, float]]:

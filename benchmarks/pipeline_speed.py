@@ -11,21 +11,12 @@ import time
 from collections import Counter
 
 import corefx
-from benchmarks.harness import race
+from benchmarks.harness import race, record, record_rates, record_seconds
 from benchmarks.texts import conllu_documents, raw_texts
 from corefx.inputs import as_document
 
 NOT_PARSING = ["attribute_ruler", "lemmatizer", "ner"]
 SENTENCE = "Ada lost her keys."
-
-
-def report(title: str, seconds: dict[str, float], tokens: int | None = None) -> None:
-    (_, ours), (peer, theirs) = seconds.items()
-    shown = (
-        f"{name} {tokens / taken:,.0f} tokens/s" if tokens else f"{name} {taken:.2f} s"
-        for name, taken in seconds.items()
-    )
-    print(f"{title}: {', '.join(shown)}: {theirs / ours:.1f}x {peer}")
 
 
 def clusters_of(pipeline: corefx.Pipeline, inputs) -> list:
@@ -41,7 +32,9 @@ def text() -> None:
         "corefx": lambda: clusters_of(pipeline, texts),
         "spaCy": lambda: list(nlp.pipe(texts)),
     }
-    report("Raw text to clusters", race(rivals), sum(len(as_document(text)) for text in texts))
+    tokens = sum(len(as_document(text)) for text in texts)
+    rates = (tokens / seconds for seconds in race(rivals).values())
+    record_rates("Raw text to clusters", "spaCy's small tagger and parser", "tokens", *rates)
 
 
 def start_up() -> None:
@@ -55,27 +48,34 @@ def start_up() -> None:
         name: lambda code=code: subprocess.run([sys.executable, "-c", code], check=True, env=env)
         for name, code in programs.items()
     }
-    report("Import, load and resolve a sentence", race(rivals, rounds=5))
+    seconds = race(rivals, rounds=5).values()
+    record_seconds("Import, load and resolve a sentence", "spaCy's import and load", *seconds)
 
 
-def parsed() -> None:
-    """Both start from the lines of a parse, and find their own mentions."""
+def xrenner_rules():
     from xrenner import Xrenner
 
     rules = Xrenner(no_seq=True, rule_based=True)
     rules.lex.filters["force_single_type_chains"] = False
+    return rules
+
+
+def parsed() -> None:
+    """Both start from the lines of a parse, and find their own mentions."""
+    rules = xrenner_rules()
     # xrenner is slow enough that a third of the documents takes ten seconds.
-    parses = [_words_only(lines) for lines in conllu_documents("gum/dev.conllu.gz")[::3]]
+    parses = [words_only(lines) for lines in conllu_documents("gum/dev.conllu.gz")[::3]]
     file, pipeline = "".join(f"# newdoc\n{parse}" for parse in parses).encode(), corefx.load()
     rivals = {
         "corefx": lambda: clusters_of(pipeline, corefx.read(io.BytesIO(file))),
         "xrenner": lambda: [rules.analyze(parse, "conll") for parse in parses],
     }
     tokens = sum(map(len, corefx.read(io.BytesIO(file))))
-    report("Parsed input to clusters", race(rivals, rounds=2), tokens)
+    rates = (tokens / seconds for seconds in race(rivals, rounds=2).values())
+    record_rates("Parsed input to clusters", "xrenner", "tokens", *rates)
 
 
-def _words_only(lines: str) -> str:
+def words_only(lines: str) -> str:
     rows = (line.split("\t") for line in lines.splitlines())
     return "".join(
         "\t".join([*row[:8], "_", "_\n"]) if row[0] else "\n"
@@ -99,8 +99,9 @@ def stages() -> None:
         items = [step(item) for item in items]
         seconds[name] = time.process_time() - began
     tokens = sum(map(len, items))
-    shown = (f"{name} {1e6 * taken / tokens:.2f}" for name, taken in seconds.items())
-    print(f"Microseconds a token: {', '.join(shown)}")
+    for name, taken in seconds.items():
+        ours, whole = (f"{1e6 * part / tokens:.2f} µs a token" for part in (taken, seconds.total()))
+        record(f"Stage: {name}", "all stages", f"{taken / seconds.total():.0%}", ours, whole)
 
 
 PARTS = {"text": text, "start-up": start_up, "parsed": parsed, "stages": stages}

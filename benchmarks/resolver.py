@@ -15,7 +15,7 @@ import numpy as np
 from scipy import stats
 
 import corefx
-from benchmarks.harness import data_folder, race
+from benchmarks.harness import data_folder, race, record_seconds
 from corefx import Document, Prediction, SampleRankResolver
 from corefx._core.linear import greedy_labels
 from corefx.arrays import Ints
@@ -111,10 +111,8 @@ def training() -> None:
         "corefx": lambda: SampleRankResolver().fit(gum("train")),
         "spaCy": lambda: sum(map(len, parser.pipe(texts, batch_size=8))),
     }
-    ours, theirs = race(rivals, rounds=1).values()
-    print(
-        f"training the resolver: {ours:.1f} s, {ours / theirs:.2f}× spaCy's parse ({theirs:.1f} s)"
-    )
+    seconds = race(rivals, rounds=1).values()
+    record_seconds("Training the resolver on GUM", "spaCy parsing that text", *seconds)
 
 
 def batch() -> None:
@@ -123,7 +121,7 @@ def batch() -> None:
         SampleRankResolver.fit_many(resolvers, gum("train"), jobs=jobs)
 
     one, two = race({"one": lambda: fit(1), "two": lambda: fit(2)}, rounds=1).values()
-    print(f"batch training of 2 seeds: {one:.1f} s on 1 core, {two:.1f} s on 2: {one / two:.2f}×")
+    record_seconds("Batch training of 2 seeds on 2 cores", "1 core", two, one)
 
 
 if __name__ == "__main__":
