@@ -110,7 +110,7 @@ class Document:
 
         Paragraphs and spacing stay only where they come from raw text, not from an annotator.
         """
-        flags = self.flags if self.text is not None else self.flags & EMPTY_NODE
+        flags = self.flags if self.text is not None else self.flags & np.uint8(EMPTY_NODE)
         return replace(self, mentions=self.mentions.spans_only(), flags=flags, meta={}, source=None)
 
     def strings(self, column: Ints) -> list[str]:

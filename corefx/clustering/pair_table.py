@@ -38,7 +38,7 @@ class PairTable:
             check_count("n_items", n_items, 0, MOST_ITEMS)
         if pairs is None:
             n_items = _items_with_all_pairs(rows.shape[0], n_items)
-            first, second = np.triu_indices(n_items, 1)
+            first, second = map(as_ints, np.triu_indices(n_items, 1))
         else:
             first, second = _checked_pairs(pairs, rows.shape[0], n_items)
             n_items = int(second.max(initial=-1)) + 1 if n_items is None else n_items

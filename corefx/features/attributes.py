@@ -11,7 +11,7 @@ import numpy as np
 
 from corefx._core.describe import RECORD, KnownWords, describe_spans
 from corefx._core.tokenfacts import TokenFacts
-from corefx.arrays import Bools, Longs
+from corefx.arrays import Bools, Ints, Longs
 from corefx.association.words import WordKnowledge
 from corefx.document import Document
 from corefx.errors import UsageError
@@ -65,6 +65,11 @@ class Attributes:
 
     def __getitem__(self, name: str) -> Longs:
         return self.rows[:, locate(self.layout, name, "column").offset].copy()
+
+    def at(self, indices: Ints, name: str) -> Longs:
+        """A column's values for some mentions, without copying all of it."""
+        values: Longs = self.rows[indices, locate(self.layout, name, "column").offset]
+        return values
 
     def add(self, **columns: Longs | Bools) -> None:
         """Add columns under new names."""

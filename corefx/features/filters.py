@@ -49,7 +49,7 @@ class Filter:
             places = np.arange(len(first))
         (codes,) = compare(mentions, [self.comparison], first[places], second[places])
         rejects = np.array([outcome not in self.allows for outcome in self.comparison.outcomes])
-        return places[rejects.take(codes)]
+        return places.compress(rejects.take(codes))
 
     def _flags(self, mentions: Attributes, name: str) -> Bools:
         if name not in mentions.layout:

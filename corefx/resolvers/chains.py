@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corefx._core.linking import best_pairs, merge_chains
-from corefx.arrays import Bytes, Doubles, Ints, renumber
+from corefx.arrays import Bytes, Doubles, Ints, Longs, renumber
 from corefx.features.attributes import Attributes
 from corefx.features.categories import Form
 from corefx.resolvers.base import Prediction
@@ -25,8 +25,8 @@ class Links(NamedTuple):
     second: Ints
     score: Doubles
 
-    def take(self, places: np.typing.ArrayLike) -> Links:
-        return Links(*(np.take(column, places) for column in self))  # type: ignore[call-overload]
+    def take(self, places: Ints | Longs) -> Links:
+        return Links(self.first[places], self.second[places], self.score[places])
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ import numpy as np
 from corefx.arrays import Bools, Doubles, Ints, Longs, as_ints
 from corefx.association.table import AssociationTable
 from corefx.association.words import TRAIT_STEPS_PER_BIT, TRAITS
-from corefx.features.attributes import Attributes, locate
+from corefx.features.attributes import Attributes
 from corefx.features.categories import Form, Number, Role
 from corefx.features.templates import OPERATORS, Comparison, compare
 from corefx.features.tokens import StringTable, folded_hashes
@@ -52,10 +52,10 @@ class Pairs:
     second: Ints
 
     def earlier(self, name: str) -> Longs:
-        return self.mentions.rows[self.first, locate(self.mentions.layout, name, "column").offset]
+        return self.mentions.at(self.first, name)
 
     def later(self, name: str) -> Longs:
-        return self.mentions.rows[self.second, locate(self.mentions.layout, name, "column").offset]
+        return self.mentions.at(self.second, name)
 
     def code(self, operator: str, name: str, other: str = "") -> Any:
         comparison = Comparison(name, operator, name, other)

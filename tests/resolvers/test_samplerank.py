@@ -93,6 +93,7 @@ def changed(state, path, change):
     [
         lambda value: "junk",
         lambda value: -1,
+        lambda value: 1e300,
         lambda value: value[:-1] if isinstance(value, list | np.ndarray) else None,
         lambda value: value[:0] if isinstance(value, list | np.ndarray) else [],
         lambda value: [*value[:-1], "type_vector"] if isinstance(value, list) else value,
@@ -162,6 +163,7 @@ def test_two_given_speakers_are_two_people():
         {"preset": "best"},
         {"update": "sgd"},
         {"steps": -1},
+        {"steps": 10**12},
         {"passes": 0},
         {"seed": -1},
         {"signal": 3},

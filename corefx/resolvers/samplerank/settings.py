@@ -14,6 +14,9 @@ from corefx.resolvers.samplerank.paper import PaperDesign
 from corefx.resolvers.samplerank.ranked import RankedDesign
 
 DESIGNS: dict[str, type[Design]] = {"default": RankedDesign, "paper": PaperDesign}
+# Far above real use; they keep a damaged model from walking for ever.
+MOST_STEPS = 100_000_000
+MOST_STEPS_PER_MENTION = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,14 @@ class Settings:
     decoding: Search
     passes: int
     seed: int
+
+    def __post_init__(self) -> None:
+        for search in (self.training, self.decoding):
+            if search.steps > MOST_STEPS or search.steps_per_item > MOST_STEPS_PER_MENTION:
+                raise UsageError(
+                    f"steps may be at most {MOST_STEPS:,}, and steps_per_mention at most "
+                    f"{MOST_STEPS_PER_MENTION:,}"
+                )
 
     @property
     def design(self) -> type[Design]:
@@ -84,6 +95,6 @@ class Settings:
             training, decoding = (
                 Search(**state.value(name, dict)) for name in ("training", "decoding")
             )
+            return replace(chosen, training=training, decoding=decoding)
         except (TypeError, UsageError) as error:
             raise state.damaged(str(error)) from None
-        return replace(chosen, training=training, decoding=decoding)
