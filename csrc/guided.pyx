@@ -97,10 +97,11 @@ cdef class Guided(Proposer):
             self.expect_turns(partition, self.item + 1)
 
     cdef inline void expect_turns(self, Partition partition, i32 item) noexcept nogil:
-        # Partners are fetched a turn before their labels.
+        # Partners are fetched a turn before their labels, and those before their clusters.
         cdef i64 slot
         self.expect_partners(item + 2)
-        prefetch(&partition.size[partition.label[item]])
+        for slot in range(self.guide.slots[item], self.guide.slots[item + 1]):
+            prefetch(&partition.size[partition.label[self.guide.partner[slot]]])
         for slot in range(self.guide.slots[item + 1], self.guide.slots[item + 2]):
             prefetch(&partition.label[self.guide.partner[slot]])
             prefetch(&self.guide.reach[slot])
