@@ -122,13 +122,16 @@ cdef class ChangedPairs:
     def __init__(self, PairGraph graph not None):
         self.graph = graph
         room = <i64>graph.n_items * graph.n_items // 4 if graph.complete else graph.n_pairs
-        self.pairs = np.empty(room, dtype=PAIR)
+        self.pairs = np.empty(room + 1, dtype=PAIR)
 
     cdef void find(self, Partition partition) noexcept nogil:
         if self.serial == partition.serial:
             return
         self.serial, self.count = partition.serial, 0
-        if self.graph.complete:
+        if self.graph.complete and partition.move.count == 1:
+            self.n_joined = add_mates(self, partition, partition.move.target, 0)
+            self.count = add_mates(self, partition, partition.move.source, self.n_joined)
+        elif self.graph.complete:
             self.add_crossing(partition, partition.move.target)
             self.n_joined = self.count
             self.add_crossing(partition, partition.move.source)
@@ -165,6 +168,18 @@ cdef class ChangedPairs:
                 self.pairs[place] = Pair(min(item, other), max(item, other), self.graph.pair[slot])
                 count += 1
         self.n_joined, self.count = joined, count
+
+
+cdef inline i64 add_mates(ChangedPairs changed, Partition partition, i32 cluster,
+                          i64 count) noexcept nogil:
+    # `add_crossing` for one moved item, without branches: its pair with itself is overwritten.
+    cdef i32 first, second, item = partition.moved[0], other = partition.head[cluster]
+    while other != NONE:
+        first, second = min(item, other), max(item, other)
+        changed.pairs[count] = Pair(first, second, changed.graph.starts[second] + first)
+        count += other != item
+        other = partition.next[other]
+    return count
 
 
 def components(const i32[::1] first not None, const i32[::1] second not None, i32 n_items):
