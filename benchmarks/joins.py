@@ -10,7 +10,6 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.resolver import conll, fitted, gum
-from corefx._core.layers import PairLayer
 from corefx._core.linear import greedy_labels
 from corefx._core.proposers import AdaptiveSplitMerge
 from corefx.arrays import Doubles, Ints
@@ -19,8 +18,8 @@ from corefx.engine import PairGraph, run, start_walk
 from corefx.features.attributes import Attributes, describe
 from corefx.features.declared import COMPARISONS
 from corefx.features.templates import Comparison
-from corefx.ranking import ranker
 from corefx.ranking.ranker import Example, Ranker, train_ranker
+from tests.reference.features import link_scores
 
 SEEDS = range(3)
 SCORE_EDGES = (1e-9, 0.003, 0.01, 0.03, 0.1, 0.2, 0.4, 0.7)
@@ -43,12 +42,9 @@ def with_scores(table: AssociationTable, example: Example) -> Example:
 
 def greedy(model: Ranker, example: Example) -> Ints:
     mentions, pairs, codes, _ = example
-    units = model.encoder.encode(*model.encoder.kernel.read(mentions.rows))
-    sides, bases = ranker._sides(units, model.projections), ranker._bases(model.comparisons)
-    layer = PairLayer(model.outcomes, bases, sides, model.outputs[0])
     graph = PairGraph(len(mentions), pairs.starts, pairs.first)
-    link_scores = layer.score(codes, pairs.first, pairs.second)
-    return greedy_labels(graph, link_scores, ranker._newness(units, model.outputs))
+    log_odds = link_scores(model, mentions, pairs.first, pairs.second, codes).astype(np.float32)
+    return greedy_labels(graph, log_odds, np.zeros(len(mentions), dtype=np.float32))
 
 
 def as_a_feature(table: AssociationTable) -> None:

@@ -34,6 +34,15 @@ cdef class Encoder:
 cdef void project(const float* inputs, int count, const float* table, float* out) noexcept nogil
 
 
+cdef inline int find_nonzero(const float* values, int count, i32* rows,
+                             float* scales) noexcept nogil:
+    cdef int found = 0, index
+    for index in range(count):
+        rows[found], scales[found] = index, values[index]
+        found += values[index] != 0
+    return found
+
+
 cdef inline int outcome_rows(const u8* codes, const i32* bases, int count,
                              i32* rows) noexcept nogil:
     # The table row of each comparison's outcome; code 0 has none.

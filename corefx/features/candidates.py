@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corefx._core.candidates import LOOKUP, Finder
-from corefx.arrays import Bools, Doubles, Floats, Ints, Longs
+from corefx.arrays import Ints, Longs
 from corefx.features.attributes import BUILT_IN, Attributes, locate
 
 
@@ -29,11 +29,6 @@ class Candidates:
     """Where each mention's pairs start, and then the number of pairs."""
     first: Ints
     second: Ints
-
-    def total(self, values: Bools | Floats | Doubles) -> Doubles:
-        """The sum over each mention's candidates."""
-        totals = np.bincount(self.second, values, len(self.starts) - 1)
-        return totals.astype(np.float64, copy=False)
 
 
 class Reach:

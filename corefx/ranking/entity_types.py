@@ -9,10 +9,10 @@ from typing import Self
 
 import numpy as np
 
-from corefx._core import layers, ranking
+from corefx._core import backprop, ranking
 from corefx._core.layers import WIDTH
 from corefx.archive import Section, State
-from corefx.arrays import Floats, Ints
+from corefx.arrays import Floats, Ints, as_ints
 from corefx.features.attributes import Attributes
 from corefx.features.declared import TYPE_COLUMNS
 from corefx.mentions import Mentions
@@ -20,6 +20,8 @@ from corefx.ranking import network
 
 # Type 0 is "none", and the "cross" operator takes values below 16.
 MOST_TYPES = 15
+_PASSES = 4
+_PEAK_RATE = 0.01
 _INPUTS = network.Inputs(TYPE_COLUMNS, ("core_vector",))
 
 
@@ -50,20 +52,15 @@ class TypeClassifier:
     ) -> Self:
         number_of = {name: number for number, name in enumerate(names)}
         targets = [
-            np.array([*(number_of.get(name, -1) for name in mentions.type_names), -1])[
-                mentions.type
-            ]
-            for mentions in labelled
+            as_ints([*(number_of.get(name, -1) for name in gold.type_names), -1])[gold.type]
+            for gold in labelled
         ]
         encoder = network.EncoderTrainer(_INPUTS, corpus, 2 if len(corpus) > 20 else 1, rng)
         output = network.Table(WIDTH, 0, rng)
-        for document, rate in network.schedule(len(corpus), 4, 0.01, rng):
-            units, target = encoder.forward(document), targets[document]
-            slope = np.zeros_like(units)
-            slope[:, : len(names)] = _beliefs(units, output.weights, len(names))
-            slope[np.arange(len(target)), target] -= 1
-            slope[target < 0] = 0
-            encoder.backward(output.step_back(units, slope, rate), rate)
+        learner = backprop.TypeLearner(encoder.kernel, output.kernel, len(names))
+        for document, rate in network.schedule(len(corpus), _PASSES, _PEAK_RATE, rng):
+            learner.slopes(*encoder.documents[document], targets[document])
+            learner.step(rate)
         return cls(names, encoder.finish(), network.rounded(output.weights))
 
     def assign(self, mentions: Attributes) -> None:
@@ -88,11 +85,3 @@ class TypeClassifier:
             raise state.damaged(f"there must be from 1 to {MOST_TYPES} entity types")
         encoder = network.Encoder._from_state(state.section("encoder"))
         return cls(names, encoder, network.restored(state, "output", WIDTH))
-
-
-def _beliefs(units: Floats, output: Floats, n_types: int) -> Floats:
-    # With a row a type, NumPy reduces along long rows.
-    logits = np.ascontiguousarray(layers.multiply(units, output)[:, :n_types].T)
-    odds = np.exp(logits - logits.max(axis=0))
-    beliefs: Floats = (odds / odds.sum(axis=0)).T
-    return beliefs

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from corefx._core import layers
+from corefx._core import backprop, layers
 from corefx._core.layers import WIDTH
 from corefx.archive import Section, State
 from corefx.arrays import Floats, Hashes, Ints, as_ints
@@ -19,7 +19,6 @@ from corefx.errors import UsageError
 from corefx.features.attributes import BUILT_IN, Attributes, Shape, locate
 
 _WARM_UP_STEPS = 30
-_WEIGHT_DECAY = 0.1
 _FEATURE_DROPOUT = 0.25
 _UNIT_DROPOUT = 0.2
 
@@ -36,21 +35,11 @@ class Table:
     """Rows of WIDTH weights, with their gradients and Adam's averages."""
 
     def __init__(self, rows: int, spread: float, rng: np.random.Generator) -> None:
-        self._tables = aligned_zeros(4, rows, WIDTH)
-        self.weights: Floats = self._tables[0]
-        self.gradient: Floats = self._tables[1]
+        arrays = aligned_zeros(4, rows, WIDTH)
+        self.weights: Floats = arrays[0]
+        self.gradient: Floats = arrays[1]
         self.weights[:] = rng.normal(0, spread, (rows, WIDTH))
-        self._every_row = np.arange(rows, dtype=np.int32)
-
-    def step(self, rate: float, rows: Ints | None = None) -> None:
-        layers.adam(self._tables, self._every_row if rows is None else rows, rate, _WEIGHT_DECAY)
-
-    def step_back(self, inputs: Floats, slope: Floats, rate: float) -> Floats:
-        """Learn from the slope at `inputs @ weights`, and return the slope at the inputs."""
-        layers.add_outer(self.gradient, inputs, slope)
-        before = layers.multiply(slope, np.ascontiguousarray(self.weights.T))
-        self.step(rate)
-        return before
+        self.kernel = backprop.Table(arrays)
 
 
 def schedule(
@@ -106,9 +95,8 @@ class Encoder:
 
     def encode(self, rows: Ints, dense: Floats) -> Floats:
         """The units of mentions, from what `kernel.read` gives."""
-        units = layers.multiply(dense, self.mixer)
-        layers.embed(self.embeddings, rows, units)
-        return np.maximum(units, 0, out=units)
+        units: Floats = np.maximum(self.embeddings[rows].sum(axis=1) + dense @ self.mixer, 0)
+        return units
 
     def _to_state(self) -> State:
         return {
@@ -133,7 +121,7 @@ class Encoder:
 
 
 class EncoderTrainer:
-    """An encoder being trained with dropout: call `forward`, then `backward`, for a document."""
+    """An encoder to be trained with dropout, and each document's inputs to it."""
 
     def __init__(
         self, inputs: Inputs, corpus: Sequence[Attributes], rarest: int, rng: np.random.Generator
@@ -146,39 +134,19 @@ class EncoderTrainer:
         self._embeddings, self._mixer = Table(len(keys), 0.05, rng), Table(inputs.n_dense, 0.1, rng)
         self._embeddings.weights[0] = 0
         self._live = Encoder(inputs, keys, self._embeddings.weights, self._mixer.weights)
-        self._rows, self._dense = zip(
-            *(self._live.kernel.read(m.rows) for m in corpus), strict=True
+        self.documents = [self._live.kernel.read(mentions.rows) for mentions in corpus]
+        self.kernel = backprop.EncoderLearner(
+            self._embeddings.kernel,
+            self._mixer.kernel,
+            (_FEATURE_DROPOUT, _UNIT_DROPOUT),
+            (max(map(len, corpus)), len(columns)),
+            int(rng.integers(2**63)),
         )
-        self._touched = [
-            as_ints(np.flatnonzero(np.bincount(r.ravel())[1:]) + 1) for r in self._rows
-        ]
-        self._rng = rng
-
-    def forward(self, document: int) -> Floats:
-        self._document = document
-        self._kept_rows = self._rows[document] * self._keep(self._rows[document], _FEATURE_DROPOUT)
-        units = self._live.encode(self._kept_rows, self._dense[document])
-        self._gate = (self._keep(units, _UNIT_DROPOUT) & (units > 0)) * np.float32(
-            1 / (1 - _UNIT_DROPOUT)
-        )
-        units *= self._gate
-        return units
-
-    def backward(self, slope: Floats, rate: float) -> None:
-        slope *= self._gate
-        layers.scatter(self._embeddings.gradient, self._kept_rows, slope)
-        layers.add_outer(self._mixer.gradient, self._dense[self._document], slope)
-        self._embeddings.step(rate, self._touched[self._document])
-        self._mixer.step(rate)
 
     def finish(self) -> Encoder:
         live = self._live
         embeddings = rounded(live.embeddings * np.float32(1 - _FEATURE_DROPOUT))
         return Encoder(live.inputs, live.keys, embeddings, rounded(live.mixer))
-
-    def _keep(self, values: Ints | Floats, dropout: float) -> NDArray[np.bool_]:
-        noise = self._rng.bit_generator.random_raw(values.size // 8 + 1).view(np.uint8)
-        return (noise[: values.size] >= round(256 * dropout)).reshape(values.shape)
 
 
 def _distinct(keys: Hashes) -> Hashes:

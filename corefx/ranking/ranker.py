@@ -9,11 +9,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from corefx._core import layers
+from corefx._core import backprop
 from corefx._core.layers import WIDTH
 from corefx._core.ranking import Links, LinkScorer
 from corefx.archive import Section, State
-from corefx.arrays import Bools, Bytes, Doubles, Floats, Ints, as_ints
+from corefx.arrays import Bools, Bytes, Floats, Ints, as_ints
 from corefx.errors import UsageError
 from corefx.features.attributes import BUILT_IN, Attributes
 from corefx.features.candidates import Candidates, Reach
@@ -27,8 +27,6 @@ _PEAK_RATE = 0.007
 # Margins asked of the right answer over a wrong "new entity" and over a wrong antecedent.
 _FALSE_NEW_COST = 1.5
 _WRONG_LINK_COST = 1.0
-# Pairs with a smaller slope are left out of the backward pass: most of them.
-_NEGLIGIBLE_SLOPE = 2e-3
 
 
 class Example(NamedTuple):
@@ -122,76 +120,24 @@ def train_ranker(
     comparisons: tuple[Comparison, ...] = COMPARISONS,
 ) -> Ranker:
     """Raise the likelihood of any right antecedent, with Adam, a document a step."""
-    trainer = _Trainer(examples, comparisons, rng)
+    corpus = [example.mentions for example in examples]
+    encoder = network.EncoderTrainer(_INPUTS, corpus, min(len(corpus) // 15, 8), rng)
+    sizes = _count_outcomes(comparisons), WIDTH, WIDTH, 2
+    tables = [network.Table(size, 0.1, rng) for size in sizes]
+    learner = backprop.RankLearner(
+        encoder.kernel,
+        [table.kernel for table in tables],
+        _bases(comparisons),
+        (_FALSE_NEW_COST, _WRONG_LINK_COST),
+    )
     for document, rate in network.schedule(len(examples), _PASSES, _PEAK_RATE, rng):
-        trainer.step(document, rate)
-    return trainer.finish()
-
-
-class _Trainer:
-    def __init__(
-        self,
-        examples: Sequence[Example],
-        comparisons: tuple[Comparison, ...],
-        rng: np.random.Generator,
-    ) -> None:
-        self.examples, self.comparisons, self.bases = examples, comparisons, _bases(comparisons)
-        corpus = [example.mentions for example in examples]
-        self.encoder = network.EncoderTrainer(_INPUTS, corpus, min(len(corpus) // 15, 8), rng)
-        self.outcomes = network.Table(_count_outcomes(comparisons), 0.1, rng)
-        self.projections = [network.Table(WIDTH, 0.1, rng) for _ in range(2)]
-        self.outputs = network.Table(2, 0.1, rng)
-
-    def step(self, document: int, rate: float) -> None:
-        _, pairs, codes, is_right = self.examples[document]
-        units, outputs = self.encoder.forward(document), self.outputs.weights
-        sides = _sides(units, [table.weights for table in self.projections])
-        layer = layers.PairLayer(self.outcomes.weights, self.bases, sides, outputs[0])
-        scores = layer.score(codes, pairs.first, pairs.second)
-        slope = _loss_slope(scores - _newness(units, outputs)[pairs.second], pairs, is_right)
-        slope *= np.abs(slope) > _NEGLIGIBLE_SLOPE
-        side_slopes = layer.backward(
-            codes,
-            pairs.first,
-            pairs.second,
-            slope,
-            self.outcomes.gradient,
-            self.outputs.gradient[0],
-        )
-        new_slope = -pairs.total(slope).astype(np.float32)[:, None]
-        self.outputs.gradient[1] = (new_slope * units).sum(axis=0)
-        unit_slope = new_slope * outputs[1]
-        for table, side_slope in zip(self.projections, side_slopes, strict=True):
-            unit_slope += table.step_back(units, side_slope, rate)
-        self.encoder.backward(unit_slope, rate)
-        self.outcomes.step(rate)
-        self.outputs.step(rate)
-
-    def finish(self) -> Ranker:
-        projections = np.stack([table.weights for table in self.projections])
-        tables = map(network.rounded, (self.outcomes.weights, projections, self.outputs.weights))
-        return Ranker(self.comparisons, self.encoder.finish(), *tables)
-
-
-def _loss_slope(scores: Floats, pairs: Candidates, is_right: Bools) -> Floats:
-    """The slope of minus the log-probability of the right answers, with costs added to others."""
-    is_anaphoric = pairs.total(is_right) > 0
-    cost = np.float32(_WRONG_LINK_COST) * (is_anaphoric[pairs.second] & ~is_right)
-    odds = np.exp(np.clip(scores + cost, -40, 40))
-    right_odds = odds * is_right
-    all_total = pairs.total(odds) + np.exp(_FALSE_NEW_COST * is_anaphoric)
-    right_total = pairs.total(right_odds) + ~is_anaphoric
-    slope: Doubles = odds / all_total[pairs.second] - right_odds / right_total[pairs.second]
-    return slope.astype(np.float32)
-
-
-def _sides(units: Floats, projections: Floats | Sequence[Floats]) -> Floats:
-    return np.array([layers.multiply(units, projection) for projection in projections])
-
-
-def _newness(units: Floats, outputs: Floats) -> Floats:
-    newness: Floats = np.einsum("mu,u->m", units, outputs[1])
-    return newness
+        _, pairs, codes, is_right = examples[document]
+        inputs = encoder.documents[document]
+        learner.slopes(*inputs, pairs.starts, pairs.first, codes, is_right.view(np.uint8))
+        learner.step(rate)
+    outcomes, *projections, outputs = (table.weights for table in tables)
+    weights = map(network.rounded, (outcomes, np.stack(projections), outputs))
+    return Ranker(comparisons, encoder.finish(), *weights)
 
 
 def _bases(comparisons: Sequence[Comparison]) -> Ints:

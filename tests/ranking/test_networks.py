@@ -2,20 +2,17 @@ import numpy as np
 import pytest
 
 from corefx import AssociationTable
-from corefx._core import layers
+from corefx._core import backprop
 from corefx.features.attributes import describe
 from corefx.features.declared import TRAINING_REACH
 from corefx.ranking.entity_types import TypeClassifier, common_types
 from corefx.ranking.folds import cross_fit
+from corefx.ranking.network import Table
 from corefx.ranking.ranker import Example, train_ranker
 from tests.features.nonsense import nonsense
 from tests.reference import features as twin
 
 pytestmark = pytest.mark.kernel
-
-
-def normal(rng, *shape):
-    return rng.normal(size=(*shape, layers.WIDTH)).astype(np.float32)
 
 
 @pytest.fixture(scope="module")
@@ -27,45 +24,37 @@ def trained():
     return train_ranker(examples, np.random.default_rng(0)), examples[0]
 
 
-def test_layers_equal_matrix_products():
-    rng = np.random.default_rng(0)
-    table, inputs, slope = normal(rng, 64), normal(rng, 9).clip(0), normal(rng, 9)
-    rows = rng.integers(64, size=(9, 5), dtype=np.int32)
-    counts = np.eye(64)[rows].sum(axis=1)
-    embedded, scattered, outer = np.zeros_like(slope), np.zeros_like(table), np.zeros_like(table)
-    layers.embed(table, rows, embedded)
-    layers.scatter(scattered, rows, slope)
-    layers.add_outer(outer, inputs, slope)
-    assert embedded == pytest.approx(counts @ table, abs=1e-4)
-    assert scattered == pytest.approx(counts.T @ slope, abs=1e-4)
-    assert layers.multiply(inputs, table) == pytest.approx(inputs @ table, abs=1e-4)
-    assert outer == pytest.approx(inputs.T @ slope, abs=1e-4)
-
-
-def test_the_pair_layers_slopes_equal_finite_differences():
+@pytest.mark.parametrize("network", ["types", "ranker"])
+def test_gradients_equal_finite_differences_of_the_loss(network):
     rng = np.random.default_rng(1)
-    table, sides, (weights,) = normal(rng, 6), normal(rng, 2, 4), normal(rng, 1)
-    pairs = (
-        rng.integers(3, size=(7, 2), dtype=np.uint8),
-        *rng.integers(4, size=(2, 7), dtype=np.int32),
-    )
-    layer = layers.PairLayer(table, np.int32([0, 3]), sides, weights)
-    slopes = rng.normal(size=7).astype(np.float32)
-    table_slope, weight_slope = np.zeros_like(table), np.zeros_like(weights)
-    side_slopes = layer.backward(*pairs, slopes, table_slope, weight_slope)
-    for values, slope in (table, table_slope), (sides, side_slopes), (weights, weight_slope):
-        step, before = 1e-3 * rng.normal(size=values.shape), layer.score(*pairs) @ slopes
-        values += step
-        assert layer.score(*pairs) @ slopes - before == pytest.approx(
-            (step * slope).sum(), abs=2e-3
-        )
-        values -= step
+    sizes = [9, 5, 64] if network == "types" else [9, 5, 6, 64, 64, 2]
+    tables = [Table(size, 0.15, rng) for size in sizes]
+    kernels = [table.kernel for table in tables]
+    inputs = rng.integers(9, size=(4, 3), dtype=np.int32), rng.random((4, 5), dtype=np.float32)
+    pairs = np.int64([0, 0, 1, 3, 6]), np.int32([0, 0, 1, 0, 1, 2])
+    codes, is_right = rng.integers(3, size=(6, 2), dtype=np.uint8), np.uint8([0, 1, 0, 1, 0, 1])
+
+    def loss():
+        # The same seed drops the same features and units.
+        encoder = backprop.EncoderLearner(*kernels[:2], (0.25, 0.2), (4, 3), 0)
+        if network == "types":
+            learner = backprop.TypeLearner(encoder, kernels[2], 3)
+            return learner.slopes(*inputs, np.int32([2, -1, 0, 1]))
+        learner = backprop.RankLearner(encoder, kernels[2:], np.int32([0, 3]), (1.5, 1))
+        return learner.slopes(*inputs, *pairs, codes, is_right)
+
+    before = loss()
+    for table, slope in [(table, table.gradient.copy()) for table in tables]:
+        step = 2e-3 * slope / np.linalg.norm(slope)
+        table.weights += step
+        assert loss() - before == pytest.approx((step * slope).sum(), rel=0.05)
+        table.weights -= step
 
 
 def test_ranking_equals_its_twin_and_prunes_by_probability(trained):
     ranker, (mentions, pairs, codes, _) = trained
     scores = twin.link_scores(ranker, mentions, pairs.first, pairs.second, codes)
-    likely = np.exp(scores) / (1 + pairs.total(np.exp(scores)))[pairs.second] > 0.05
+    likely = np.exp(scores) / (1 + np.bincount(pairs.second, np.exp(scores)))[pairs.second] > 0.05
     links = ranker.rank(mentions, TRAINING_REACH, 0.05)
     assert 0 < likely.sum() < len(likely)
     assert links.first.tolist() == pairs.first[likely].tolist()
