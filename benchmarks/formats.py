@@ -9,7 +9,7 @@ import udapi
 from scorch import scores as scorch
 
 import corefx
-from benchmarks.harness import data_folder, race
+from benchmarks.harness import data_folder, race, record_seconds
 from corefx.document import Document
 
 Clusters = list[set[tuple[int, int]]]
@@ -68,7 +68,7 @@ def main() -> None:
     }
     for task, seconds in races.items():
         (_, ours), (peer, theirs) = seconds.items()
-        print(f"{task}: corefx {ours:.4f} s, {peer} {theirs:.3f} s, {theirs / ours:.1f}x")
+        record_seconds(task, peer, ours, theirs)
 
 
 if __name__ == "__main__":

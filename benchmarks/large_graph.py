@@ -8,7 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 import corefx
-from benchmarks.harness import race
+from benchmarks.harness import race, record
 from benchmarks.planted import pairwise_f1, sparse_edges
 
 
@@ -27,12 +27,13 @@ def measure(n_items, rounds):
         f"{pairwise_f1(results[0], gold):.4f}; the positive edges' {n_components} connected "
         f"component(s) score {pairwise_f1(components, gold):.4f}"
     )
-    return seconds
+    return seconds, f"{seconds:.2f} s, F1 {pairwise_f1(results[0], gold):.3f}"
 
 
 if __name__ == "__main__":
-    small, large = measure(100_000, rounds=3), measure(1_000_000, rounds=2)
+    (small, of_small), (large, of_large) = measure(100_000, 3), measure(1_000_000, 2)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
         1 if sys.platform == "darwin" else 1024
     )
-    print(f"{large / small:.1f}x the time; peak memory {peak / 1e9:.2f} GB, the input included")
+    figure, ours = f"{large / small:.1f}× the time", f"{of_large}, {peak / 1e9:.2f} GB"
+    record("Clustering 1M items and 10M edges", "a tenth the size", figure, ours, of_small)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.linear_model import SGDClassifier
 
-from benchmarks.harness import race
+from benchmarks.harness import race, record_rates
 from corefx._core.updates import ConfidenceWeighted
 from corefx._core.weights import Weights
 from tests.engine.twin_task import TwinTask
@@ -24,10 +24,9 @@ def against_twin(n_measures, steps):
     task = TwinTask(n_items=260, n_features=1000, n_measures=n_measures)
     seconds = race({"corefx": lambda: task.engine(steps, 0)}, rounds=10)
     seconds |= race({"twin": lambda: task.twin(steps, PythonRandom(0))})
-    rate, twin_rate = (steps / seconds[name] / 1e6 for name in ("corefx", "twin"))
     factors = f"a pair sum and aggregates of {n_measures} measures" if n_measures else "a pair sum"
-    print(f"SampleRank with CW on {factors}, {task.engine(steps, 0)[1].updates} updates:")
-    print(f"  {rate:.2f}M steps/s, {rate / twin_rate:.1f}x its Python twin ({twin_rate:.4f}M)")
+    rates = steps / seconds["corefx"], steps / seconds["twin"]
+    record_rates(f"SampleRank with CW on {factors}", "its Python twin", "steps", *rates)
 
 
 def against_passive_aggressive(n_rows=100_000, n_features=2**18, per_row=40):
@@ -52,11 +51,9 @@ def against_passive_aggressive(n_rows=100_000, n_features=2**18, per_row=40):
     print(f"CW on {per_row} of {n_features} features, {engine(False) / n_rows:.0%} updates:")
     for average in (False, True):
         seconds = race({"cw": partial(engine, average), "peer": partial(peer, average)}, 10)
-        rate, peer_rate = (n_rows / seconds[name] / 1e6 for name in ("cw", "peer"))
-        print(
-            f"  {'both' if average else 'neither'} averaging: {rate:.2f}M rows/s, "
-            f"{rate / peer_rate:.2f}x passive-aggressive ({peer_rate:.2f}M)"
-        )
+        work = f"CW updates, {'both' if average else 'neither'} averaging"
+        rates = (n_rows / seconds[name] for name in ("cw", "peer"))
+        record_rates(work, "scikit-learn's passive-aggressive", "rows", *rates)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import race
+from benchmarks.harness import race, record_rates
 from benchmarks.planted import dense_scores, planted_labels
 from corefx.clustering.landscape import score_landscape
 from corefx.engine import Search, run, start_walk
@@ -88,10 +88,9 @@ def against_loops():
         raise SystemExit("the C loop and the engine no longer take the same walk")
     rivals = {"corefx": lambda: engine_flips(landscape), "plain C": lambda: c_flips(scores)}
     seconds = race(rivals, rounds=40) | race({"pure Python": lambda: python_flips(rows)}, rounds=5)
-    print(f"Single flips on 280 items: corefx takes {STEPS / seconds['corefx'] / 1e6:.1f}M steps/s")
     for rival in ("pure Python", "plain C"):
-        rate, ratio = STEPS / seconds[rival] / 1e6, seconds[rival] / seconds["corefx"]
-        print(f"  {ratio:.2f}x {rival} ({rate:.2f}M steps/s)")
+        rates = STEPS / seconds["corefx"], STEPS / seconds[rival]
+        record_rates("Single flips, 280 items", f"a {rival} loop", "steps", *rates)
 
 
 def against_graph_tool(n_items=260, temperature=0.1):
@@ -127,9 +126,8 @@ def against_graph_tool(n_items=260, temperature=0.1):
     ):
         raise SystemExit("graph-tool's objective is not the pair sum that corefx was given")
     seconds = race({"corefx": lambda: engine_flips(landscape, temperature), "peer": peer_flips}, 10)
-    rate, peer_rate = STEPS / seconds["corefx"] / 1e6, attempts / seconds["peer"] / 1e6
-    print(f"Single moves on the modularity of {n_items} nodes: corefx takes {rate:.1f}M steps/s")
-    print(f"  {rate / peer_rate:.2f}x graph-tool ({peer_rate:.2f}M steps/s)")
+    rates = STEPS / seconds["corefx"], attempts / seconds["peer"]
+    record_rates(f"Single moves, modularity of {n_items} nodes", "graph-tool", "steps", *rates)
     print(
         f"  final modularity: corefx {ours.modularity():.3f}, graph-tool {state.modularity():.3f}"
     )

@@ -8,7 +8,7 @@ import math
 from functools import partial
 from statistics import median
 
-from benchmarks.harness import race
+from benchmarks.harness import race, record, times
 from benchmarks.planted import dense_scores, sparse_edges
 from corefx.clustering.landscape import ScoreLandscape, score_landscape
 from corefx.clustering.optimize import COLD_START_TEMPERATURE, COOLED, GUIDE_SCALE, Budget
@@ -59,7 +59,6 @@ if __name__ == "__main__":
     }
     for name, make in problems.items():
         ratios, steps = zip(*(speed_up(make(seed)[0], seed) for seed in range(5)), strict=True)
-        print(
-            f"{name}: {median(ratios):.1f}x less time ({min(ratios):.1f} to {max(ratios):.1f} "
-            f"over 5 seeds), after {median(steps):.1f} steps an item"
-        )
+        figure = f"{times(median(ratios))} ({min(ratios):.0f} to {max(ratios):.0f} over 5 seeds)"
+        budgets = (f"{count:.3g} steps an item" for count in (median(steps), STEPS_PER_ITEM))
+        record(f"Time to a score, {name}", "uniform split-merge", figure, *budgets)
