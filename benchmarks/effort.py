@@ -1,6 +1,6 @@
 """Accuracy against speed for each effort, with the peers: python -m benchmarks.effort
 
-It redraws docs/images/effort.png. Every system finds its own mentions in GUM dev, on one core.
+It redraws docs/images/effort.png. All runs are on GUM dev and one core.
 """
 
 import io
@@ -21,13 +21,14 @@ PICTURE = Path(__file__).parents[1] / "docs" / "images" / "effort.png"
 KEY = list(corefx.read(data_folder() / "gum/dev.conllu.gz"))
 TOKENS = sum(map(len, KEY))
 
+COLOURS = ("#009E73", "#0072B2", "#D55E00")
 Point = tuple[float, float]
 
 
-def point(pipeline: corefx.Pipeline, documents: list[corefx.Document]) -> Point:
+def point(pipeline: corefx.Pipeline, documents: list[corefx.Document], mentions: str) -> Point:
     """Tokens a second, and CoNLL F1."""
-    seconds = race({"": lambda: list(pipeline.pipe(documents))}, rounds=5)[""]
-    answers = [result.document for result in pipeline.pipe(documents)]
+    seconds = race({"": lambda: list(pipeline.pipe(documents, mentions=mentions))}, rounds=5)[""]
+    answers = [result.document for result in pipeline.pipe(documents, mentions=mentions)]
     return TOKENS / seconds, 100 * corefx.score(KEY, answers).conll
 
 
@@ -60,9 +61,9 @@ def spacy_rate() -> float:
 def draw(curves: dict[str, list[Point]], others: dict[str, Point], parser_rate: float) -> None:
     figure = Figure(figsize=(8, 4.5), layout="constrained")
     axes = figure.subplots()
-    for (name, points), colour in zip(curves.items(), ("#0072B2", "#D55E00"), strict=True):
+    for (name, points), colour in zip(curves.items(), COLOURS, strict=True):
         axes.plot(*zip(*points, strict=True), "o-", color=colour, label=f"corefx, {name}")
-        for effort, place, above in zip(EFFORTS, points, (-14, 7, -14), strict=True):
+        for effort, place, above in zip(EFFORTS, points, (7, -14, 7), strict=True):
             axes.annotate(effort, place, (0, above), textcoords="offset points", ha="center")
     for name, place in others.items():
         axes.plot(*place, "s", color="black")
@@ -75,13 +76,19 @@ def draw(curves: dict[str, list[Point]], others: dict[str, Point], parser_rate: 
 
 
 if __name__ == "__main__":
-    inputs = {"from gold syntax": KEY, "from tokens": list(map(tokens_alone, KEY))}
+    inputs = {
+        "given mentions": (KEY, "given"),
+        "from gold syntax": (KEY, "detect"),
+        "from tokens": (list(map(tokens_alone, KEY)), "detect"),
+    }
     curves = {
-        name: [point(corefx.load(effort=effort), documents) for effort in EFFORTS]
-        for name, documents in inputs.items()
+        name: [point(corefx.load(effort=effort), *setting) for effort in EFFORTS]
+        for name, setting in inputs.items()
     }
     others = {
-        "head match, gold syntax": point(with_baselines(corefx.load())["head-match"], KEY),
+        "head match, gold syntax": point(
+            with_baselines(corefx.load())["head-match"], KEY, "detect"
+        ),
         "xrenner, gold syntax": xrenner(),
     }
     rows = {

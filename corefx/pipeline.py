@@ -32,10 +32,10 @@ MentionSource: TypeAlias = Literal["detect", "given"]
 _Outcome: TypeAlias = tuple[Document, Prediction] | InputError
 
 
-def load(path: StrPath | None = None, *, effort: str = "normal") -> Pipeline:
+def load(path: StrPath | None = None, *, effort: str = "high") -> Pipeline:
     """Open a model file or, without a path, the English model that comes with corefx.
 
-    `effort` trades speed for accuracy: "low", "normal" or "high".
+    An `effort` of "medium" or "low" gives up some accuracy for speed.
     """
     if not isinstance(path, str | os.PathLike | None):
         raise UsageError(f"load takes the path of a model, not a {type(path).__name__}")

@@ -7,7 +7,7 @@ cdef enum Kind:
     OTHER_KIND
 
 cdef enum Form:
-    I = 1
+    I = 1  # no-cython-lint
     WE
     YOU
     HE

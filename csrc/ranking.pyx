@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport exp, expf, sqrtf
 
 from corefx._core.candidates cimport Finder
-from corefx._core.categories cimport I
+from corefx._core.categories cimport DEMONSTRATIVE, I, IT
 from corefx._core.comparisons cimport MOST_COMPARISONS, Comparer
 from corefx._core.interrupts cimport allow_interrupt
 from corefx._core.layers cimport ROW_WIDTH, Encoder, outcome_rows, project, rectified_dot
@@ -58,13 +58,16 @@ def vote_on_types(const i64[:, ::1] mentions, const i32[::1] labels, int n_types
     result = np.empty(labels.shape[0], dtype=np.int32)
     cdef i32[::1] types = result
     cdef i64[:, ::1] totals = np.zeros((labels.shape[0], n_types), dtype=np.int64)
+    cdef const Mention* mention
     cdef const i8* roots
     cdef Py_ssize_t index
-    cdef int kind
+    cdef int kind, votes
     for index in range(labels.shape[0]):
-        roots = (<Mention*>&mentions[index, 0]).type_vector.axes
+        mention = <Mention*>&mentions[index, 0]
+        # "It", "they" and "this" say little about a type.
+        roots, votes = mention.type_vector.axes, 1 if IT <= mention.form <= DEMONSTRATIVE else 4
         for kind in range(n_types):
-            totals[labels[index], kind] += roots[kind] * roots[kind]
+            totals[labels[index], kind] += votes * roots[kind] * roots[kind]
     for index in range(labels.shape[0]):
         types[index] = 0
         for kind in range(n_types):

@@ -58,8 +58,8 @@ def command(
         Option(help="Entities with one mention.  [default: keep in corpus formats, else drop]"),
     ] = None,
     effort: Annotated[
-        Literal["low", "normal", "high"], Option(help="Trade speed for accuracy.")
-    ] = "normal",
+        Literal["low", "medium", "high"], Option(help="Less is faster, and less accurate.")
+    ] = "high",
     source_format: Annotated[
         str | None, Option("--from", metavar="FORMAT", help=f"text, {_CORPUS_FORMATS}.")
     ] = None,

@@ -26,7 +26,7 @@ def _reach(scale: float) -> Reach:
     return Reach(ceil(scale * 8), ceil(scale * 24), lookups)
 
 
-REACHES = {"low": _reach(0.33), "normal": _reach(0.66), "high": _reach(1.33)}
+REACHES = {"low": _reach(0.15), "medium": _reach(0.33), "high": _reach(0.66)}
 TRAINING_REACH = _reach(1)
 
 _AFFINITIES = ("he_level", "she_level", "it_level", "they_level")

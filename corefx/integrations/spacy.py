@@ -60,7 +60,7 @@ class Component:
 
 @Language.factory(
     "corefx",
-    default_config={"model": None, "effort": "normal", "prefix": "coref_clusters"},
+    default_config={"model": None, "effort": "high", "prefix": "coref_clusters"},
     assigns=["doc.spans"],
 )
 def make_component(

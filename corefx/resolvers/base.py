@@ -18,7 +18,7 @@ from corefx.errors import UsageError
 from corefx.mentions import Mentions
 from corefx.progress import Progress, silent
 
-EFFORTS = ("low", "normal", "high")
+EFFORTS = ("low", "medium", "high")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ class Resolver(ABC):
 
     method: ClassVar[str]
     """Its name in model files and for `corefx train --method`."""
-    _effort = "normal"
+    _effort = "high"
 
     @abstractmethod
     def fit(

@@ -12,8 +12,6 @@ from corefx.text.detector import Detector
 from corefx.text.syntax import Syntax
 
 VERSION = 1
-# How far behind the best parse each effort keeps others, against the stored setting.
-_BEAM_SCALES = {"low": 0.0, "normal": 1.0, "high": 2.5}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,10 +27,10 @@ class FrontEnd:
         if not 0 < self.threshold <= 1:
             raise UsageError(f"the mention threshold must lie in (0, 1], not {self.threshold}")
 
-    def annotate(self, document: Document, effort: str = "normal") -> Document:
+    def annotate(self, document: Document, effort: str = "high") -> Document:
         """The document with the tags, features, lemmas and parses that it lacked."""
-        gap = self.syntax.beam_gap * _BEAM_SCALES[effort]
-        return replace(self.syntax, beam_gap=gap).annotate(document)
+        syntax = replace(self.syntax, beam_gap=0.0) if effort == "low" else self.syntax
+        return syntax.annotate(document)
 
     def detect(self, document: Document) -> Document:
         """An annotated document with detected mentions, and their heads, in place of its own."""

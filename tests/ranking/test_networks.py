@@ -4,6 +4,7 @@ import pytest
 from corefx import AssociationTable
 from corefx._core import backprop
 from corefx.features.attributes import describe
+from corefx.features.categories import Form
 from corefx.features.declared import TRAINING_REACH
 from corefx.ranking.entity_types import TypeClassifier, common_types
 from corefx.ranking.folds import cross_fit
@@ -85,6 +86,7 @@ def test_types_are_learned_and_voted_on():
     predicted = np.array(names)[mentions["type"] - 1]
     assert (predicted == np.array(gold.type_names)[gold.type])[typed].mean() > 0.8
     beliefs = np.array([twin.attribute(mentions, n, "type_vector") for n in range(len(gold))]) ** 2
+    beliefs[~np.isin(mentions["form"], [Form.IT, Form.THEY, Form.DEMONSTRATIVE])] *= 4
     votes = [beliefs[gold.entity == entity].sum(axis=0).argmax() for entity in gold.entity]
     assert classifier.vote(mentions, gold.entity).tolist() == votes
 

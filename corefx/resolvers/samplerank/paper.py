@@ -74,7 +74,7 @@ class PaperDesign(Design):
         design = cls(Rarity.count(corpus))
         return design, [design.problem(mentions) for mentions in corpus]
 
-    def problem(self, mentions: Attributes, effort: str = "normal") -> Problem:
+    def problem(self, mentions: Attributes, effort: str = "high") -> Problem:
         if len(mentions) > MOST_MENTIONS:
             raise mentions.document.error(
                 f"the paper preset compares all pairs of mentions, so it takes at most "

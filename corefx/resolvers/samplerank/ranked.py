@@ -31,8 +31,6 @@ from corefx.ranking.folds import cross_fit
 from corefx.ranking.ranker import Example, Ranker, train_ranker
 from corefx.resolvers.samplerank.design import Design, Recipe
 
-# How long each effort walks, against the settings.
-_WALK = {"low": 0, "normal": 1, "high": 5}
 # Links less likely than this are not offered to the walk.
 _FAINTEST_LINK = 0.01
 # SampleRank leans toward links that are likelier than not; F1 peaks with somewhat more of them.
@@ -87,7 +85,7 @@ class RankedDesign(Design):
             lambda done, total: progress("link ranker", done, total),
         )
         return cls(ranker), [
-            cls(stranger).problem(mentions, "normal")
+            cls(stranger).problem(mentions, "high")
             for mentions, stranger in zip(corpus, strangers, strict=True)
         ]
 
@@ -102,12 +100,10 @@ class RankedDesign(Design):
         return [(weights + bonus * is_link_bias).astype(np.float32) for bonus in _LINK_BONUSES]
 
     def decode(self, problem: Problem, weights: Floats, search: Search, effort: str) -> Decoded:
-        factor = _WALK[effort]
-        search = replace(
-            search, steps=factor * search.steps, steps_per_item=factor * search.steps_per_item
-        )
-        # The link weights count on the cluster factors, which only a walk consults.
-        return decode(problem, self.model, weights * bool(factor), search)
+        if effort != "high":
+            # The ranker's greedy links. The weights are left out: they count on a walk.
+            weights, search = np.zeros_like(weights), replace(search, steps=0, steps_per_item=0)
+        return decode(problem, self.model, weights, search)
 
     def confidence(self, problem: Problem, decoded: Decoded) -> Floats:
         assert isinstance(problem.features, Links)

@@ -95,7 +95,7 @@ def learn(
         if dev or number == settings.passes:
             fitted = replace(fitted, weights=_best_leaning(ground, settings, learner.averaged()))
         if dev:
-            answers = [fitted.predict(d.without_labels(), settings.decoding, "normal") for d in dev]
+            answers = [fitted.predict(d.without_labels(), settings.decoding, "high") for d in dev]
             note = f"pass {number}: dev CoNLL F1 {100 * _conll(dev, answers):.2f}"
             progress("SampleRank", number * len(documents), total, note)
     return fitted
@@ -104,7 +104,7 @@ def learn(
 def _best_leaning(ground: Groundwork, settings: Settings, weights: Floats) -> Floats:
     def training_score(leaning: Floats) -> float:
         decoded = (
-            ground.design.decode(c, leaning, settings.decoding, "normal") for c in ground.problems
+            ground.design.decode(c, leaning, settings.decoding, "high") for c in ground.problems
         )
         return _conll(ground.corpus.documents, [Prediction.from_labels(d.labels) for d in decoded])
 
