@@ -118,12 +118,13 @@ cdef class PaperFeatures(PairFeatures):
                 indices[count], values[count] = 1 + index, measured[index]
                 count += 1
         n_measured = count
-        count += self.lexical(first, second, indices + count)
+        count += self.flags(first, second, pair, indices + count)
         for index in range(n_measured, count):
             values[index] = 1
         return count
 
-    cdef i32 lexical(self, i32 first, i32 second, i32* indices) noexcept nogil:
+    cdef i32 flags(self, i32 first, i32 second, i64 pair, i32* indices) noexcept nogil:
+        # The lexical extractors.
         cdef i32 count = 1
         cdef i64 left, right
         indices[0] = self.index_of(MENTION_TYPES, self.kind[first], self.kind[second])

@@ -69,7 +69,7 @@ def comment_lines(bytes data not None, tuple prefixes not None):
     offsets = []
     while position:
         line = position
-        while line > start and line[-1] != b"\n":
+        while line > start and (line - 1)[0] != b"\n":
             line -= 1
         while position < end and position[0] in b"# \t":
             position += 1

@@ -14,6 +14,8 @@ cdef class PairFeatures:
     # Writes the pair's weighted features and returns how many. An index may repeat.
     cdef i32 sparse(self, i32 first, i32 second, i64 pair, i32* indices,
                     float* values) noexcept nogil
+    # Writes the indices of the features whose presence in a cluster counts, and returns how many.
+    cdef i32 flags(self, i32 first, i32 second, i64 pair, i32* indices) noexcept nogil
     # Writes the n_measures values that set-wise factors aggregate: each in [0, 1], or
     # negative where the measure is not relevant to this pair.
     cdef void measures(self, i32 first, i32 second, i64 pair, float* values) noexcept nogil

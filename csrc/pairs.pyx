@@ -15,6 +15,9 @@ cdef class PairFeatures:
                     float* values) noexcept nogil:
         return 0
 
+    cdef i32 flags(self, i32 first, i32 second, i64 pair, i32* indices) noexcept nogil:
+        return 0
+
     cdef void measures(self, i32 first, i32 second, i64 pair, float* values) noexcept nogil:
         pass
 
@@ -74,6 +77,13 @@ cdef class StoredPairs(PairFeatures):
         for entry in range(count):
             indices[entry] = self.rows.indices[start + entry]
             values[entry] = self.rows.values[start + entry]
+        return count
+
+    cdef i32 flags(self, i32 first, i32 second, i64 pair, i32* indices) noexcept nogil:
+        cdef i64 start = self.rows.starts[pair]
+        cdef i32 entry, count = <i32>(self.rows.starts[pair + 1] - start)
+        for entry in range(count):
+            indices[entry] = self.rows.indices[start + entry]
         return count
 
     cdef void measures(self, i32 first, i32 second, i64 pair, float* values) noexcept nogil:

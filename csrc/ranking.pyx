@@ -59,15 +59,14 @@ def vote_on_types(const i64[:, ::1] mentions, const i32[::1] labels, int n_types
     cdef i32[::1] types = result
     cdef i64[:, ::1] totals = np.zeros((labels.shape[0], n_types), dtype=np.int64)
     cdef const Mention* mention
-    cdef const i8* roots
     cdef Py_ssize_t index
     cdef int kind, votes
     for index in range(labels.shape[0]):
         mention = <Mention*>&mentions[index, 0]
         # "It", "they" and "this" say little about a type.
-        roots, votes = mention.type_vector.axes, 1 if IT <= mention.form <= DEMONSTRATIVE else 4
+        votes = 1 if IT <= mention.form <= DEMONSTRATIVE else 4
         for kind in range(n_types):
-            totals[labels[index], kind] += votes * roots[kind] * roots[kind]
+            totals[labels[index], kind] += votes * mention.type_vector.axes[kind] ** 2
     for index in range(labels.shape[0]):
         types[index] = 0
         for kind in range(n_types):

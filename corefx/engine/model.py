@@ -21,6 +21,7 @@ from corefx._core.linear import (
 )
 from corefx._core.pairs import FeatureRows, PairFeatures, PairGraph, StoredPairs
 from corefx._core.partition import ChangedPairs
+from corefx._core.presence import Presence
 from corefx._core.setwise import SIZE_WEIGHTS, STATISTICS, Aggregates, Sizes, Tally
 from corefx.arrays import Bytes, Floats, Ints, as_ints
 from corefx.engine.checks import check_amount, check_count, check_name
@@ -77,15 +78,17 @@ class Problem:
 class Model:
     """A model's factors, and so the layout of its weights.
 
-    `pair_sum` and `best_link` each have their own `n_features` weights. `aggregates` are taken
-    of each of the `n_measures` measures, but "bias" and "size" are of the cluster itself; "min"
-    and "max" are left out for `boolean_measures`, where they repeat "forall" and "exists".
-    `column_values` is the highest value of each tallied column.
+    `pair_sum`, `best_link` and `presence` (whether any pair of a cluster has a feature) each have
+    their own `n_features` weights. `aggregates` are taken of each of the `n_measures` measures,
+    but "bias" and "size" are of the cluster itself; "min" and "max" are left out for
+    `boolean_measures`, where they repeat "forall" and "exists". `column_values` is the highest
+    value of each tallied column.
     """
 
     n_features: int = 0
     pair_sum: bool = False
     best_link: bool = False
+    presence: bool = False
     stray_penalty: float = 1.0
     n_measures: int = 0
     aggregates: tuple[str, ...] = ()
@@ -114,6 +117,7 @@ class Model:
         sizes = {
             "best_link": self.n_features * self.best_link,
             "pair_sum": self.n_features * self.pair_sum,
+            "presence": self.n_features * self.presence,
             "aggregates": self.n_measures * (len(STATISTICS) + 3 * sum(self.bins)) * aggregated,
             "tally": sum(count * count + 1 for count in self.column_values),
             "sizes": SIZE_WEIGHTS,
@@ -145,8 +149,9 @@ class Model:
         """Raise unless every index that the problem can give lies within the weights."""
         if weights.shape != (self.n_weights,):
             raise UsageError(f"the model has {self.n_weights} weights, not {weights.shape}")
+        is_read = self.scores_pairs or self.presence
         for features in (problem.features, problem.new_features):
-            if self.scores_pairs and features is not None and features.n_weights > self.n_features:
+            if is_read and features is not None and features.n_weights > self.n_features:
                 raise UsageError(
                     f"the model has {self.n_features} features, not {features.n_weights}"
                 )
@@ -202,6 +207,8 @@ class ModelLandscape:
             if model.best_link:
                 scores = LinearScores(problem, weights, start["pair_sum"], False)
             terms.append(LearnedPairSum(scores, self.changed))
+        if model.presence:
+            terms.append(Presence(self.changed, problem.features, weights, start["presence"]))
         if model.has("aggregates"):
             choice = model.wanted_statistics, as_ints(model.bins)
             terms.append(

@@ -14,7 +14,7 @@ SETWISE = {
     "column_values": (2, 4),
 }
 MODELS = {
-    "paper": Model(n_features=N_FEATURES, pair_sum=True, **SETWISE),
+    "paper": Model(n_features=N_FEATURES, pair_sum=True, presence=True, **SETWISE),
     "links": Model(n_features=N_FEATURES, best_link=True, stray_penalty=0.7, **SETWISE),
     "both": Model(n_features=N_FEATURES, best_link=True, pair_sum=True),
     "ungraded": Model(n_measures=3, aggregates=("exists", "forall", "average"), bins=(4,)),

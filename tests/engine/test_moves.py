@@ -6,8 +6,21 @@ import numpy as np
 import pytest
 
 from corefx.arrays import renumber
-from corefx.engine import PROPOSERS, SIGNALS, Learner, Learning, Search, decode, run, start_decoding
-from tests.engine.problems import MODELS, random_move, random_problem
+from corefx.engine import (
+    PROPOSERS,
+    SIGNALS,
+    Learner,
+    Learning,
+    Model,
+    PairGraph,
+    Problem,
+    Search,
+    StoredPairs,
+    decode,
+    run,
+    start_decoding,
+)
+from tests.engine.problems import MODELS, random_move, random_problem, rows_of
 from tests.reference import signals
 from tests.reference.factors import best_links, features_and_offset
 
@@ -125,3 +138,19 @@ def test_decode_reports_the_links_of_its_best_state(complete):
         pair_scores[k] for k in links if k is not None
     ]
     assert found.score > found.start_score
+
+
+def test_presence_stays_true_as_its_table_grows():
+    rng, graph = np.random.default_rng(0), PairGraph(40)
+    dense = (rng.random((graph.n_pairs, 3000)) < 0.01).astype(np.float32)
+    model, problem = (
+        Model(n_features=3000, presence=True),
+        Problem(graph, StoredPairs(graph, rows_of(dense))),
+    )
+    weights = rng.normal(0.01, 0.1, model.n_weights).astype(np.float32)
+    walk = start_decoding(problem, model, weights, Search(proposer="split-merge", temperature=5))
+    run(walk, 2000)
+    labels, (second, first) = walk.labels(), np.tril_indices(40, -1)
+    present = [dense[(labels[first] == k) & (labels[second] == k)].any(0) for k in set(labels)]
+    assert np.sum(present) > 1024
+    assert walk.score == pytest.approx(np.sum(present, axis=0) @ weights[:3000], abs=1e-4)

@@ -46,8 +46,10 @@ def features_and_offset(model, data, labels, pair_scores):
         offset += 0 if model.best_link else data.pair_prior[within].sum(dtype=float)
     for cluster in set(labels):
         members = [item for item, label in enumerate(labels) if label == cluster]
+        inside = [k for k in within if labels[data.pairs[k][0]] == cluster]
+        if model.presence:
+            block["presence"] += data.features[inside].any(axis=0)
         if model.has("aggregates"):
-            inside = [k for k in within if labels[data.pairs[k][0]] == cluster]
             block["aggregates"] += aggregates(model, data.measures[inside])
         if model.column_values:
             block["tally"] += tallies(model, data.columns[members])

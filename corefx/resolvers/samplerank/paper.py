@@ -55,6 +55,7 @@ class PaperDesign(Design):
     model = Model(
         n_features=N_WEIGHTS,
         pair_sum=True,
+        presence=True,
         n_measures=len(MEASURES),
         aggregates=("exists", "forall", "average", "min", "max", "bias"),
         bins=(2, 4, 20, 100),
