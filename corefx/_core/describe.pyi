@@ -4,7 +4,7 @@ import numpy as np
 
 from corefx._core.tokenfacts import TokenFacts
 from corefx.arrays import Ints, Longs
-from corefx.association.words import WordKnowledge
+from corefx.words import WordKnowledge
 
 RECORD: np.dtype[np.void]
 COUNT_EDGES: tuple[int, ...]

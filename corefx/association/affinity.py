@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefx.arrays import Doubles, Ints, as_ints
-from corefx.association.words import TRAIT_STEPS_PER_BIT, TRAITS
 from corefx.features.attributes import Attributes
 from corefx.features.categories import Form, Role
+from corefx.words import TRAIT_STEPS_PER_BIT, TRAITS
 
 REACH = 12
 ROUNDS = 5

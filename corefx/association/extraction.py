@@ -18,13 +18,13 @@ from corefx.arrays import Bools, Bytes, Hashes, Ints, as_ints
 from corefx.association.affinity import REACH, Choices, list_choices
 from corefx.association.articles import Article
 from corefx.association.margins import Vocabulary
-from corefx.association.words import find_rows
 from corefx.document import Document
 from corefx.errors import InputError
 from corefx.features.attributes import Attributes, describe
 from corefx.features.categories import Kind
 from corefx.features.filters import Filter, pass_filters, window_pairs, window_sizes
 from corefx.text.tokenizer import tokenize
+from corefx.words import find_rows
 
 if TYPE_CHECKING:
     from corefx.text.frontend import FrontEnd

@@ -12,7 +12,7 @@ from scipy import linalg, sparse
 from corefx.arrays import Floats, Hashes, Ints, Longs
 from corefx.association.affinity import Choices, induce_traits
 from corefx.association.extraction import Extract
-from corefx.association.words import CLASS_COUNTS, DIMENSIONS, VECTOR_LENGTH, WordKnowledge
+from corefx.words import CLASS_COUNTS, DIMENSIONS, VECTOR_LENGTH, WordKnowledge
 
 MOST_WORDS = 40_000
 LEAST_FREQUENCY = 5

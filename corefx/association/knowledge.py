@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from corefx.association.table import AssociationTable
-from corefx.association.words import TRAIT_STEPS_PER_BIT, TRAITS
 from corefx.document import Document
 from corefx.features.attributes import Attributes, describe
 from corefx.features.categories import Form
+from corefx.words import TRAIT_STEPS_PER_BIT, TRAITS
 
 
 def describe_with(document: Document, table: AssociationTable) -> Attributes:

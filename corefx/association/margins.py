@@ -14,7 +14,7 @@ from corefx._core.lexicon import Lexicon
 from corefx.archive import Section, State
 from corefx.arrays import Bytes, Doubles, Hashes, Ints, Longs
 from corefx.association.counting import Block
-from corefx.association.words import find_rows, is_vocabulary
+from corefx.words import find_rows, is_vocabulary
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,12 +21,12 @@ from corefx.association.journal import Journal
 from corefx.association.margins import Margins, Vocabulary
 from corefx.association.storage import is_table
 from corefx.association.table import AssociationTable, Source, check_positive, write_table
-from corefx.association.words import WordKnowledge
 from corefx.atomic import StrPath
 from corefx.errors import CorefxWarning, InputError, UsageError
 from corefx.features.filters import PAPER_FILTERS, Filter
 from corefx.parallel import map_in_order
 from corefx.progress import Progress, silent
+from corefx.words import WordKnowledge
 
 if TYPE_CHECKING:
     from corefx.pipeline import Pipeline

@@ -18,9 +18,9 @@ from corefx.association import storage
 from corefx.association.counting import Block, merge_runs
 from corefx.association.margins import Margins, Vocabulary
 from corefx.association.storage import Counts
-from corefx.association.words import WordKnowledge
 from corefx.atomic import StrPath, write_atomically
 from corefx.errors import UsageError
+from corefx.words import WordKnowledge
 
 SHIPPED = Path(__file__).parent.parent / "models" / "english.assoc"
 

@@ -12,10 +12,10 @@ import numpy as np
 from corefx._core.describe import RECORD, KnownWords, describe_spans
 from corefx._core.tokenfacts import TokenFacts
 from corefx.arrays import Bools, Ints, Longs
-from corefx.association.words import WordKnowledge
 from corefx.document import Document
 from corefx.errors import UsageError
 from corefx.features.tokens import word_lists
+from corefx.words import WordKnowledge
 
 Shape = Literal["column", "bag", "vector"]
 

@@ -12,10 +12,10 @@ from corefx._core.extractors import PaperFeatures
 from corefx._core.lexicon import fold
 from corefx.archive import Section, State
 from corefx.arrays import Floats, Hashes, Longs
-from corefx.association.words import find_rows, is_vocabulary
 from corefx.features.attributes import Attributes
 from corefx.features.candidates import Lookup, Reach
 from corefx.features.tokens import folded_hashes
+from corefx.words import find_rows, is_vocabulary
 
 N_WEIGHTS = 1 << 18
 # The nearest earlier mention for each of a mention's words.

@@ -14,9 +14,9 @@ from corefx._core import backprop, layers
 from corefx._core.layers import WIDTH
 from corefx.archive import Section, State
 from corefx.arrays import Floats, Hashes, Ints, as_ints
-from corefx.association.words import DIMENSIONS
 from corefx.errors import UsageError
 from corefx.features.attributes import BUILT_IN, Attributes, Shape, locate
+from corefx.words import DIMENSIONS
 
 _WARM_UP_STEPS = 30
 _FEATURE_DROPOUT = 0.25

@@ -14,11 +14,11 @@ import numpy as np
 
 from corefx.arrays import Bools, Doubles, Ints, Longs, as_ints
 from corefx.association.table import AssociationTable
-from corefx.association.words import TRAIT_STEPS_PER_BIT, TRAITS
 from corefx.features.attributes import Attributes
 from corefx.features.categories import Form, Number, Role
 from corefx.features.templates import OPERATORS, Comparison, compare
 from corefx.features.tokens import StringTable, folded_hashes
+from corefx.words import TRAIT_STEPS_PER_BIT, TRAITS
 
 Cues: TypeAlias = Iterator[tuple[str, Any]]
 

@@ -17,7 +17,7 @@ from corefx.text.syntax import Syntax
 from corefx.text.treebank import Effort, SyntaxTrainer
 
 if TYPE_CHECKING:
-    from corefx.association.words import WordKnowledge
+    from corefx.words import WordKnowledge
 
 QUICK = Effort(tagger=3, parser=4, labeller=2, detector=2, folds=2)
 THOROUGH = Effort(tagger=4, parser=8, labeller=3, detector=3, folds=4)

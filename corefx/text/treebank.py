@@ -24,7 +24,7 @@ from corefx.text.syntax import BEAM_WIDTH, N_MOVES, Syntax, TagSet
 from corefx.text.vocabulary import COLUMN, Vocabulary, summarize_tags
 
 if TYPE_CHECKING:
-    from corefx.association.words import WordKnowledge
+    from corefx.words import WordKnowledge
 
 _MOST_TAGS = 64
 _VOCABULARY_FOLDS = 8

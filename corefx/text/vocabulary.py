@@ -14,7 +14,7 @@ from corefx.arrays import Ints
 from corefx.document import Document
 
 if TYPE_CHECKING:
-    from corefx.association.words import WordKnowledge
+    from corefx.words import WordKnowledge
 
 Keys = NDArray[np.uint32]
 COLUMN = {name: index for index, name in enumerate(ATTRIBUTES)}

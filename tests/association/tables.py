@@ -8,7 +8,7 @@ from corefx._core.lexicon import string_hash
 from corefx.association.counting import Block, Counter
 from corefx.association.margins import Margins, Vocabulary
 from corefx.association.table import AssociationTable, Source, write_table
-from corefx.association.words import WordKnowledge
+from corefx.words import WordKnowledge
 
 
 def make_table(path, counts, min_count=1, words=None):

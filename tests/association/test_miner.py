@@ -11,11 +11,11 @@ import pytest
 import corefx
 from corefx import AssociationTable, CorefxWarning, InputError, Miner, UsageError
 from corefx.association import extraction, miner, storage
-from corefx.association.words import TRAITS
 from corefx.features.filters import Filter
 from corefx.features.templates import Comparison
 from corefx.pipeline import english_front_end
 from corefx.text.tokenizer import tokenize
+from corefx.words import TRAITS
 from tests.association.corpus import biography, write_corpus
 from tests.association.tables import counts_of
 from tests.cluster import local_cluster

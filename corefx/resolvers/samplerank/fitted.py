@@ -10,13 +10,13 @@ import numpy as np
 from corefx._core.columns import nearest_mates
 from corefx.archive import Section, State
 from corefx.arrays import Floats, as_ints
-from corefx.association.words import WordKnowledge
 from corefx.document import Document
 from corefx.engine import Search
 from corefx.features.attributes import Attributes, describe
 from corefx.ranking.entity_types import TypeClassifier
 from corefx.resolvers.base import Prediction
 from corefx.resolvers.samplerank.design import Design
+from corefx.words import WordKnowledge
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from corefx.arrays import Floats
-from corefx.association.words import WordKnowledge
 from corefx.document import Document
 from corefx.engine import Learner, Problem
 from corefx.errors import InputError
@@ -20,6 +19,7 @@ from corefx.resolvers.base import Prediction
 from corefx.resolvers.samplerank.design import Design
 from corefx.resolvers.samplerank.fitted import Fitted
 from corefx.resolvers.samplerank.settings import Settings
+from corefx.words import WordKnowledge
 
 
 @dataclass(frozen=True)
