@@ -1,12 +1,11 @@
 """The lines of one document in a column format, turned into arrays of interned ids."""
 
-cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 
+from corefx._core.flags cimport EMPTY_NODE
 from corefx._core.lexicon cimport Lexicon
-from corefx._core.slices cimport (
-    Text, after, contains, equals, is_blank, starts_with, take, to_number, trim)
-from corefx._core.types cimport i32, u8
+from corefx._core.slices cimport Text, after, contains, equals, is_blank, take, to_number, trim
+from corefx._core.types cimport i32
 
 import numpy as np
 
@@ -17,44 +16,11 @@ from corefx.errors import InputError
 cdef enum:
     MOST_TOKENS = 20_000_000
     MOST_OPEN = 1000
-    MOST_FIELDS = 1000
     LINES_BETWEEN_SIGNALS = 1 << 16
-    ABSENT = -1
-
-cdef enum:  # The rows of Scanner.tokens.
-    FORM, LEMMA, UPOS, XPOS, FEATS, DEPREL, SPEAKER, PARENT, LINE, TOKEN_ROWS
-
-cdef enum:  # The rows of Scanner.spans.
-    START, END, ENTITY, TYPE, HEAD, SPAN_ROWS
-
-cdef enum:  # The bits of Document.flags.
-    NO_SPACE_AFTER = 1
-    STARTS_PARAGRAPH = 2
-    EMPTY_NODE = 4
-
-
-cdef Text attribute(Text bracket, int position) noexcept nogil:
-    # One of a bracket's hyphen-separated attributes; empty if it has fewer.
-    cdef Text value = Text(bracket.data, 0)
-    for _ in range(position + 1):
-        if bracket.size < 0:
-            return Text(bracket.data, 0)
-        value = take(&bracket, b"-")
-    return value
 
 
 cdef class Scanner:
     """What the formats share: lines, fields, sentences and the brackets around mentions."""
-
-    cdef readonly Lexicon lexicon, entity_names, type_names
-    cdef readonly bint is_irregular     # readable, but not as the format's standard has it
-    cdef readonly bint has_pieces       # some entity's name ends like e7[1/2]
-    cdef i32[:, ::1] tokens, spans
-    cdef u8[::1] flags
-    cdef i32[::1] starts, token_of_word, visited, open_spans
-    cdef i32 line, n_tokens, n_spans, n_sentences, n_words, n_open, n_fields
-    cdef bint follows_blank
-    cdef Text[MOST_FIELDS] fields
 
     def scan(self, bytes data not None, i32 first_line):
         """Read valid UTF-8. Returns token rows, flags, sentence starts and mention rows."""
@@ -246,184 +212,4 @@ cdef class Scanner:
         # Reads what an opening bracket says beside its entity.
         if contains(bracket, b"*"):
             self._fail("the last column must hold coreference, not {}", bracket)
-        return 0
-
-
-@cython.final
-cdef class ColumnScanner(Scanner):
-    """CoNLL-2012 and SemEval-2010: chosen columns, with coreference in the last one."""
-
-    cdef int[PARENT + 1] columns
-    cdef int highest
-
-    def __cinit__(self, columns):
-        # The column of each token row up to the parent, or -1.
-        self.columns, self.highest = columns, max(columns)
-        if self.columns[FORM] < 0:
-            raise ValueError("the words need a column")
-
-    cdef int _read_line(self, Text line) except -1 nogil:
-        cdef int row
-        cdef Text value
-        self._split_at_tabs(line)
-        if (self.n_fields < self.highest + 2 or self.fields[self.columns[FORM]].size == 0
-                or contains(self.fields[0], b" ") and self.columns[FORM] > 0):
-            self._split_at_blanks(line)
-        if line.data[0] == b"#" and not self._is_token():
-            return 0
-        if self.n_fields < self.highest + 2:
-            self._fail("{} has fewer columns than the document's first line", line)
-        if self.follows_blank:
-            self._end_sentence()
-        self.follows_blank = False
-        self._add_token(self.fields[self.columns[FORM]], True)
-        for row in range(LEMMA, PARENT + 1):
-            if self.columns[row] >= 0 and not equals(self.fields[self.columns[row]], "-"):
-                value = self.fields[self.columns[row]]
-                if row == PARENT:
-                    self._attach(value)
-                else:
-                    self._annotate(row, value)
-        return self._read_brackets(self._coreference())
-
-    cdef bint _is_token(self) noexcept nogil:
-        # Only where the word comes first can a token's line start with "#".
-        return self.columns[FORM] == 0 and self.n_fields == 2 and (
-            equals(self.fields[1], "-") or equals(self.fields[1], "_")
-            or self._is_numbered(self.fields[1]))
-
-    cdef Text _coreference(self) noexcept nogil:
-        # An empty last column is LitBank's "no mention", unless a stray tab follows the brackets.
-        cdef int last = self.n_fields - 1
-        while last > self.highest + 1 and self.fields[last].size == 0:
-            last -= 1
-        cdef Text cell = self.fields[last]
-        if equals(cell, "-") or equals(cell, "_") or (
-                last < self.n_fields - 1 and not self._is_numbered(cell)):
-            cell.size = 0
-        return cell
-
-    cdef bint _is_numbered(self, Text cell) noexcept nogil:
-        cdef Py_ssize_t index
-        for index in range(cell.size):
-            if cell.data[index] not in b"0123456789()|":
-                return False
-        return contains(cell, b"(") or contains(cell, b")")
-
-
-@cython.final
-cdef class ConlluScanner(Scanner):
-    """CoNLL-U with CorefUD's Entity attribute. Word numbers, not blank lines, end sentences."""
-
-    cdef int entity_position, type_position, head_position
-    cdef bint is_declared
-    cdef i32 speaker, next_speaker, last_of_range
-    cdef u8 next_flags, range_flags
-
-    def __cinit__(self, int entity, int type, int head, bint is_declared):
-        # Each attribute's position in a bracket, or -1; and whether a header gave them.
-        self.entity_position, self.type_position, self.head_position = entity, type, head
-        self.is_declared = is_declared
-
-    cdef int _read_line(self, Text line) except -1 nogil:
-        if line.data[0] == b"#":
-            return self._read_comment(trim(after(line, 1)))
-        self._split(line)
-        cdef Text tail = self.fields[0]
-        cdef bint is_range = contains(tail, b"-"), is_empty = contains(tail, b".")
-        cdef i32 word = to_number(take(&tail, b"-"[0] if is_range else b"."[0]))
-        if word == ABSENT or tail.size >= 0 and to_number(tail) == ABSENT:
-            self._fail("ID must be a number, a range or a decimal, not {}", self.fields[0])
-        self._place(word + is_empty)
-        if is_range:
-            self.last_of_range = to_number(tail)
-            self.range_flags = self._read_misc(self.fields[9], False)
-        else:
-            self._read_node(is_empty)
-        return 0
-
-    cdef int _split(self, Text line) except -1 nogil:
-        self._split_at_tabs(line)
-        while self.n_fields > 10 and self.fields[self.n_fields - 1].size == 0:
-            self.n_fields -= 1
-            self.is_irregular = True
-        if self.n_fields == 10:
-            return 0
-        self._split_at_blanks(line)
-        if self.n_fields > 10 and contains(self.fields[9], b"=") and not contains(line, b"\t"):
-            self.fields[9] = trim(after(line, self.fields[9].data - line.data))
-        elif self.n_fields != 10:
-            self._fail("expected 10 tab-separated columns in {}", line)
-        return 0
-
-    cdef int _place(self, i32 next_word) except -1 nogil:
-        cdef bint is_first = self.n_tokens == 0 and self.last_of_range == 0
-        if next_word == 1 and (self.n_words or is_first):
-            self.is_irregular |= not self.follows_blank
-            self._end_sentence()
-            self.speaker, self.next_speaker, self.last_of_range = self.next_speaker, 0, 0
-        elif next_word != self.n_words + 1:
-            self._fail("the ID {} is out of sequence: is a line missing?", self.fields[0])
-        else:
-            self.is_irregular |= self.follows_blank
-        self.follows_blank = False
-        return 0
-
-    cdef int _read_node(self, bint is_empty) except -1 nogil:
-        cdef i32 token = self._add_token(self.fields[1], not is_empty)
-        cdef Text relations = self.fields[8], relation
-        cdef int row
-        for row in range(LEMMA, FEATS + 1):
-            self._annotate(row, self.fields[row + 1])
-        self.tokens[SPEAKER, token] = self.speaker
-        self.flags[token] = self.next_flags | self._read_misc(self.fields[9], True)
-        self.next_flags = 0
-        if is_empty:
-            self.flags[token] |= EMPTY_NODE
-            relation = take(&relations, b"|")
-            self.tokens[PARENT, token] = to_number(take(&relation, b":"))
-            return self._annotate(DEPREL, relation) if relation.size > 0 else 0
-        if self.n_words <= self.last_of_range:
-            self.flags[token] |= (
-                self.range_flags if self.n_words == self.last_of_range else NO_SPACE_AFTER)
-        self._attach(self.fields[6])
-        return self._annotate(DEPREL, self.fields[7])
-
-    cdef int _read_misc(self, Text misc, bint is_node) except -1 nogil:
-        # Returns the flags that it sets.
-        cdef Text item
-        cdef int flags = 0
-        cdef bint follows_entity = False
-        while misc.size > 0:
-            item = take(&misc, b"|")
-            if follows_entity and starts_with(item, "("):
-                self._fail("Entity joins its brackets without |, so {} is not part of it", item)
-            follows_entity = starts_with(item, "Entity=")
-            if follows_entity and not is_node:
-                self._fail("Entity belongs on the words of a multiword token, not its range", item)
-            elif follows_entity:
-                self._read_brackets(after(item, 7))
-            elif equals(item, "SpaceAfter=No"):
-                flags = NO_SPACE_AFTER
-        return flags
-
-    cdef int _read_comment(self, Text comment) except -1 nogil:
-        cdef Text key = trim(take(&comment, b"="))
-        if equals(key, "newpar") or equals(key, "newpar id"):
-            self.next_flags = STARTS_PARAGRAPH
-        elif comment.size > 0 and (equals(key, "speaker") or equals(key, "speaker_id")):
-            comment = trim(comment)
-            self.next_speaker = self.lexicon.intern(comment.data, comment.size)
-        return 0
-
-    cdef Text _entity_of(self, Text bracket) noexcept nogil:
-        return attribute(bracket, self.entity_position) if contains(bracket, b"-") else bracket
-
-    cdef int _describe(self, i32 span, Text bracket) except -1 nogil:
-        cdef Text type = attribute(bracket, self.type_position)
-        cdef Text head = attribute(bracket, self.head_position)
-        self.spans[TYPE, span] = self.type_names.intern(type.data, type.size)
-        self.spans[HEAD, span] = max(to_number(head), 0)
-        if head.size and self.spans[HEAD, span] == 0 and self.is_declared:
-            self._fail("a mention's head must be a word number from 1, not {}", head)
         return 0

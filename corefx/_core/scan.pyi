@@ -1,6 +1,3 @@
-from collections.abc import Sequence
-from typing import final
-
 from typing_extensions import disjoint_base
 
 from corefx._core.lexicon import Lexicon
@@ -19,11 +16,3 @@ class Scanner:
     @property
     def has_pieces(self) -> bool: ...
     def scan(self, data: bytes, first_line: int) -> tuple[Ints, Bytes, Ints, Ints]: ...
-
-@final
-class ColumnScanner(Scanner):
-    def __new__(cls, columns: Sequence[int]) -> ColumnScanner: ...
-
-@final
-class ConlluScanner(Scanner):
-    def __new__(cls, entity: int, type: int, head: int, is_declared: bool) -> ConlluScanner: ...

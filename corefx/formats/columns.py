@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from unicodedata import normalize
 
-from corefx._core.scan import ColumnScanner
+from corefx._core.scan_columns import ColumnScanner
 from corefx.arrays import Ints
 from corefx.document import Document
 from corefx.errors import InputError

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from corefx._core.lexicon import Lexicon
 from corefx._core.lines import comment_lines
-from corefx._core.scan import ConlluScanner
+from corefx._core.scan_conllu import ConlluScanner
 from corefx.arrays import Ints
 from corefx.document import Document
 from corefx.errors import InputError
