@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from corefx._core.results import group
 from corefx.arrays import Ints, as_ints, renumber
 from corefx.errors import InputError
 
@@ -85,10 +86,7 @@ class Mentions:
 
     def clusters(self) -> list[list[int]]:
         """The mention indices of each entity, singletons included."""
-        members: list[list[int]] = [[] for _ in range(int(self.entity.max(initial=-1)) + 1)]
-        for index, entity in enumerate(self.entity.tolist()):
-            members[entity].append(index)
-        return members
+        return group(range(len(self)), self.entity, 1)
 
     def select(self, keep: ArrayLike) -> Mentions:
         """The mentions that a boolean mask keeps."""

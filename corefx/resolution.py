@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any
 
+from corefx._core.results import group
 from corefx.document import Document
 from corefx.errors import InputError, UsageError
 from corefx.report import html
@@ -138,8 +139,9 @@ class Resolution:
     @cached_property
     def clusters(self) -> list[Cluster]:
         """The entities that are mentioned more than once, in order of first appearance."""
-        table = self._table
-        return [Cluster(Mention(table, index) for index in group) for group in table.groups()]
+        table, entities = self._table, self.document.mentions.entity
+        groups = group(range(len(entities)), entities, 2)
+        return [Cluster(Mention(table, index) for index in members) for members in groups]
 
     @cached_property
     def mentions(self) -> list[Mention]:
@@ -161,9 +163,10 @@ class Resolution:
 
     def get_clusters(self, as_strings: bool = True, *, singletons: bool = False) -> list[list[Any]]:
         """The clusters as fastcoref gives them: strings, or `(start_char, end_char)` pairs."""
-        spans, text = self._table.char_spans, self.text
-        clusters = [[spans[index] for index in group] for group in self._table.groups(singletons)]
+        entities = self.document.mentions.entity
+        clusters = group(self._table.char_spans, entities, 1 if singletons else 2)
         if as_strings:
+            text = self.text
             return [[text[start:end] for start, end in cluster] for cluster in clusters]
         return clusters
 

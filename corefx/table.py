@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from functools import cached_property
 
-import numpy as np
-
-from corefx.arrays import Ints, as_ints
-from corefx.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
+from corefx._core.results import join_tokens
+from corefx.arrays import Ints
+from corefx.document import Document
 from corefx.mentions import Span
 from corefx.report.names import Name, Namer
 from corefx.resolvers.base import Prediction
@@ -44,10 +43,6 @@ class MentionTable:
     def namer(self) -> Namer:
         return Namer(self.document, self.text, self.offsets)
 
-    def groups(self, singletons: bool = False) -> list[list[int]]:
-        """The mention indices of each entity."""
-        return [members for members in self._members if singletons or len(members) > 1]
-
     def name(self, entity: int) -> Name | None:
         """A name that can stand for the entity in a sentence, if any mention yields one."""
         if entity not in self._names:
@@ -71,21 +66,4 @@ class MentionTable:
         text, offsets = self.document.text, self.document.offsets
         if text is not None and offsets is not None:
             return text, offsets
-        return _join(self.words, self.document.flags.tolist())
-
-
-def _join(words: list[str], flags: list[int]) -> tuple[str, Ints]:
-    """Running text for bare tokens, and their offsets in it. Empty nodes take no room."""
-    pieces: list[str] = []
-    edges, position, gap = [], 0, ""
-    for word, flag in zip(words, flags, strict=True):
-        if flag & EMPTY_NODE:
-            edges.append((position, position))
-            continue
-        if flag & STARTS_PARAGRAPH and position:
-            gap = "\n\n"
-        pieces += gap, word
-        position += len(gap) + len(word)
-        edges.append((position - len(word), position))
-        gap = "" if flag & NO_SPACE_AFTER else " "
-    return "".join(pieces), as_ints(np.reshape(edges, (-1, 2)))
+        return join_tokens(self.document.lexicon, self.document.form, self.document.flags)

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corefx._core.lexicon import Lexicon, fold, string_hash
-from corefx.arrays import as_ints
-from corefx.document import Document
+from corefx._core.results import group, join_tokens
+from corefx.arrays import as_ints, renumber
+from corefx.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
 from corefx.errors import InputError
 from corefx.mentions import Mentions
 
@@ -68,3 +69,32 @@ def test_indices_that_a_kernel_would_trust_are_checked(change):
 def test_speakers_must_fit_the_sentences(speakers):
     with pytest.raises(InputError, match="speaker"):
         Document.from_sentences([["a", "b"], ["c"]], speakers=speakers)
+
+
+@given(st.lists(st.integers(0, 4), max_size=12), st.integers(1, 3))
+def test_grouping_matches_a_dict(labels, least):
+    labels, twin = renumber(labels), {}
+    for item, label in enumerate(labels.tolist()):
+        twin.setdefault(label, []).append(item)
+    expected = [members for members in twin.values() if len(members) >= least]
+    assert group(range(len(labels)), labels, least) == expected
+
+
+@pytest.mark.parametrize("labels", [[0], [0, 2], [-1, 0]])
+def test_grouping_refuses_labels_that_do_not_fit(labels):
+    with pytest.raises(ValueError, match="label"):
+        group("ab", as_ints(labels), 1)
+
+
+@given(st.lists(st.tuples(st.text("a é€😀\ud800\udc00", max_size=3), st.integers(0, 7))))
+def test_joining_tokens_matches_its_twin(tokens):
+    text, edges, gap = "", [], ""
+    for word, flag in tokens:
+        if not flag & EMPTY_NODE:
+            text += ("\n\n" if flag & STARTS_PARAGRAPH and text else gap) + word
+            gap = "" if flag & NO_SPACE_AFTER else " "
+        edges.append([len(text) - (0 if flag & EMPTY_NODE else len(word)), len(text)])
+    lexicon = Lexicon()
+    form = lexicon.add_all(word for word, _ in tokens)
+    joined, offsets = join_tokens(lexicon, form, np.array([f for _, f in tokens], dtype=np.uint8))
+    assert (joined, offsets.tolist()) == (text, edges)
