@@ -19,6 +19,8 @@ from corefx.engine import Search, run, start_walk
 
 STEPS = 500_000
 TEMPERATURE = 0.5
+# A row of the table costs Python far more than it does C, so it waits longer before filling one.
+PYTHON_WAIT = 30
 # Those of the kernels' release build.
 C_FLAGS = ["-O3", "-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 
@@ -61,6 +63,45 @@ def python_flips(rows):
     return best
 
 
+def python_tabled_flips(rows):
+    """As `python_flips`, with the engine's table of pulls. The faster of the two counts."""
+    n, draw, score, best = len(rows), random.Random(0).random, 0.0, 0.0
+    # Each cluster is its members, its pull on every item or None, and the pulls until it gets one.
+    clusters = [[[item], None, PYTHON_WAIT] for item in range(n)]
+    home = list(clusters)
+
+    def listed_pull(item, cluster):
+        cluster[2] -= 1
+        if not cluster[2]:
+            cluster[1] = list(map(sum, zip(*map(rows.__getitem__, cluster[0]), strict=True)))
+        return sum(map(rows[item].__getitem__, cluster[0]))
+
+    for _ in range(STEPS):
+        item = int(draw() * n)
+        source = home[item]
+        alone = len(source[0]) == 1
+        target = clusters[int(draw() * (len(clusters) - alone))]
+        if target is source:
+            target = clusters[-1] if alone else [[], None, PYTHON_WAIT]
+        gained, lost = target[1], source[1]
+        delta = (gained[item] if gained else listed_pull(item, target)) - (
+            lost[item] if lost else listed_pull(item, source)
+        )
+        if delta >= 0 or draw() < exp(delta / TEMPERATURE):
+            if alone:
+                clusters.remove(source)
+            elif not target[0]:
+                clusters.append(target)
+            source[0].remove(item)
+            target[0].append(item)
+            source[1:] = target[1:] = None, PYTHON_WAIT
+            home[item] = target
+            score += delta
+            if score > best:
+                best = score
+    return best
+
+
 def compile_c_flips(folder):
     library, source = Path(folder, "single_flip.so"), Path(__file__).with_name("single_flip.c")
     compiler = shlex.split(os.environ.get("CC", "cc"))
@@ -87,7 +128,9 @@ def against_loops():
     if not np.isclose(c_flips(scores), engine_flips(landscape).best_score, rtol=1e-12):
         raise SystemExit("the C loop and the engine no longer take the same walk")
     rivals = {"corefx": lambda: engine_flips(landscape), "plain C": lambda: c_flips(scores)}
-    seconds = race(rivals, rounds=40) | race({"pure Python": lambda: python_flips(rows)}, rounds=5)
+    rivals |= {"lists": lambda: python_flips(rows), "table": lambda: python_tabled_flips(rows)}
+    seconds = race(rivals, rounds=20)
+    seconds["pure Python"] = min(seconds["lists"], seconds["table"])
     for rival in ("pure Python", "plain C"):
         rates = STEPS / seconds["corefx"], STEPS / seconds[rival]
         record_rates("Single flips, 280 items", f"a {rival} loop", "steps", *rates)

@@ -1,9 +1,12 @@
-/* The limit for single flips on dense scores: the engine's algorithm, random stream and best-state
-   journal in one loop, with no staged moves, virtual calls or statistics. */
+/* The limit for single flips on dense scores: the engine's algorithm, random stream, table of pulls
+   and best-state journal in one loop, with no staged moves, virtual calls or statistics. */
 
 #include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "../csrc/vectorized.h"
 
 static inline uint64_t scramble(uint64_t value) {
     value = (value ^ (value >> 30)) * 0xBF58476D1CE4E5B9ULL;
@@ -35,29 +38,47 @@ static inline void swap_places(int *clusters, int *place, int cluster, int to) {
     clusters[place[cluster] = to] = cluster;
 }
 
+VECTORIZED static void add_row(double *sums, const float *row, int count) {
+    for (int index = 0; index < count; index++) sums[index] += row[index];
+}
+
+/* The item's scores with the list from `first`. When `wait` runs out, `pulls` gets every item's. */
+static inline double pull(const float *scores, size_t n, int item, int first, const int *next,
+                          double *pulls, int *wait) {
+    if (!*wait) return pulls[item];
+    double total = 0;
+    for (int i = first; i >= 0; i = next[i]) total += scores[item * n + i];
+    if (!--*wait) {
+        memset(pulls, 0, n * sizeof(double));
+        for (int i = first; i >= 0; i = next[i]) add_row(pulls, scores + i * n, n);
+    }
+    return total;
+}
+
 /* Walks from singletons, writes the best labels and returns their score. */
 double single_flip(const float *scores, int n, int64_t steps, double temperature, uint64_t seed,
                    int *best) {
-    int *label = malloc(9 * n * sizeof(int)), *size = label + n, *head = size + n;
+    int *label = malloc(10 * n * sizeof(int)), *size = label + n, *head = size + n;
     int *next = head + n, *previous = next + n, *clusters = previous + n, *place = clusters + n;
     int *strayed = place + n, *has_strayed = strayed + n, n_clusters = n, n_strayed = 0;
+    int *waits = has_strayed + n, wait = 1 + n / 128;
+    double *pulls = malloc((size_t)n * n * sizeof(double));
     uint64_t state = scramble(seed);
     double score = 0, best_score = 0;
     for (int i = 0; i < n; i++) {
         label[i] = best[i] = head[i] = clusters[i] = place[i] = i;
-        size[i] = 1, next[i] = previous[i] = -1, has_strayed[i] = 0;
+        size[i] = 1, next[i] = previous[i] = -1, has_strayed[i] = 0, waits[i] = wait;
     }
     while (steps--) {
         int item = next_below(&state, n), source = label[item];
         int choices = n_clusters - (size[source] == 1);
         int target = clusters[next_below(&state, choices)];
         if (target == source) target = clusters[choices];
-        const float *row = scores + (size_t)item * n;
-        double gained = 0, lost = 0;
-        for (int i = head[target]; i >= 0; i = next[i]) gained += row[i];
-        for (int i = head[source]; i >= 0; i = next[i]) lost += row[i];
+        double gained = pull(scores, n, item, head[target], next, pulls + target * n, waits + target);
+        double lost = pull(scores, n, item, head[source], next, pulls + source * n, waits + source);
         if (!accepts((gained - lost) / temperature, &state)) continue;
 
+        waits[source] = waits[target] = wait;
         if (size[target]++ == 0) swap_places(clusters, place, target, n_clusters++);
         if (--size[source] == 0) swap_places(clusters, place, source, --n_clusters);
         *(previous[item] < 0 ? &head[source] : &next[previous[item]]) = next[item];
@@ -75,5 +96,6 @@ double single_flip(const float *scores, int n, int64_t steps, double temperature
         }
     }
     free(label);
+    free(pulls);
     return best_score;
 }

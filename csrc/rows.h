@@ -1,5 +1,4 @@
-/* Arithmetic on rows of WIDTH floats, compiled once for each instruction set and chosen when the
- * module loads. Every lane adds in the same order in each version, so all give the same bits. */
+/* Arithmetic on rows of ROW_WIDTH floats. */
 #ifndef COREFX_ROWS_H
 #define COREFX_ROWS_H
 
@@ -7,13 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define ROW_WIDTH 64
+#include "vectorized.h"
 
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(COREFX_PORTABLE)
-#define VECTORIZED __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define VECTORIZED
-#endif
+#define ROW_WIDTH 64
 
 #if defined(__GNUC__)
 /* Unrolled lanes stay in registers between rows. */

@@ -1,11 +1,9 @@
 """The Metropolis-Hastings walk over partitions."""
 
-cimport cython
 from libc.math cimport INFINITY, fabs
 
 from corefx._core.partition cimport NONE
-from corefx._core.proposers cimport SingleFlip
-from corefx._core.rng cimport next_below, next_bits, seeded
+from corefx._core.rng cimport next_bits, seeded
 from corefx._core.types cimport u64
 
 import numpy as np
@@ -184,54 +182,6 @@ cdef class Walk:
             self.force(delta)
         self.partition.discard()
         return delta
-
-
-@cython.final
-cdef class FlipWalk(Walk):
-    """The very walk that `SingleFlip` takes on a `DensePairSum`, but in one loop.
-
-    Such a step is so cheap that staging the moves that are then rejected would be much of it.
-    """
-
-    cdef const float[:, ::1] scores
-
-    def __init__(self, factor, u64 seed):
-        self.scores = factor.scores
-        super().__init__(factor, SingleFlip(), seed)
-
-    cdef int run(self, i64 steps) except -1 nogil:
-        cdef Rng rng = self.rng
-        cdef double delta, temperature = self.temperature
-        cdef i32 item, source, target, choices, kind
-        cdef i64 step, first = self.steps
-        for step in range(first + 1, first + steps + 1):
-            item = next_below(&rng, self.partition.n_items)
-            source = self.partition.label[item]
-            kind = self.partition.size[source] == 1
-            choices = self.partition.n_clusters - kind
-            target = self.partition.clusters[next_below(&rng, choices)]
-            if target == source:
-                target = self.partition.clusters[choices]
-                kind += 2 * (self.partition.size[target] == 0)
-            self.proposed[kind] += 1
-            delta = self.pull(item, target) - self.pull(item, source)
-            if accepts(delta / temperature, &rng):
-                self.accepted[kind] += 1
-                self.steps = step
-                self.partition.begin(source, target)
-                self.partition.take(item)
-                self.commit(delta)
-            temperature *= self.cooling
-        self.rng, self.temperature, self.steps = rng, temperature, first + steps
-        return 0
-
-    cdef inline double pull(self, i32 item, i32 cluster) noexcept nogil:
-        cdef double total = 0
-        cdef i32 other = self.partition.head[cluster]
-        while other != NONE:
-            total += self.scores[item, other]
-            other = self.partition.next[other]
-        return total
 
 
 def renumber_rows(labels):

@@ -1,9 +1,8 @@
 from collections.abc import Iterable
-from typing import final
 
 from typing_extensions import disjoint_base
 
-from corefx._core.factors import DensePairSum, Factor
+from corefx._core.factors import Factor
 from corefx._core.partition import Partition
 from corefx._core.proposers import Proposer
 from corefx.arrays import Doubles, Ints
@@ -36,9 +35,5 @@ class Walk:
     def best_labels(self) -> Ints: ...
     def moves(self) -> dict[str, tuple[int, int]]: ...
     def apply(self, items: Iterable[int], target: int | None = None) -> float: ...
-
-@final
-class FlipWalk(Walk):
-    def __init__(self, factor: DensePairSum, seed: int) -> None: ...
 
 def renumber_rows(labels: Ints) -> Ints: ...

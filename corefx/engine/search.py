@@ -8,9 +8,10 @@ from typing import Protocol, TypeAlias
 import numpy as np
 
 from corefx._core.factors import DensePairSum, Factor
+from corefx._core.flips import FlipWalk
 from corefx._core.guided import Guided
 from corefx._core.proposers import AdaptiveSplitMerge, Proposer, SingleFlip, SplitMerge
-from corefx._core.sampler import FlipWalk, Walk
+from corefx._core.sampler import Walk
 from corefx.arrays import Ints
 from corefx.engine.checks import MOST_STEPS, check_amount, check_count, check_name
 from corefx.errors import UsageError

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from corefx._core.factors import AbsentPairs, DensePairSum
+from corefx._core.flips import FlipWalk
 from corefx._core.linear import LinearScores
 from corefx._core.proposers import SingleFlip
-from corefx._core.sampler import FlipWalk, Walk
+from corefx._core.sampler import Walk
 from corefx.engine import (
     FeatureRows,
     Learner,
@@ -25,7 +26,7 @@ from tests.engine.problems import graph_of, random_move
 pytestmark = pytest.mark.kernel
 
 
-@pytest.mark.parametrize("n_items", [2, 3, 40])
+@pytest.mark.parametrize("n_items", [2, 3, 40, 300, 1100])
 def test_the_flip_walk_takes_the_general_steps(n_items):
     upper = np.triu(np.random.default_rng(0).normal(size=(n_items, n_items)), 1)
     factor = DensePairSum(np.ascontiguousarray(upper + upper.T, dtype=np.float32))
