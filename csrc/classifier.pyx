@@ -5,6 +5,7 @@ from libc.math cimport sqrtf
 from libc.string cimport memcpy, memset
 
 from corefx._core.hashing cimport scramble
+from corefx._core.prefetch cimport prefetch
 from corefx._core.sparse cimport Sparse
 from corefx._core.types cimport i16, u64
 
@@ -12,9 +13,8 @@ import numpy as np
 
 
 cdef extern from "classifier_sums.h" nogil:
-    void prefetch(const void* address) noexcept
-    void add_bytes(i16* totals, const i8* row, size_t length) noexcept
-    void add_floats(float* totals, const float* row, size_t length) noexcept
+    void sum_bytes(i16* totals, const i8* weights, const i32* runs, int n_runs, int length) noexcept
+    void add_floats(float* totals, const float* run, int length) noexcept
 
 
 cdef u64[MOST_ATOMS] multipliers = [scramble(atom + 1) | 1 for atom in range(MOST_ATOMS)]
@@ -152,9 +152,7 @@ cdef inline void sum_narrow(const i8* weights, const i32* runs, i32 n_runs, floa
 cdef void sum_wide(const i8* weights, const i32* runs, i32 n_runs, i32 n_classes, float scale,
                    float* scores) noexcept nogil:
     cdef i16[MOST_CLASSES] totals
-    cdef Py_ssize_t feature, label
-    memset(totals, 0, sizeof(totals))
-    for feature in range(n_runs):
-        add_bytes(totals, weights + runs[feature], (n_classes + 15) & ~15)
+    cdef Py_ssize_t label
+    sum_bytes(totals, weights, runs, n_runs, n_classes)
     for label in range(n_classes):
         scores[label] = scale * totals[label]

@@ -1,25 +1,26 @@
-/* Adding up rows of weights, in the form that compilers turn into vector instructions. */
+/* Adding up runs of weights, in the form that compilers turn into vector instructions. */
 
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
-#define prefetch(address) __builtin_prefetch(address)
-/* Inlined, GCC fuses the calls for two rows into one scalar loop. */
-#define APART __attribute__((noinline))
-#else
-#define prefetch(address) ((void)0)
-#define APART
-#endif
+#include "vectorized.h"
 
-APART static void add_bytes(int16_t *__restrict totals, const int8_t *__restrict row, size_t length)
-{
-    for (size_t index = 0; index < (length & ~(size_t)15); index++)
-        totals[index] = (int16_t)(totals[index] + row[index]);
+#define BYTES_AT_ONCE 32
+
+/* totals = the sum of the runs, each read up to a multiple of BYTES_AT_ONCE */
+VECTORIZED static void sum_bytes(int16_t *totals, const int8_t *weights, const int32_t *runs,
+                                 int n_runs, int length) {
+    for (int first = 0; first < length; first += BYTES_AT_ONCE) {
+        int16_t sum[BYTES_AT_ONCE] = {0};
+        for (int index = 0; index < n_runs; index++) {
+            const int8_t *run = weights + runs[index] + first;
+            ONE_ROW_AT_A_TIME(run);
+            for (int lane = 0; lane < BYTES_AT_ONCE; lane++) sum[lane] += run[lane];
+        }
+        for (int lane = 0; lane < BYTES_AT_ONCE; lane++) totals[first + lane] = sum[lane];
+    }
 }
 
-APART static void add_floats(float *__restrict totals, const float *__restrict row, size_t length)
-{
-    for (size_t index = 0; index < length; index++)
-        totals[index] += row[index];
+VECTORIZED static void add_floats(float *__restrict totals, const float *__restrict run, int length) {
+    for (int index = 0; index < length; index++) totals[index] += run[index];
 }

@@ -2,10 +2,28 @@
 
 cimport cython
 
-from corefx._core.records cimport DIMENSIONS, Bag, Mention, count_shared
-from corefx._core.types cimport i8, i16, u64
+from corefx._core.records cimport DIMENSIONS, Bag, Mention
+from corefx._core.types cimport i8, i16, u32, u64
 
 import numpy as np
+
+
+cdef extern from * nogil:
+    """
+    #include "vectorized.h"
+    /* Of two bags' eight words, where 0 is no word. */
+    VECTORIZED static int count_common(const uint32_t *left, const uint32_t *right) {
+        int32_t found[8] = {0}, total = 0;
+        for (int word = 0; word < 8; word++) {
+            _Pragma("GCC unroll 1") for (int lane = 0; lane < 8; lane++)
+                found[lane] |= left[lane] == right[word];
+        }
+        _Pragma("GCC unroll 1") for (int lane = 0; lane < 8; lane++)
+            total += found[lane] & (left[lane] != 0);
+        return total;
+    }
+    """
+    int count_common(const u32* left, const u32* right)
 
 # In the order of the enum Operator.
 OPERATORS = ("match", "agreement", "gap", "cross", "overlap", "similarity", "nesting", "path")
@@ -77,7 +95,9 @@ cdef inline u8 gap(u64 first, u64 second) noexcept nogil:
 
 
 cdef inline u8 overlap(const Bag* first, const Bag* second) noexcept nogil:
-    cdef int shared = count_shared(first, second)
+    if not first.signature & second.signature:
+        return 0
+    cdef int shared = count_common(first.words, second.words)
     if not shared:
         return 0
     if shared < min(first.size, second.size):

@@ -322,14 +322,19 @@ cdef class Finder:
             self.view_edge(word, edge, step, &view)
             self.edges[self.n_edges] = edge
             if side:
-                self.score_edge(self.rights, &view)
+                self.rights.extract(self.tokens, &view, self.runs[self.n_edges])
             else:
-                self.score_edge(self.lefts, &view)
+                self.lefts.extract(self.tokens, &view, self.runs[self.n_edges])
+            self.n_edges += 1
+        self.score_edges(side)
 
-    cdef inline void score_edge(self, Linear model, const View* view) noexcept nogil:
-        model.extract(self.tokens, view, self.runs[self.n_edges])
-        model.score(self.runs[self.n_edges], self.scores[self.n_edges])
-        self.n_edges += 1
+    cdef inline void score_edges(self, i32 side) noexcept nogil:
+        cdef i32 index
+        for index in range(self.n_edges):
+            if side:
+                self.rights.score(self.runs[index], self.scores[index])
+            else:
+                self.lefts.score(self.runs[index], self.scores[index])
 
     cdef void view_edge(self, i32 word, i32 edge, i32 step, View* view) noexcept nogil:
         # `kept` is the last branch that the span takes in, and `cut` the first that it leaves out.

@@ -1,5 +1,6 @@
 cimport cython
 
+from corefx._core.prefetch cimport prefetch
 from corefx._core.types cimport i32, u64
 
 
@@ -15,6 +16,9 @@ cdef class KeyIndex:
         while (self.slots[slot] != 0) & (self.keys[self.slots[slot]] != key):
             slot = (slot + 1) & (self.slots.shape[0] - 1)
         return slot
+
+    cdef inline void expect(self, u64 key) noexcept nogil:
+        prefetch(&self.keys[self.slots[key >> self.shift]])
 
     cdef inline i32 find(self, u64 key) noexcept nogil:
         return self.slots[self.slot_of(key)]

@@ -4,6 +4,7 @@ cimport cython
 from libc.string cimport memset
 
 from corefx._core.hashing cimport combine
+from corefx._core.prefetch cimport prefetch_span
 from corefx._core.records cimport DIMENSIONS
 from corefx._core.types cimport i8, u64
 
@@ -61,6 +62,8 @@ cdef class Encoder:
         cdef float[ROOM] dense
         cdef int lane
         self.find_rows(mention, rows)
+        for lane in range(self.columns.shape[0]):
+            prefetch_span(&self.embeddings[rows[lane], 0], ROW_WIDTH * sizeof(float))
         self.read_vectors(mention, dense)
         project(dense, self.mixer.shape[0], &self.mixer[0, 0], units)
         add_rows(units, &self.embeddings[0, 0], rows, self.columns.shape[0])
@@ -68,9 +71,13 @@ cdef class Encoder:
             units[lane] = units[lane] if units[lane] > 0 else 0
 
     cdef void find_rows(self, const i64* mention, i32* rows) noexcept nogil:
+        cdef u64[ROOM] keys
         cdef Py_ssize_t column
         for column in range(self.columns.shape[0]):
-            rows[column] = self.index.find(feature_key(column, mention[self.columns[column]]))
+            keys[column] = feature_key(column, mention[self.columns[column]])
+            self.index.expect(keys[column])
+        for column in range(self.columns.shape[0]):
+            rows[column] = self.index.find(keys[column])
 
     cdef void read_vectors(self, const i64* mention, float* dense) noexcept nogil:
         cdef Py_ssize_t vector, axis

@@ -14,3 +14,9 @@ cdef extern from * nogil:
     #endif
     """
     void prefetch "corefx_prefetch"(const void* address)
+
+
+cdef inline void prefetch_span(const void* start, size_t n_bytes) noexcept nogil:
+    cdef size_t line
+    for line in range((n_bytes + 63) // 64):
+        prefetch(<const char*>start + 64 * line)

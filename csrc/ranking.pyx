@@ -9,6 +9,7 @@ from corefx._core.comparisons cimport MOST_COMPARISONS, Comparer
 from corefx._core.interrupts cimport allow_interrupt
 from corefx._core.layers cimport ROW_WIDTH, Encoder, outcome_rows, project, rectified_dot
 from corefx._core.pairs cimport PairFeatures
+from corefx._core.prefetch cimport prefetch_span
 from corefx._core.records cimport Mention
 from corefx._core.types cimport i8, i32, i64, u8
 
@@ -19,6 +20,7 @@ cdef enum:
     N_FORMS = 16
     N_MEASURES = 5
     LARGEST_SCORE = 40
+    CACHED_MENTIONS = 400
 
 LINK_WEIGHTS = 3 * N_FORMS
 LINK_MEASURES = N_MEASURES
@@ -129,6 +131,11 @@ cdef class LinkScorer:
         cdef i32[MOST_COMPARISONS] rows
         cdef float newness = 0
         cdef i32 place, lane
+        for place in range(count):
+            # In a book, far candidates have left the cache.
+            if candidates[place] < mention - CACHED_MENTIONS:
+                prefetch_span(&mentions[candidates[place], 0], sizeof(Mention))
+                prefetch_span(as_earlier + <i64>candidates[place] * ROW_WIDTH, sizeof(units))
         self.encoder.encode(&mentions[mention, 0], units)
         project(units, ROW_WIDTH, &self.projections[0, 0, 0], as_earlier + <i64>mention * ROW_WIDTH)
         project(units, ROW_WIDTH, &self.projections[1, 0, 0], as_later)

@@ -13,11 +13,8 @@
 #if defined(__GNUC__)
 /* Unrolled lanes stay in registers between rows. */
 #define EACH_LANE _Pragma("GCC unroll 64") for (int lane = 0; lane < ROW_WIDTH; lane++)
-/* Stops the compiler from vectorising across rows, which would spill the lanes. */
-#define ONE_ROW_AT_A_TIME(row) __asm__("" : "+r"(row))
 #else
 #define EACH_LANE for (int lane = 0; lane < ROW_WIDTH; lane++)
-#define ONE_ROW_AT_A_TIME(row)
 #endif
 
 /* out += the chosen rows of table */

@@ -268,10 +268,8 @@ cdef class Beam:
             s0.left_kinds, s0.right_kinds, s1.left_kinds, s1.right_kinds, b0.left_kinds]
         self.model.extract(self.tokens, &view, runs)
 
-    cdef void score(self, i32 index, float* scores) noexcept nogil:
-        cdef i32[MOST_FEATURES] runs
+    cdef void score(self, i32 index, const i32* runs, float* scores) noexcept nogil:
         cdef i32 move
-        self.extract(index, runs)
         self.model.score(runs, scores)
         for move in range(NARROW):
             scores[move] += self.states[index].score
@@ -301,11 +299,17 @@ cdef class Beam:
     cdef i32 search(self) noexcept nogil:
         cdef i32 index, first = 0
         cdef float[NARROW] scores = [0, 0, 0]
+        cdef i32[WIDEST_BEAM][MOST_FEATURES] runs
+        cdef bint is_forced
         for _ in range(2 * (self.end - self.start) - 1):
+            # A lone state with an empty stack can only shift, whatever the score.
+            is_forced = self.n_states - first == 1 and self.states[first].top.head < 0
+            # All states ask for their weights before any waits for them.
+            for index in range(first + is_forced, self.n_states):
+                self.extract(index, runs[index - first])
             for index in range(first, self.n_states):
-                # A lone state with an empty stack can only shift, whatever the score.
-                if self.n_states - first > 1 or self.states[index].top.head >= 0:
-                    self.score(index, scores)
+                if not is_forced:
+                    self.score(index, runs[index - first], scores)
                 self.offer(index, scores)
             first = self.n_states
             self.advance()
@@ -344,12 +348,14 @@ cdef class Beam:
         cdef i32 step, index, first = 0, last = 1, right = 0, lost_for = 0
         cdef i32 n_steps = 2 * (self.end - self.start) - 1
         cdef float[NARROW] scores
+        cdef i32[MOST_FEATURES] runs
         cdef float margin = INFINITY
         cdef Choice wanted, rival, better, worse
         for step in range(n_steps):
             wanted.state, wanted.move = right, self.oracle(&self.states[right], gold)
             for index in range(first, self.n_states):
-                self.score(index, scores)
+                self.extract(index, runs)
+                self.score(index, runs, scores)
                 if index < last:
                     self.offer(index, scores)
                 if index == right:

@@ -11,4 +11,11 @@
 #define VECTORIZED
 #endif
 
+#if defined(__GNUC__)
+/* Stops the compiler from vectorising across rows, which would spill the lanes. */
+#define ONE_ROW_AT_A_TIME(row) __asm__ __volatile__("" : "+r"(row))
+#else
+#define ONE_ROW_AT_A_TIME(row)
+#endif
+
 #endif

@@ -20,14 +20,18 @@ cdef struct Node:
 @cython.final
 cdef class Lookup:
     # The position of a key among rising, evenly spread keys.
-    cdef const u32[::1] keys
+    cdef const u32[::1] keys    # and two to spare
     cdef const i32[::1] bucket_starts
     cdef int shift
 
     cdef inline i32 find(self, u32 key) noexcept nogil:
-        # -1 if the key is absent.
-        cdef i32 position, bucket = key >> self.shift
-        for position in range(self.bucket_starts[bucket], self.bucket_starts[bucket + 1]):
+        # -1 if the key is absent. Few buckets hold more than two keys, which need no branch.
+        cdef i32 bucket = key >> self.shift, first = self.bucket_starts[bucket], position
+        cdef i32 end = self.bucket_starts[bucket + 1]
+        if end - first <= 2:
+            return ((first + 1) * ((self.keys[first] == key) & (first < end))
+                    | (first + 2) * ((self.keys[first + 1] == key) & (first + 1 < end))) - 1
+        for position in range(first, end):
             if self.keys[position] == key:
                 return position
         return -1

@@ -7,6 +7,7 @@ from corefx._core.characters cimport (Py_UNICODE_ISALPHA, Py_UNICODE_ISDIGIT, Py
                                       folded)
 from corefx._core.hashing cimport combine, scramble
 from corefx._core.lexicon cimport Entry, Lexicon, read_utf8, write_utf8
+from corefx._core.prefetch cimport prefetch
 from corefx._core.types cimport i32, u8, u32, u64
 
 import numpy as np
@@ -32,7 +33,7 @@ cdef class Lookup:
     """An index over rising 32-bit hashes."""
 
     def __cinit__(self, keys):
-        self.keys = keys
+        self.keys = np.append(keys, np.zeros(2, dtype=np.uint32))
         self.shift = 31 - min(len(keys).bit_length(), 24)
         counts = np.bincount(keys >> self.shift, minlength=1 << (32 - self.shift))
         self.bucket_starts = np.concatenate([[0], counts.cumsum()]).astype(np.int32)
@@ -90,20 +91,25 @@ cdef class Tokens:
     def read(self, Lexicon lexicon not None, const i32[::1] form, Lookup vocabulary not None,
              const u32[:, ::1] facts):
         """Fill in each token's spelling, and its row of `facts` if the vocabulary has it."""
+        cdef i32[::1] row_of = np.empty(lexicon.size, dtype=np.int32)
         cdef i32[::1] first_use = np.full(lexicon.size, -1, dtype=np.int32)
-        cdef i32 token, row
+        cdef i32 token, word
         cdef u32* atoms
         with nogil:
+            # In a loop of their own, the look-ups' cache misses overlap.
+            for word in range(lexicon.size):
+                row_of[word] = vocabulary.find(<u32>lexicon.entries[word].folded_hash)
+                if facts.shape[0]:
+                    prefetch(&facts[max(row_of[word], 0), 0])
             for token in range(self.size):
-                atoms = &self._atoms[token, 0]
-                if first_use[form[token]] >= 0:
-                    memcpy(atoms, &self._atoms[first_use[form[token]], 0], TAG * sizeof(u32))
+                atoms, word = &self._atoms[token, 0], form[token]
+                if first_use[word] >= 0:
+                    memcpy(atoms, &self._atoms[first_use[word], 0], TAG * sizeof(u32))
                     continue
-                first_use[form[token]] = token
-                spell(lexicon.text, lexicon.entries[form[token]], atoms)
-                row = vocabulary.find(atoms[WORD])
-                if row >= 0:
-                    memcpy(atoms + KNOWN, &facts[row, 0], (TAG - KNOWN) * sizeof(u32))
+                first_use[word] = token
+                spell(lexicon.text, lexicon.entries[word], atoms)
+                if row_of[word] >= 0:
+                    memcpy(atoms + KNOWN, &facts[row_of[word], 0], (TAG - KNOWN) * sizeof(u32))
 
     def read_syntax(self, Lexicon lexicon not None, const i32[::1] xpos, const i32[::1] upos,
                     const i32[::1] deprel, const i32[::1] lemma):
