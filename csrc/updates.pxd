@@ -4,6 +4,7 @@ from corefx._core.weights cimport Weights
 
 cdef class UpdateRule:
     cdef readonly Weights weights
+    cdef Sparse upcoming    # the next gradient, if it is known: its weights can be fetched ahead
 
     # `gradient` is the features of the better choice minus those of the worse, and `margin` its
     # dot product with the weights. Each rule steps if its own margin is violated: the perceptron
@@ -12,8 +13,6 @@ cdef class UpdateRule:
     cdef bint update(self, Sparse gradient, double margin) noexcept nogil
     # False if no gradient could make the rule step at this margin, so none need be built.
     cdef bint may_update(self, double margin) noexcept nogil
-    # Starts fetching what an update along `gradient` would touch. Only ever a matter of speed.
-    cdef void expect(self, Sparse gradient) noexcept nogil
 
 
 cdef class Perceptron(UpdateRule):

@@ -21,13 +21,6 @@ cdef class UpdateRule:
     cdef bint may_update(self, double margin) noexcept nogil:
         return False
 
-    cdef void expect(self, Sparse gradient) noexcept nogil:
-        cdef i32 entry
-        for entry in range(gradient.count):
-            prefetch(&self.weights.values[gradient.indices[entry]])
-            if self.weights.ticks:
-                prefetch(&self.weights.lag[gradient.indices[entry]])
-
     def learn_rows(self, const i64[::1] starts, const i32[::1] indices, const double[::1] values,
                    bint average=True):
         """Learn to score each CSR row above zero; returns the number of updates.
@@ -39,11 +32,11 @@ cdef class UpdateRule:
         cdef Sparse gradient
         with nogil:
             for row in range(n_rows):
-                if row + 1 < n_rows:
-                    self.expect(row_of(starts, indices, values, row + 1))
+                self.upcoming = row_of(starts, indices, values, min(row + 1, n_rows - 1))
                 gradient = row_of(starts, indices, values, row)
                 updates += self.update(gradient, dot(&self.weights.values[0], gradient))
                 self.weights.ticks += average
+            self.upcoming.count = 0
         return updates
 
 
@@ -124,18 +117,15 @@ cdef class ConfidenceWeighted(UpdateRule):
     cdef bint may_update(self, double margin) noexcept nogil:
         return True
 
-    cdef void expect(self, Sparse gradient) noexcept nogil:
-        cdef i32 entry
-        UpdateRule.expect(self, gradient)
-        for entry in range(gradient.count):
-            prefetch(&self.variance[gradient.indices[entry]])
-
     cdef bint update(self, Sparse gradient, double margin) noexcept nogil:
         cdef double spread = 0, value, scaled
         cdef i32 entry, index
+        cdef Sparse upcoming = self.upcoming
         for entry in range(gradient.count):
             value = gradient.values[entry]
-            spread += self.variance[gradient.indices[entry]] * value * value
+            spread += self.variance[gradient.indices[entry]] * (value * value)
+            if entry < upcoming.count:
+                prefetch(&self.weights.values[upcoming.indices[entry]])
         if spread == 0 or margin >= self.deviations * spread:
             return False
         cdef double length = min(step_length(margin, spread, self.deviations), self.largest_alpha)
@@ -152,6 +142,10 @@ cdef class ConfidenceWeighted(UpdateRule):
             variance[index] /= <float>(1 + gain * scaled * value)
             if delay != 0:
                 lag[index] += delay * scaled
+            if entry < upcoming.count:
+                prefetch(&variance[upcoming.indices[entry]])
+                if delay != 0:
+                    prefetch(&lag[upcoming.indices[entry]])
         return True
 
 
