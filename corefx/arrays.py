@@ -5,6 +5,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from corefx._core.columns import all_within, renumber_small
+
 Bools: TypeAlias = NDArray[np.bool_]
 Bytes: TypeAlias = NDArray[np.uint8]
 Ints: TypeAlias = NDArray[np.int32]
@@ -21,7 +23,7 @@ def as_ints(values: ArrayLike) -> Ints:
 
 def renumber(labels: ArrayLike) -> Ints:
     """The same partition, with clusters numbered from 0 in order of first appearance."""
-    _, first, inverse = np.unique(np.asarray(labels), return_index=True, return_inverse=True)
-    rank = np.empty(len(first), dtype=np.int32)
-    rank[np.argsort(first)] = np.arange(len(first), dtype=np.int32)
-    return rank[inverse]
+    values = np.asarray(labels)
+    if not (values.dtype == np.int32 and all_within(as_ints(values), 0, len(values))):
+        values = np.unique(values, return_inverse=True)[1]
+    return renumber_small(as_ints(values))

@@ -19,6 +19,19 @@ def all_within(const i32[::1] values, Py_ssize_t low, Py_ssize_t high):
     return values.shape[0] == 0 or (low <= least and most < high)
 
 
+def renumber_small(const i32[::1] labels):
+    """Labels from 0 to below their number, renumbered in order of first appearance."""
+    result = np.empty(labels.shape[0], dtype=np.int32)
+    cdef i32[::1] numbers = result, number_of = np.zeros(labels.shape[0], dtype=np.int32)
+    cdef i32 item, count = 0
+    for item in range(labels.shape[0]):
+        if not number_of[labels[item]]:
+            count += 1
+            number_of[labels[item]] = count
+        numbers[item] = number_of[labels[item]] - 1
+    return result
+
+
 def nearest_mates(const i32[::1] labels):
     """For each item, the nearest earlier one with its label, or -1. Labels count from 0."""
     result = np.empty(labels.shape[0], dtype=np.int32)

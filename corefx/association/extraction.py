@@ -22,7 +22,7 @@ from corefx.document import Document
 from corefx.errors import InputError
 from corefx.features.attributes import Attributes, describe
 from corefx.features.categories import Kind
-from corefx.features.filters import Filter, pass_filters, window_pairs, window_sizes
+from corefx.features.filters import Filter, make_sieve, window_sizes
 from corefx.text.tokenizer import tokenize
 from corefx.words import find_rows
 
@@ -100,7 +100,7 @@ def extract(recipe: Recipe, articles: Sequence[Article]) -> Extract:
         offset += len(words[-1])
         heads += document.strings(document.form[markables["core"]])
         window.append(window_sizes(markables["sentence"]))
-        passes += [_pass(recipe, markables, *pairs) for pairs in window_pairs(window[-1])]
+        passes.append(_pass(recipe, markables, window[-1]))
         choices.append(list_choices(markables, offset))
         words.append(np.append(document.lexicon.hashes(folded=True)[document.form], _PADDING))
     word_hashes, word_places = np.unique(np.concatenate(words), return_inverse=True)
@@ -129,17 +129,8 @@ def find_markables(document: Document) -> Attributes:
     return mentions.select(kept)
 
 
-def _pass(recipe: Recipe, markables: Attributes, first: Ints, second: Ints) -> Bools:
+def _pass(recipe: Recipe, markables: Attributes, window: Ints) -> Bools:
     """The recipe's filters, then filter (v): a markable with a matching head keeps only that."""
-    passes = pass_filters(recipe.filters, markables, first, second)
-    heads = markables["core_word"]
-    matches = np.flatnonzero(heads.take(first) == heads.take(second))
-    matches = matches[passes[matches]]
-    if not recipe.match_pronouns:
-        matches = matches[markables["is_pronoun"][second[matches]] == 0]
-    nearest = matches[np.diff(second[matches], append=-1) != 0]
-    is_free = np.ones(len(heads), dtype=bool)
-    is_free[second[nearest]] = False
-    passes &= is_free.take(second)
-    passes[nearest] = True
-    return passes
+    is_exempt = (markables["is_pronoun"] != 0) & (not recipe.match_pronouns)
+    sieve = make_sieve(recipe.filters, markables)
+    return sieve.window_passes(window, markables["core_word"], is_exempt.view(np.uint8))

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from corefx.arrays import Bools, Ints, Longs, as_ints
+from corefx._core.filtering import MOST_FILTERS, Sieve
+from corefx.arrays import Bools, Bytes, Ints, Longs, as_ints
 from corefx.errors import UsageError
 from corefx.features.attributes import Attributes
-from corefx.features.templates import Comparison, compare
+from corefx.features.templates import Comparison, compile_comparisons
 
 WINDOW_SENTENCES = 10
 # Far above real text; it keeps a table or a list without full stops from costing quadratic time.
 MOST_CANDIDATES = 2000
 _CHUNK_PAIRS = 1 << 18
+_N_CODES = 256
 
 
 @dataclass(frozen=True)
@@ -38,24 +41,17 @@ class Filter:
                 f"filter {self.comparison.name!r}: allows must be a tuple of some of {outcomes}"
             )
 
-    def rejected(self, mentions: Attributes, first: Ints, second: Ints) -> Longs:
-        """The places of the pairs that do not pass."""
-        places = None
-        for name, side in (self.anaphor, second), (self.antecedent, first):
-            if name:
-                applies = self._flags(mentions, name).take(side if places is None else side[places])
-                places = np.flatnonzero(applies) if places is None else places[applies]
-        if places is None:
-            places = np.arange(len(first))
-        (codes,) = compare(mentions, [self.comparison], first[places], second[places])
-        rejects = np.array([outcome not in self.allows for outcome in self.comparison.outcomes])
-        return places.compress(rejects.take(codes))
+    @cached_property
+    def _rejects(self) -> Bytes:
+        row = np.zeros(_N_CODES, dtype=np.uint8)
+        outcomes = self.comparison.outcomes
+        row[: len(outcomes)] = [outcome not in self.allows for outcome in outcomes]
+        return row
 
-    def _flags(self, mentions: Attributes, name: str) -> Bools:
-        if name not in mentions.layout:
+    def _applies(self, mentions: Attributes, name: str) -> Bools | bool:
+        if name and name not in mentions.layout:
             raise UsageError(f"filter {self.comparison.name!r}: no such attribute: {name!r}")
-        flags: Bools = mentions[name] != 0
-        return flags
+        return not name or mentions[name] != 0
 
 
 _DISTANCE = Comparison("sentence distance", "gap", "sentence")
@@ -73,14 +69,23 @@ PAPER_FILTERS = (
 """Filters (i) to (iv) of Kobdani et al. (2011); (iii) takes two lines."""
 
 
+def make_sieve(filters: Sequence[Filter], mentions: Attributes) -> Sieve:
+    if len(filters) > MOST_FILTERS:
+        raise UsageError(f"there can be at most {MOST_FILTERS} filters")
+    scopes = np.zeros((len(mentions), 2), dtype=np.uint64)
+    for place, item in enumerate(filters):
+        for side, name in enumerate((item.antecedent, item.anaphor)):
+            scopes[:, side] |= item._applies(mentions, name) * np.uint64(1 << place)
+    comparer = compile_comparisons([item.comparison for item in filters], mentions.layout)
+    rejects = np.array([item._rejects for item in filters], dtype=np.uint8).reshape(-1, _N_CODES)
+    return Sieve(mentions.rows, mentions.document.parent, comparer, rejects, scopes)
+
+
 def pass_filters(
     filters: Sequence[Filter], mentions: Attributes, first: Ints, second: Ints
 ) -> Bools:
     """Whether each pair of an earlier and a later mention passes every filter."""
-    passes = np.ones(len(first), dtype=bool)
-    for item in filters:
-        passes[item.rejected(mentions, first, second)] = False
-    return passes
+    return make_sieve(filters, mentions).passes(as_ints(first), as_ints(second))
 
 
 def window_sizes(sentence: Longs, reach: int = WINDOW_SENTENCES) -> Ints:
