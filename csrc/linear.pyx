@@ -2,6 +2,8 @@
 
 cimport cython
 from libc.math cimport INFINITY
+from libc.stdint cimport uint32_t
+from libc.string cimport memcpy
 
 from corefx._core.pairs cimport StoredPairs
 from corefx._core.partition cimport NONE, Pair
@@ -31,11 +33,14 @@ cdef inline double sum_packed(const float* weights, const uint16_t* row, i64 wid
     # In single precision, as widening each weight would double the work.
     cdef float first = 0, second = 0, third = 0, fourth = 0
     cdef const uint16_t* end = row + width
+    cdef uint32_t[2] two
     while end - row >= 4:
-        first += weights[row[0]]
-        second += weights[row[1]]
-        third += weights[row[2]]
-        fourth += weights[row[3]]
+        # Loads are the limit, so one fetches two indices.
+        memcpy(two, row, sizeof(two))
+        first += weights[two[0] & 0xFFFF]
+        second += weights[two[0] >> 16]
+        third += weights[two[1] & 0xFFFF]
+        fourth += weights[two[1] >> 16]
         row += 4
     while row < end:
         first += weights[row[0]]
@@ -190,12 +195,23 @@ cdef class LearnedPairSum(Factor):
         cdef i64 index
         cdef Pair pair
         self.changed.find(partition)
+        if self.scores.is_packed and not self.scores.has_pair_prior:
+            return self.packed_delta()
         for index in range(self.changed.count):
             pair = self.changed.pairs[index]
-            # Adding a packed row up costs less than looking for its score in the cache.
-            score = (self.scores.of_packed(pair.number) if self.scores.is_packed
-                     else self.scores.of_pair(pair.first, pair.second, pair.number))
+            score = self.scores.of_pair(pair.first, pair.second, pair.number)
             change += score * (2 * (index < self.changed.n_joined) - 1)
+        return change
+
+    cdef inline double packed_delta(self) noexcept nogil:
+        # Adding a packed row up costs less than looking for its score in the cache.
+        cdef const float* weights = &self.scores.weights[self.scores.offset]
+        cdef const uint16_t* rows = &self.scores.packed[0, 0]
+        cdef i64 index, width = self.scores.packed.shape[1]
+        cdef double change = 0
+        for index in range(self.changed.count):
+            change += (2 * (index < self.changed.n_joined) - 1) * <double>sum_packed(
+                weights, rows + width * self.changed.pairs[index].number, width)
         return change
 
     cdef void add_gradient(self, Partition partition, Gradient gradient,
