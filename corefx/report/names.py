@@ -19,8 +19,10 @@ _BECOME_THE = _POSSESSIVES | {"a", "an", "this", "that", "these", "those", "some
 # "Every child lost her hat" is about no one child.
 _QUANTIFIERS = frozenset(
     {"another", "any", "each", "either", "every", "few", "many", "most", "neither", "no"}
-    | {"what", "which", "whose"}
+    | {"lots", "what", "which", "whose"}
 )
+_TITLES = frozenset({"dr", "miss", "mr", "mrs", "ms", "prof", "sir"})
+_NOT_TELLING = _TITLES | {"&", "and", "of", "the"}
 _INNER_MARKS = frozenset({"-", "‑", "–", "&", ".", "/", "'", "’"})
 _NAME_RELATIONS = ("flat", "compound", "nummod", "goeswith")
 
@@ -37,6 +39,23 @@ class Name:
     has_owner: bool = False
     """Whether its "the" stands for a possessive pronoun, the first of `tokens`."""
 
+    def resembles(self, other: Name) -> bool:
+        """Whether the two share a word, as "Ada Li" and "Dr. Li" do."""
+        return not _telling_words(self.text).isdisjoint(_telling_words(other.text))
+
+
+def _telling_words(text: str) -> set[str]:
+    return {word.rstrip(".") for word in text.lower().split()} - _NOT_TELLING
+
+
+def best_name(names: Sequence[Name]) -> Name | None:
+    """The commonest proper name, in the first form that holds it; or else the first noun."""
+    proper = [name for name in names if name.is_proper]
+    if not proper:
+        return names[0] if names else None
+    commonest = Counter(name.text for name in proper).most_common(1)[0][0]
+    return next(name for name in proper if f" {commonest} " in f" {name.text} ")
+
 
 class Namer:
     """Reads names off a parsed document."""
@@ -48,20 +67,19 @@ class Namer:
         self.relations = document.strings(document.deprel)
         self._document, self._text, self._offsets = document, text, offsets
 
-    def name_entity(self, members: Sequence[int]) -> Name | None:
-        """The commonest proper name, in the first form that holds it; or else the first noun."""
+    def is_person(self, members: Sequence[int]) -> bool:
+        """Whether an entity is ever called "he" or "she"."""
         heads = self._document.mentions.head
-        nominal = [index for index in members if self.tags[heads[index]] in ("NOUN", "PROPN")]
-        is_person = any(self.words[heads[index]] in _PERSONAL for index in members)
-        found = (self._name_mention(index, is_person) for index in nominal[:_MOST_CANDIDATES])
-        names = list(filter(None, found))
-        proper = [name for name in names if name.is_proper]
-        if not proper:
-            return names[0] if names else None
-        commonest = Counter(name.text for name in proper).most_common(1)[0][0]
-        return next(name for name in proper if f" {commonest} " in f" {name.text} ")
+        return any(self.words[heads[index]] in _PERSONAL for index in members)
 
-    def _name_mention(self, index: int, is_person: bool) -> Name | None:
+    def candidates(self, members: Sequence[int]) -> list[Name]:
+        """The names in an entity's first mentions."""
+        heads, is_person = self._document.mentions.head, self.is_person(members)
+        nominal = [index for index in members if self.tags[heads[index]] in ("NOUN", "PROPN")]
+        found = (self.name_mention(index, is_person) for index in nominal[:_MOST_CANDIDATES])
+        return list(filter(None, found))
+
+    def name_mention(self, index: int, is_person: bool) -> Name | None:
         mentions = self._document.mentions
         start, end, head = (int(at[index]) for at in (mentions.start, mentions.end, mentions.head))
         while start < head and self.tags[start] in ("PUNCT", "SYM", "ADV", "ADP", "CCONJ"):
@@ -70,6 +88,8 @@ class Namer:
             return None
         last_conjunct = self._last_conjunct(head, end)
         stop = self._core_end(last_conjunct, end)
+        if stop - start == 1 and self.words[start].rstrip(".") in _TITLES:
+            return None
         is_plural = last_conjunct != head or self._is_plural(head)
         # A tagger may take an unknown name that opens a sentence for a common noun.
         if is_person and stop - start == 1 and (word := self._quote(range(start, stop))).istitle():
@@ -79,7 +99,7 @@ class Namer:
             return self._phrase(range(start, stop), is_proper, is_plural)
         # Too long, or broken by punctuation: keep the noun and its compounds.
         first = head
-        while first > start and self.relations[first - 1] == "compound":
+        while first > start and self._leads_name(first - 1, head):
             first -= 1
         if last_conjunct != head or not self._is_plain(range(first, stop), may_list=False):
             return None
@@ -104,6 +124,12 @@ class Namer:
             else:
                 break
         return stop
+
+    def _leads_name(self, token: int, head: int) -> bool:
+        """A compound, or "United" in "United States"."""
+        is_capital = self._text[self._offsets[token, 0] : self._offsets[token, 1]].istitle()
+        is_in_name = is_capital and self.relations[token] == "amod" and self.tags[head] == "PROPN"
+        return is_in_name or self.relations[token] == "compound"
 
     def _continues_name(self, token: int, head: int) -> bool:
         if self.tags[token] == "PROPN" == self.tags[head]:

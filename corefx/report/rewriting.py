@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from numbers import Real
 from typing import NamedTuple
 
 from corefx.errors import UsageError
 from corefx.report.names import Name
+from corefx.report.quoting import Quoting
 from corefx.table import MentionTable
 
 DEFAULT_THRESHOLD = 0.7
@@ -16,6 +19,12 @@ _SINGULAR = frozenset({"he", "him", "his", "she", "her", "hers", "it", "its"})
 _PLURAL = frozenset({"they", "them", "their", "theirs"})
 _PRONOUNS = _SINGULAR | _PLURAL
 _POSSESSIVE = frozenset({"his", "hers", "its", "their", "theirs"})
+_OF_SPEAKERS = frozenset({"my", "our", "your"})
+# "His own", "they all", "he who waits".
+_NEEDS_A_PRONOUN = frozenset({"own", "all", "both", "who"})
+_EITHER_GENDER = ("he or she", "she or he", "him or her", "his or her", "her or his")
+# "He/she", "he-man".
+_JOINED = re.compile(r"[-/]\w")
 _DEFINITE = frozenset({"the", "this", "that", "these", "those"})
 _FULL_FORMS = {"'re": "are", "'ve": "have", "'ll": "will", "'s": "is", "'d": "would"}
 _PERFECT_FORMS = {"'s": "has", "'d": "had"}
@@ -39,8 +48,8 @@ class Rewrite(NamedTuple):
 
 
 def rewrite(table: MentionTable, threshold: float, nouns: bool) -> Rewrite:
-    if not 0 <= threshold <= 1:
-        raise UsageError(f"the threshold must be from 0 to 1, not {threshold}")
+    if not isinstance(threshold, Real) or not 0 <= float(threshold) <= 1:
+        raise UsageError(f"the threshold must be from 0 to 1, not {threshold!r}")
     pieces: list[str] = []
     edits, position = [], 0
     for edit in _Rewriter(table, threshold).edits(nouns):
@@ -60,7 +69,9 @@ class _Rewriter:
         self.starts, self.ends = mentions.start.tolist(), mentions.end.tolist()
         self.heads, self.entities = mentions.head.tolist(), mentions.entity.tolist()
         self.apostrophe = "’" if table.text.count("’") > table.text.count("'") else "'"
-        self.trust = self._trust()
+        self.quoting = Quoting(table.text)
+        self.trust, self.last_named = self._trust(), self._last_named()
+        self._names: dict[int, Name | None] = {}
         self.pronoun_at = {
             start: index
             for index, (start, end) in enumerate(zip(self.starts, self.ends, strict=True))
@@ -69,6 +80,8 @@ class _Rewriter:
 
     def edits(self, nouns: bool) -> Iterator[Edit]:
         for index, start in enumerate(self.starts):
+            if self.quoting.is_code(self.table.char_spans[index][0]):
+                continue
             if self.pronoun_at.get(start) == index:
                 if name := self._name_for_pronoun(index):
                     yield self._replace_pronoun(index, name)
@@ -88,19 +101,45 @@ class _Rewriter:
         # Until the text has named an entity, a name would come out of nowhere.
         return [value if known else -1.0 for value, known in zip(trust, is_anchored, strict=True)]
 
+    def _last_named(self) -> list[int]:
+        """For each mention, the nearest with a proper name on its chain of antecedents, or -1."""
+        found: list[int] = []
+        for index, antecedent in enumerate(self.table.prediction.antecedent.tolist()):
+            inherited = found[antecedent] if 0 <= antecedent < index else -1
+            found.append(index if self.tags[self.heads[index]] == "PROPN" else inherited)
+        return found
+
+    def _name(self, index: int) -> Name | None:
+        named = self.last_named[index]
+        if named < 0:
+            return self.table.name(self.entities[index])
+        if named not in self._names:
+            self._names[named] = self.table.name_like(named)
+        return self._names[named]
+
     def _name_for_pronoun(self, index: int) -> Name | None:
         token = self.starts[index]
-        name = (
-            self.table.name(self.entities[index]) if self.trust[index] >= self.threshold else None
-        )
-        if name is None or token in name.tokens or self.relations[token] == "expl":
+        name = self._name(index) if self.trust[index] >= self.threshold else None
+        if name is None or token in name.tokens or self._is_fixed(token):
             return None
         word = self.words[token]
-        if self.words[token + 1 : token + 2] in (["own"], ["all"], ["both"]):
-            return None
+        if name.is_plural == (word in _PLURAL):
+            return name
         # "Acme" can stand for "their", but not for "they": the verb would not agree.
-        agrees = name.is_plural == (word in _PLURAL)
-        return name if agrees or (name.is_proper and word in _PLURAL - {"they"}) else None
+        is_group = name.is_proper and not self.table.is_person(self.entities[index])
+        return name if is_group and word in _PLURAL - {"they"} else None
+
+    def _is_fixed(self, token: int) -> bool:
+        """Whether a pronoun is part of a phrase that has no room for a name."""
+        text, (start, end) = self.table.text, self.table.offsets[token].tolist()
+        word, nearby = self.words[token], " ".join(self.words[max(token - 2, 0) : token + 3])
+        return (
+            self.relations[token] == "expl"
+            or not _NEEDS_A_PRONOUN.isdisjoint(self.words[token + 1 : token + 2])
+            or any(word in pair.split() and f" {pair} " in f" {nearby} " for pair in _EITHER_GENDER)
+            or text[start - 1 : start] == "/"
+            or _JOINED.match(text, end) is not None
+        )
 
     def _name_for_noun(self, index: int) -> Name | None:
         start, end, head = self.starts[index], self.ends[index], self.heads[index]
@@ -111,7 +150,7 @@ class _Rewriter:
         holds_another = index + 1 < len(self.starts) and self.starts[index + 1] < end
         if self.tags[head] != "NOUN" or not is_bare or holds_another or self._describes(head):
             return None
-        name = self.table.name(self.entities[index])
+        name = self._name(index)
         return name if name and name.is_proper else None
 
     def _describes(self, head: int) -> bool:
@@ -130,7 +169,8 @@ class _Rewriter:
         return self._edit(index, self.ends[index], text)
 
     def _replace_pronoun(self, index: int, name: Name) -> Edit:
-        token, text = self.starts[index], self._with_owner(name)
+        token = self.starts[index]
+        text = self._with_owner(name, token)
         is_determiner = self.fine_tags[token] == "PRP$" or self.relations[token] == "nmod:poss"
         if self.words[token] in _POSSESSIVE or (self.words[token] == "her" and is_determiner):
             return self._edit(index, token + 1, self._possessive(text, name))
@@ -138,13 +178,22 @@ class _Rewriter:
             return self._edit(index, token + 2, f"{text} {verb}")
         return self._edit(index, token + 1, text)
 
-    def _with_owner(self, name: Name) -> str:
+    def _with_owner(self, name: Name, token: int) -> str:
         """From "her keys" comes "Ada's keys" if "her" is resolved, and "the keys" if it is not."""
-        pronoun = self.pronoun_at.get(name.tokens.start) if name.has_owner else None
+        first = name.tokens.start
+        if name.has_owner and self.words[first] in _OF_SPEAKERS and self._same_voice(first, token):
+            return self.words[first] + name.text.removeprefix("the")
+        pronoun = self.pronoun_at.get(first) if name.has_owner else None
         owner = None if pronoun is None else self._name_for_pronoun(pronoun)
         if owner is None:
             return name.text
         return self._possessive(owner.text, owner) + name.text.removeprefix("the")
+
+    def _same_voice(self, first: int, second: int) -> bool:
+        """Whether "my" would surely mean the same person at both tokens."""
+        speaker, starts = self.table.document.speaker, self.table.offsets[:, 0]
+        is_apart = self.quoting.has_mark_between(int(starts[first]), int(starts[second]))
+        return bool(speaker[first] == speaker[second]) and not is_apart
 
     def _possessive(self, text: str, name: Name) -> str:
         return text + self.apostrophe + ("" if name.is_plural and text.endswith("s") else "s")

@@ -31,7 +31,17 @@ CHANGED = [
         "[1 Ada/NNP] lost [2 [1 her] keys/NNS]. [1 She] found [2 them].",
         "Ada lost Ada's keys. Ada found Ada's keys.",
     ),
-    ("I lost [2 my keys/NNS]. I found [2 them].", "I lost my keys. I found the keys."),
+    ("I lost [2 my keys/NNS]. I found [2 them].", "I lost my keys. I found my keys."),
+    (
+        "“[1 My dog/NN] ran.” Tom saw [1 it].",
+        "“My dog ran.” Tom saw the dog.",
+    ),
+    (
+        "[1 *Ada/NNP Li/NNP] won. [1 Li/NNP] ran. [1 Li/NNP] fell. [1 She] wept. "
+        "[1 Eve/NNP] left. [1 She] sang.",
+        "Ada Li won. Li ran. Li fell. Ada Li wept. Eve left. Eve sang.",
+    ),
+    ("[1 Ada/NNP] ran `x`. [1 She] ran `y`.", "Ada ran `x`. Ada ran `y`."),
     (
         "[1 *Ada/NNP and Tom/NNP/conj] left. [1 They] ran.",
         "Ada and Tom left. Ada and Tom ran.",
@@ -51,6 +61,14 @@ UNCHANGED = [
     "[1 Tom/NNP] left. [1.3 He] ran. [1 He] fell.",
     "[1 It] fell. Then I saw [1 the vase/NN].",
     "[1 Acme/NNP] grew. [1 The firm/NN] hired.",
+    "[1 Mr/NNP] and Mrs Li came. [1 He] is tall.",
+    "[1 Lots/NNS] of jokes fail. [1 They] bore.",
+    "[1 The owner/NN] signs [1 his] or [1 her] name.",
+    "[1 The owner/NN] came. [1 He]/[1 she] signs, and s/[1 he] pays.",
+    "[1 Tom/NNP] is no [1 he]-man.",
+    "[1 Tom/NNP] knows that [1 he] who waits wins.",
+    "[1 A list/NN] is long. Print `[1 it]`.\n```\nfor x in [1 it]: pass\n```",
+    "[1 Tom/NNP] met Ann. [1.1 He] smiled. [1 Tom/NNP] said that [1 their] car broke.",
 ]
 
 
@@ -81,7 +99,7 @@ def test_the_threshold_applies_to_the_weakest_link_back_to_a_noun():
     assert result.rewrite(threshold=0.8).edits == []
 
 
-@pytest.mark.parametrize("threshold", [-0.1, 50, float("nan")])
+@pytest.mark.parametrize("threshold", [-0.1, 50, float("nan"), None, "0.5"])
 def test_a_threshold_out_of_range_is_refused(threshold):
     with pytest.raises(UsageError, match="from 0 to 1"):
         marked("[1 Tom/NNP] left.").rewrite(threshold=threshold)
@@ -111,6 +129,7 @@ def test_definite_nouns_are_replaced_on_request(markup, expected):
         ("[1 *Ada/NNP Li/NNP] [1 Bo/NNP] [1 Li/NNP] [1 Li/NNP]", "Ada Li"),
         ("[1 *Ada/NNP's/POS] [1 she]", "Ada"),
         ("[1 *Jean/NNP-Luc/NNP] [1 he]", "Jean-Luc"),
+        ("[1 the ( old ) United/JJ/amod States/NNP] [1 it]", "United States"),
         ("[1 She] [1 her]", "She"),
     ],
 )
