@@ -34,11 +34,11 @@ class Corpus:
     repository: str
     commit: str
     folder: str
-    """Where the release keeps one file a document."""
+    """Where the release keeps its corpus files: empty, or ending in a slash."""
     suffixes: tuple[str, ...]
     """The format of those files, and then any that they are converted to."""
     names: Callable[[Files, str], list[str]]
-    """The documents of a split, in order."""
+    """The files of a split, in order."""
     credit: str
 
     @property
@@ -72,6 +72,10 @@ def _litbank_names(files: Files, split: str) -> list[str]:
     return [name_of.get(book, f"{book}_*") for book in _LITBANK_BOOKS[split].split()]
 
 
+def _ewt_names(_: Files, split: str) -> list[str]:
+    return [f"en_ewt-ud-{split}"]
+
+
 _GUM_CREDIT = """\
 GUM 11.1.0, by Amir Zeldes and the Georgetown annotators: https://gucorpling.org/gum/
 Licence: the annotation is CC BY 4.0. The texts have their own licences, and some genres are
@@ -82,17 +86,24 @@ _LITBANK_CREDIT = """\
 LitBank, by Bamman, Lewke and Mansoor: https://github.com/dbamman/litbank
 Licence: CC BY 4.0.
 Cite: Bamman et al. (2020), An Annotated Dataset of Coreference in English Literature."""
+_EWT_CREDIT = """\
+The UD English Web Treebank, by Silveira et al.: tags and trees, without coreference.
+https://github.com/UniversalDependencies/UD_English-EWT
+Licence: CC BY-SA 4.0.
+Cite: Silveira et al. (2014), A Gold Standard Dependency Corpus for English."""
 
+_EWT_RELEASE = "UniversalDependencies/UD_English-EWT", "15d613d8"
 _GUM_RELEASE = "amir-zeldes/gum", "72ce5ac1"
 _LITBANK_RELEASE = "dbamman/litbank", "3e50db0ffc033d7ccbb94f4d88f6b99210328ed8"
 CORPORA = {
-    "gum": Corpus(*_GUM_RELEASE, "dep", (".conllu",), _gum_names, _GUM_CREDIT),
+    "gum": Corpus(*_GUM_RELEASE, "dep/", (".conllu",), _gum_names, _GUM_CREDIT),
     "ontogum": Corpus(
-        *_GUM_RELEASE, "coref/ontogum/conllu", (".conllu", ".conll"), _gum_names, _ONTOGUM_CREDIT
+        *_GUM_RELEASE, "coref/ontogum/conllu/", (".conllu", ".conll"), _gum_names, _ONTOGUM_CREDIT
     ),
     "litbank": Corpus(
-        *_LITBANK_RELEASE, "coref/conll", (".conll",), _litbank_names, _LITBANK_CREDIT
+        *_LITBANK_RELEASE, "coref/conll/", (".conll",), _litbank_names, _LITBANK_CREDIT
     ),
+    "ewt": Corpus(*_EWT_RELEASE, "", (".conllu",), _ewt_names, _EWT_CREDIT),
 }
 
 
@@ -152,7 +163,7 @@ def _network_failures(address: str) -> Iterator[None]:
 
 def _unpack(corpus: Corpus, archive: Input) -> Files:
     """Wanted members go to memory. No name from the archive ever becomes a path on disk."""
-    document = re.escape(corpus.folder) + r"/[^/]+" + re.escape(corpus.suffixes[0])
+    document = re.escape(corpus.folder) + r"[^/]+" + re.escape(corpus.suffixes[0])
     wanted = re.compile(rf"(?:\./)?[^/]+/({document}|splits\.md|LICENSE\.(?:txt|md))")
     files, size = {}, 0
     try:
@@ -179,7 +190,7 @@ def _unpack(corpus: Corpus, archive: Input) -> Files:
 def _build(corpus: Corpus, files: Files, folder: Path, origin: str) -> None:
     suffix, *conversions = corpus.suffixes
     for split in SPLITS:
-        paths = [f"{corpus.folder}/{name}{suffix}" for name in corpus.names(files, split)]
+        paths = [f"{corpus.folder}{name}{suffix}" for name in corpus.names(files, split)]
         for path in paths or [f"the {split} list in splits.md"]:
             if path not in files:
                 raise InputError(f"the archive lacks {path}", origin)

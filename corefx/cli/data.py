@@ -10,7 +10,10 @@ from corefx.datasets import CORPORA, fetch
 
 
 def command(
-    corpus: Annotated[Literal["gum", "ontogum", "litbank"], typer.Argument()],
+    corpus: Annotated[
+        Literal["gum", "ontogum", "litbank", "ewt"],
+        typer.Argument(metavar="CORPUS", help="gum, ontogum, litbank, or the treebank ewt."),
+    ],
     cache: Annotated[
         Path | None,
         typer.Option(metavar="FOLDER", help="Where corpora are kept.  [default: your user cache]"),

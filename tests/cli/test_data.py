@@ -126,3 +126,16 @@ def test_ontogum_is_converted_as_in_the_data_folder(fetch, tmp_path, data):
     for name in ("dev.conllu.gz", "dev.conll.gz"):
         built, given = (folder / "ontogum" / name for folder in (tmp_path / "cache", data))
         assert content(read(built)) == content(read(given))
+
+
+def test_ewt_keeps_its_train_and_dev_files_only(fetch, tmp_path):
+    files = {
+        f"en_ewt-ud-{split}.conllu": CAFE.replace(b"cafe", split.encode())
+        for split in ("train", "dev", "test")
+    }
+    status, out, _ = fetch("ewt", release(files, commit="15d613d8" + "0" * 32))
+    folder = tmp_path / "cache" / "ewt"
+    assert status == 0 and "CC BY-SA 4.0" in out
+    assert files_under(folder) == ["LICENSE.txt", "dev.conllu.gz", "train.conllu.gz"]
+    built = gzip.decompress((folder / "train.conllu.gz").read_bytes())
+    assert built == files["en_ewt-ud-train.conllu"]
