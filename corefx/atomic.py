@@ -1,5 +1,6 @@
 """Writing a file so that a failure never damages the one already there."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -13,6 +14,8 @@ StrPath: TypeAlias = str | os.PathLike[str]
 @contextmanager
 def write_atomically(path: StrPath) -> Iterator[BinaryIO]:
     """Open a draft that takes the place of `path` only when the block ends without error."""
+    if os.fspath(path).endswith(("/", os.sep)):
+        raise IsADirectoryError(errno.EISDIR, "expected the name of a file, not of a folder", path)
     if Path(path).exists() and not Path(path).is_file():
         # A device or a pipe cannot be replaced, and has no content to protect.
         with Path(path).open("wb") as stream:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -68,18 +68,21 @@ class Document:
     @classmethod
     def from_sentences(
         cls,
-        sentences: Sequence[Sequence[str]],
+        sentences: Iterable[Sequence[str]],
         *,
         name: str = "",
         speakers: Sequence[str | Sequence[str] | None] | None = None,
     ) -> Document:
         """A document of bare tokens; `speakers` has a name, or one a token, for each sentence."""
-        lexicon = Lexicon()
+        lexicon, sentences = Lexicon(), list(sentences)
         for sentence in sentences:
-            if isinstance(sentence, str) or not all(isinstance(word, str) for word in sentence):
+            is_list = isinstance(sentence, Collection) and not isinstance(sentence, str)
+            if not is_list or not all(isinstance(word, str) for word in sentence):
                 raise InputError(f"a sentence must be a list of strings, not {sentence!r:.60}")
         form = lexicon.add_all(word for sentence in sentences for word in sentence)
-        starts = as_ints(np.cumsum([0, *(len(sentence) for sentence in sentences if sentence)]))
+        starts = as_ints(
+            np.cumsum([0, *(len(sentence) for sentence in sentences if len(sentence))])
+        )
         if speakers is None:
             return cls.build(name, lexicon, starts, form)
         speaker = lexicon.add_all(_speaker_of_each_token(sentences, speakers))

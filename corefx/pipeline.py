@@ -108,7 +108,12 @@ class Pipeline:
         """
         if isinstance(texts, str | bytes | Document) or not isinstance(texts, Iterable):
             raise UsageError("pipe takes many documents: use resolve for one")
-        if not isinstance(jobs, int) or jobs < 1:
+        if hasattr(texts, "keys") and not hasattr(texts, "dtype"):
+            # A dict would yield its keys, and a data frame its column names.
+            raise UsageError(f"pipe takes the texts, not a {type(texts).__name__} that holds them")
+        if not (client is None or hasattr(client, "submit")):
+            raise UsageError(f"client must be a Dask Client, not a {type(client).__name__}")
+        if not hasattr(jobs, "__index__") or jobs < 1:
             raise UsageError(f"jobs must be 1 or more, not {jobs!r}")
         check_mention_source(mentions)
         if on_error not in ("stop", "skip"):

@@ -139,9 +139,7 @@ class Resolution:
     @cached_property
     def clusters(self) -> list[Cluster]:
         """The entities that are mentioned more than once, in order of first appearance."""
-        table, entities = self._table, self.document.mentions.entity
-        groups = group(range(len(entities)), entities, 2)
-        return [Cluster(Mention(table, index) for index in members) for members in groups]
+        return self._entities(singletons=False)
 
     @cached_property
     def mentions(self) -> list[Mention]:
@@ -188,6 +186,11 @@ class Resolution:
     def to_html(self) -> str:
         """A self-contained page with the mentions in colour."""
         return "".join(html.page([self]))
+
+    def _entities(self, singletons: bool) -> list[Cluster]:
+        table, entities = self._table, self.document.mentions.entity
+        groups = group(range(len(entities)), entities, 1 if singletons else 2)
+        return [Cluster(Mention(table, index) for index in members) for members in groups]
 
     def _repr_html_(self) -> str:
         return html.fragment(self)

@@ -98,3 +98,9 @@ def test_joining_tokens_matches_its_twin(tokens):
     form = lexicon.add_all(word for word, _ in tokens)
     joined, offsets = join_tokens(lexicon, form, np.array([f for _, f in tokens], dtype=np.uint8))
     assert (joined, offsets.tolist()) == (text, edges)
+
+
+def test_sentences_may_come_from_a_generator():
+    assert Document.from_sentences(iter([["a", "b"], ["c"]])).sentences() == [["a", "b"], ["c"]]
+    with pytest.raises(InputError, match="list of strings"):
+        Document.from_sentences([["a"], 3])

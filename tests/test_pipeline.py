@@ -301,3 +301,13 @@ def test_arguments_of_the_wrong_kind_are_explained(english):
         english.pipe(None)
     with pytest.raises(corefx.InputError, match="a speaker must be a name"):
         english.resolve(["Hello.", "Hi."], speakers=[1, 2])
+
+
+def test_slips_with_batches_are_refused(english, tmp_path):
+    with pytest.raises(corefx.UsageError, match="not a dict"):
+        english.pipe({"first": KEYS})
+    with pytest.raises(corefx.UsageError, match="Dask Client"):
+        english.pipe([KEYS], client="a name")
+    (result,) = english.pipe([KEYS], jobs=np.int64(2))
+    with pytest.raises(corefx.UsageError, match="give its `document`"):
+        corefx.write(result, tmp_path / "out.conllu")

@@ -20,10 +20,10 @@ _FORMATS = "conllu, conll2012, semeval or jsonl"
 def command(
     inputs: Annotated[
         list[str],
-        typer.Argument(metavar="IN...", help="Files or folders, or - for standard input."),
+        typer.Argument(metavar="INPUT...", help="Files or folders, or - for standard input."),
     ],
     output: Annotated[
-        str, typer.Option("-o", "--output", metavar="OUT", help="Its name gives the format.")
+        str, typer.Option("-o", "--output", metavar="FILE", help="Its name gives the format.")
     ] = "-",
     source_format: Annotated[
         str | None,

@@ -12,14 +12,14 @@ import numpy as np
 
 from corefx.document import Document
 from corefx.errors import UsageError
-from corefx.formats.batch import TEXT, TEXT_SUFFIXES, Entry, bare_suffix
-from corefx.formats.detect import FORMATS, checked_format, format_of_name
+from corefx.formats.batch import TEXT, TEXT_SUFFIXES, Entry
+from corefx.formats.detect import FORMATS, bare_suffix, checked_format, format_of_name
+from corefx.formats.jsonl_writer import record_line
 from corefx.formats.streams import Binary, open_output
-from corefx.formats.text import record_line
 from corefx.formats.writing import open_writer, write
 from corefx.inputs import RawText
 from corefx.report import html, terminal
-from corefx.report.escape import printable
+from corefx.report.escape import printable, printable_lines
 from corefx.resolution import Resolution
 
 HTML = "html"
@@ -67,8 +67,8 @@ class Output:
             if self.format == "jsonl":
                 self._write_lines(results, stream)
                 return
-            parts = html.page(_good(results)) if self.format == HTML else self._texts(results)
-            for part in parts:
+            page = html.page(_good(results), bool(self.singletons))
+            for part in page if self.format == HTML else self._texts(results):
                 stream.write(part.encode(errors="replace"))
                 stream.flush()
 
@@ -89,13 +89,17 @@ class Output:
 
     def _record(self, entry: Entry, result: Resolution) -> dict[str, Any]:
         record = dict(entry.record or {})
+        if result.error:
+            record |= {"id": result.error.path} if entry.format == TEXT else {}
+            return record | {"clusters": [], "error": str(result.error)}
         if entry.record is None and isinstance(entry.content, RawText):
             record.update(id=entry.content.name, text=result.text)
-        clusters = result.get_clusters(as_strings=False, singletons=bool(self.singletons))
-        record.update(clusters=clusters, offsets="char")
-        if result.error:
-            record["error"] = str(result.error)
-        elif self.threshold is not None:
+        singletons = bool(self.singletons)
+        record.update(clusters=result.get_clusters(False, singletons=singletons), offsets="char")
+        # fastcoref's lines repeat their clusters as strings.
+        if "clusters_strings" in record:
+            record["clusters_strings"] = result.get_clusters(singletons=singletons)
+        if self.threshold is not None:
             record["resolved_text"] = result.rewrite(threshold=self.threshold).text
         return record
 
@@ -107,11 +111,11 @@ class Output:
             if self.threshold is None:
                 name = printable(result.document.name or f"document {number + 1}")
                 heading = f"==> {name} <==\n" if self.has_headings else ""
-                yield gap + heading + terminal.render(result, colour)
+                yield gap + heading + terminal.render(result, colour, bool(self.singletons))
             else:
                 text = result.rewrite(threshold=self.threshold).text
                 text += "\n" if text and not text.endswith("\n") else ""
-                yield gap + (printable(text) if is_terminal else text)
+                yield gap + (printable_lines(text) if is_terminal else text)
 
 
 def _good(results: Results) -> Iterator[Resolution]:

@@ -1,6 +1,7 @@
 """`corefx resolve`: text or corpora in, entities out."""
 
 import sys
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
@@ -13,7 +14,7 @@ from typer import Argument, Option
 from corefx.cli.console import progress_bars
 from corefx.cli.output import HTML, Output, Results, format_of_output, known_format
 from corefx.document import Document
-from corefx.errors import UsageError
+from corefx.errors import CorefxWarning, UsageError
 from corefx.formats.batch import TEXT, BatchReader, Entry, list_files, refuse_to_overwrite
 from corefx.formats.text import checked_encoding
 from corefx.integrations.dask import connect
@@ -55,7 +56,7 @@ def command(
     ] = None,
     singletons: Annotated[
         Literal["keep", "drop"] | None,
-        Option(help="Entities with one mention.  [default: keep in corpus formats, else drop]"),
+        Option(help="Entities with one mention.  [default: keep in corpora, else drop]"),
     ] = None,
     effort: Annotated[
         Literal["low", "medium", "high"], Option(help="Less is faster, and less accurate.")
@@ -109,6 +110,7 @@ def command(
         )
         total = len(files) if first and first.format == TEXT else None
         results = _resolve(entries, pipe, total, progress)
+        results = _expecting_mentions(results) if mentions == "given" else results
         Output(output, format, keeps, threshold, is_batch).write(results)
 
 
@@ -158,3 +160,13 @@ def _resolve(
     for done, result in enumerate(pipe(contents()), 1):
         progress("Resolving documents", done, total if total and done <= total else None)
         yield waiting.popleft(), result
+
+
+def _expecting_mentions(results: Results) -> Results:
+    has_mentions = False
+    for entry, result in results:
+        has_mentions |= bool(result.document.mentions)
+        yield entry, result
+    if not has_mentions:
+        message = "the input marks no mentions: leave out --mentions given to have them found"
+        warnings.warn(message, CorefxWarning, stacklevel=1)

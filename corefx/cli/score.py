@@ -20,8 +20,10 @@ from corefx.metrics.summary import as_text, repeated_spans, summarize
 
 
 def command(
-    key: Annotated[str, typer.Argument(help="The gold annotation.")],
-    response: Annotated[str, typer.Argument(help="A system's output, or - for standard input.")],
+    key: Annotated[str, typer.Argument(metavar="KEY", help="The gold annotation.")],
+    response: Annotated[
+        str, typer.Argument(metavar="RESPONSE", help="A system's output, or - for standard input.")
+    ],
     match: Annotated[
         Match | None, typer.Option(help="When two mentions are the same.  [default: exact]")
     ] = None,
@@ -36,7 +38,7 @@ def command(
     ] = None,
     by: Annotated[
         list[str] | None,
-        typer.Option(metavar="[document|genre]", help="Add scores for each. May be repeated."),
+        typer.Option(metavar="<document|genre>", help="Add scores for each. May be repeated."),
     ] = None,
     intervals: Annotated[
         bool, typer.Option("--intervals", help="Add 95% bootstrap intervals.")
@@ -56,7 +58,13 @@ def command(
         Literal["stop", "skip"], typer.Option(help="What to do with a bad document.")
     ] = "stop",
 ) -> None:
-    """Score a response against a key. Each may be in any corpus format."""
+    """Score a response against a key. Each may be in any corpus format.
+
+    \b
+      corefx score dev.conllu out.conllu
+      corefx score dev.conllu out.conllu --preset corefud --by genre --intervals
+      corefx score dev.conllu out.conllu --against baseline.conllu --report errors.html
+    """
     settings = Settings.choose(preset=preset, match=match, singletons=singletons, zeros=zeros)
     if unknown := set(by or ()) - {"document", "genre"}:
         raise UsageError(f"--by takes document or genre, not {min(unknown)!r}")
@@ -91,6 +99,9 @@ def _score(pairs: Iterable[tuple[Document, Document]], settings: Settings) -> Sc
             comparisons.append(Comparison.of(*pair, settings))
             repeats += repeated_spans(pair, comparisons[-1])
             progress("Scoring documents", len(comparisons), None)
+    if comparisons and not any(len(each.key.mentions) for each in comparisons):
+        cause = "the key has no mention that these settings keep, so the scores mean nothing"
+        warnings.warn(cause, CorefxWarning, stacklevel=1)
     if repeats:
         more = f" ({len(repeats) - 1:,} more like it)" if repeats[1:] else ""
         warnings.warn(f"{repeats[0]}{more}", CorefxWarning, stacklevel=1)

@@ -29,7 +29,8 @@ def command(
     ] = None,
     method: Annotated[str, Option(metavar="NAME", help=_one_of(METHODS))] = "samplerank",
     dev: Annotated[
-        list[str] | None, Option(metavar="CORPUS", help="Score this corpus after each pass.")
+        list[str] | None,
+        Option(metavar="CORPUS", help="Score this corpus after each pass. Repeatable."),
     ] = None,
     syntax: Annotated[
         list[str] | None,
@@ -81,7 +82,7 @@ def command(
     """
     files, dev_files, treebanks = (list_files(paths or []) for paths in (corpus, dev, syntax))
     refuse_to_overwrite(output, [*files, *dev_files, *treebanks, associations])
-    _check_writable(Path(output))
+    _check_writable(output)
     settings = {
         "associations": associations,
         "preset": preset,
@@ -109,9 +110,10 @@ def command(
     say(f"Wrote {output}")
 
 
-def _check_writable(path: Path) -> None:
+def _check_writable(name: str) -> None:
     """Fail now, and not after the training."""
-    if path.is_dir() or str(path) == "-":
-        raise UsageError(f"{path}: -o needs the name of a file")
+    path = Path(name)
+    if path.is_dir() or name == "-" or name.endswith(("/", os.sep)):
+        raise UsageError(f"{name}: -o needs the name of a file")
     if not path.exists() and not os.access(path.parent, os.W_OK):
         raise UsageError(f"{path}: its folder does not exist, or cannot be written")

@@ -4,26 +4,28 @@ from __future__ import annotations
 
 import os
 import re
+import stat
+import sys
 import warnings
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
 
 from corefx.atomic import StrPath
 from corefx.document import Document
 from corefx.errors import CorefxWarning, InputError, UsageError
 from corefx.formats import jsonl
-from corefx.formats.detect import format_of_name, sniff
+from corefx.formats.detect import bare_suffix, format_of_name, sniff
 from corefx.formats.reading import read
-from corefx.formats.streams import COMPRESSED_SUFFIXES, Input, line_blocks, open_input
+from corefx.formats.streams import Input, open_input
 from corefx.formats.text import read_text, text_of_record
 from corefx.inputs import RawText
 
 TEXT = "text"
 TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst")
-_JSON_OBJECT = re.compile(rb'\s*\{\s*"[^"\n]*"\s*:')
+_JSON_OBJECT = re.compile(rb'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 
 
 class Entry(NamedTuple):
@@ -32,13 +34,7 @@ class Entry(NamedTuple):
     format: str
     content: RawText | Document | InputError
     record: Mapping[str, Any] | None = None
-    """The JSON object that a raw text came in."""
-
-
-def bare_suffix(path: StrPath) -> str:
-    """A file's suffix in lower case, not counting that of its compression."""
-    name = Path(os.fspath(path).lower())
-    return (name.with_suffix("") if name.suffix in COMPRESSED_SUFFIXES else name).suffix
+    """The JSON object that it came in."""
 
 
 def list_files(paths: Sequence[StrPath]) -> list[str]:
@@ -55,11 +51,21 @@ def list_files(paths: Sequence[StrPath]) -> list[str]:
 
 
 def refuse_to_overwrite(output: str, inputs: Sequence[str | None]) -> None:
-    if output == "-" or not Path(output).is_file():
-        return
-    paths = (Path(path) for path in inputs if path and path != "-")
-    if any(path.exists() and path.samefile(output) for path in paths):
-        raise UsageError(f"{output} is also an input: write the output somewhere else")
+    """`-` counts too, where the shell has redirected it to a file."""
+    target = _file_status(output, sys.stdout)
+    sources = (_file_status(path, sys.stdin) for path in inputs if path)
+    if target and any(source and os.path.samestat(source, target) for source in sources):
+        name = "standard output" if output == "-" else output
+        raise UsageError(f"{name} is also an input: write the output somewhere else")
+
+
+def _file_status(path: str, standard: TextIO) -> os.stat_result | None:
+    """None for anything but an existing regular file."""
+    try:
+        status = os.fstat(standard.fileno()) if path == "-" else Path(path).stat()
+    except (OSError, ValueError):
+        return None
+    return status if stat.S_ISREG(status.st_mode) else None
 
 
 def _files_under(folder: str) -> list[str]:
@@ -107,21 +113,19 @@ class BatchReader:
             raise InputError("plain text has no mentions for --mentions given", source.name)
         if format == TEXT:
             yield Entry(format, read_text(source, name, self.encoding))
-        elif format == "jsonl" and sniff(source) != "jsonl":
-            yield from self._records(source)
+        elif format == "jsonl":
+            for number, line in jsonl.filled_lines(source):
+                yield self._line(line, source.name, number)
         else:
             yield from (Entry(format, content) for content in _documents(source, format))
 
-    def _records(self, source: Input) -> Iterator[Entry]:
-        for first_line, block in line_blocks(source, jsonl.LONGEST_LINE):
-            for number, line in enumerate(block.splitlines(), first_line):
-                if line.removeprefix(BOM_UTF8).strip():
-                    yield self._record(line, source.name, number)
-
-    def _record(self, line: bytes, path: str, number: int) -> Entry:
+    def _line(self, line: bytes, path: str, number: int) -> Entry:
+        """Each line is judged alone, so that a bad first one costs no other."""
         record = None
         try:
             record = jsonl.parse_record(line, number)
+            if jsonl.sentences_of(record) is not None:
+                return Entry("jsonl", jsonl.document_of(record, line, path, number), record)
             return Entry("jsonl", text_of_record(record, path, number, self.given), record)
         except InputError as error:
             return Entry("jsonl", InputError(error.cause, path, number), record)

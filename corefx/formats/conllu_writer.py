@@ -25,6 +25,7 @@ from corefx.mentions import Span
 
 _COLUMNS = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "parent": 6, "deprel": 7}
 _ABOUT_ENTITIES = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
+_CITES_ENTITIES = "# meta::salientEntities"
 _NOT_IN_TYPES = re.compile(r"[-=|()\s]")
 _FIRST_ID = re.compile(r"1|1-\d+|0\.1")
 
@@ -54,9 +55,8 @@ class ConlluWriter:
                 return kept
             self._losses["documents lost the attributes of their entities"] += 1
         header, brackets = self._header(document), self._brackets(document)
-        return encode(
-            header + _body(document, source, lambda misc, token: _misc(misc, brackets.get(token)))
-        )
+        body = _body(document, source, lambda misc, token: _misc(misc, brackets.get(token)))
+        return encode(header + [line for line in body if not line.startswith(_CITES_ENTITIES)])
 
     def _with_own_entities(self, document: Document, source: ConlluSource) -> bytes | None:
         """None if the brackets that were read cannot stand beside those written so far."""

@@ -32,7 +32,7 @@ _COREFERENCE = re.compile(r"[-_]?|(\|?(\([\w-]+\)?|[\w-]+\)))++")
 
 def checked_format(name: str) -> str:
     """A format's standard name, from any of its spellings."""
-    format = _known(name)
+    format = _known(str(name))
     if format is None:
         raise UsageError(f"unknown format {name!r}: choose from {', '.join(FORMATS)}")
     return format
@@ -40,10 +40,13 @@ def checked_format(name: str) -> str:
 
 def format_of_name(path: StrPath) -> str | None:
     """The format that a file's suffix stands for, as in dev.conllu.gz or a.v4_gold_conll."""
+    return _known(re.split(r"[._]", bare_suffix(path))[-1])
+
+
+def bare_suffix(path: StrPath) -> str:
+    """A file's suffix in lower case, not counting that of its compression."""
     name = PurePath(os.fspath(path).lower())
-    if name.suffix in COMPRESSED_SUFFIXES:
-        name = name.with_suffix("")
-    return _known(re.split(r"[._]", name.suffix)[-1])
+    return (name.with_suffix("") if name.suffix in COMPRESSED_SUFFIXES else name).suffix
 
 
 def _known(name: str) -> str | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 from unicodedata import normalize
@@ -26,19 +26,29 @@ class JsonSource(Source):
 
 
 def read(source: Input) -> Iterator[Document | InputError]:
+    for number, line in filled_lines(source):
+        try:
+            yield document_of(parse_record(line, number), line, source.name, number)
+        except InputError as error:
+            yield InputError(error.cause, source.name, number)
+
+
+def filled_lines(source: Input) -> Iterator[tuple[int, bytes]]:
+    """The lines that are not blank, with their numbers."""
     for first_line, block in line_blocks(source, LONGEST_LINE):
         if block.isspace():
             continue
         for number, line in enumerate(block.splitlines(keepends=True), first_line):
-            if not line.removeprefix(BOM_UTF8).strip():
-                continue
-            name = ""
-            try:
-                record = parse_record(line, number)
-                name = _name_of(record)
-                yield _document(record, line, name, place(name, source.name, number))
-            except InputError as error:
-                yield located(error, name, source.name, number)
+            if line.removeprefix(BOM_UTF8).strip():
+                yield number, line
+
+
+def document_of(record: dict[str, Any], line: bytes, path: str, number: int) -> Document:
+    name = name_of(record)
+    try:
+        return _document(record, line, name, place(name, path, number))
+    except InputError as error:
+        raise located(error, name, path, number) from None
 
 
 def parse_record(line: bytes, number: int = 1) -> dict[str, Any]:
@@ -65,7 +75,7 @@ def _hint(line: bytes) -> str:
 def sentences_of(record: dict[str, Any]) -> list[Any] | None:
     """The record's lists of tokens, or None if it has no tokens, as a record of raw text."""
     sentences, tokens = record.get("sentences"), record.get("tokens")
-    if record.get("offsets") == "char":
+    if record.get("offsets") == "char" or (record.get("text") and not (sentences or tokens)):
         return None
     if isinstance(sentences, list) and ("text" not in record or _holds(sentences, list)):
         return sentences
@@ -78,12 +88,14 @@ def _holds(items: list[Any], kind: type) -> bool:
     return all(isinstance(item, kind) for item in items)
 
 
-def _name_of(record: dict[str, Any]) -> str:
+def name_of(record: Mapping[str, Any]) -> str:
     names = (record.get(field) for field in NAME_FIELDS)
     return normalize("NFC", str(next((name for name in names if isinstance(name, str | int)), "")))
 
 
 def _document(record: dict[str, Any], line: bytes, name: str, meta: dict[str, Any]) -> Document:
+    if "error" in record and sentences_of(record) is None:
+        raise InputError(f"it holds no tokens, only an error: {record['error']!s:.200}")
     if record.get("offsets") == "char":
         raise InputError(
             "its clusters are character offsets into raw text, and tokens are needed here: to"

@@ -184,6 +184,8 @@ def decode(data: bytes, first_line: int) -> str:
 def open_output(target: StrPath | Binary) -> Iterator[Binary]:
     """Open a path atomically, compressed by its suffix; or `-` for standard output; or a stream."""
     if not isinstance(target, str | os.PathLike):
+        if isinstance(target, io.TextIOBase) or not hasattr(target, "write"):
+            raise UsageError(f"expected a path or a binary stream, not a {type(target).__name__}")
         yield target
     elif os.fspath(target) == "-":
         yield sys.stdout.buffer

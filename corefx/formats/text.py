@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from corefx.errors import CorefxWarning, InputError, UsageError
-from corefx.formats.jsonl import NAME_FIELDS
+from corefx.formats.jsonl import name_of
 from corefx.formats.streams import Input, wide_encoding
 from corefx.inputs import MOST_CHARACTERS, RawText
 from corefx.report.escape import printable
@@ -27,8 +27,6 @@ _NOT_TEXT = {
 _WINDOWS_1252 = "".join(
     bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256)
 )
-# JSON allows these in a string, but many programs take them for the end of a line.
-_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 
 
 def checked_encoding(name: str) -> str:
@@ -87,13 +85,14 @@ def text_of_record(record: Mapping[str, Any], path: str, line: int, given: bool)
     """With `given`, the mentions are the spans in the record's `mentions` or `clusters`."""
     if "text" not in record:
         fields = ", ".join(list(record)[:10]) or "none"
-        raise InputError(f"it needs a `text` field that holds a string; its fields: {fields:.200}")
+        raise InputError(
+            "it needs a `text` field that holds a string, or `sentences` with lists of tokens; "
+            f"its fields: {fields:.200}"
+        )
     if not isinstance(record["text"], str):
         raise InputError(f"its `text` must be a string, not {json.dumps(record['text']):.40}")
-    names = (record.get(field) for field in NAME_FIELDS)
-    name = printable(next((str(name) for name in names if isinstance(name, str | int)), ""))
     spans = _given_spans(record) if given else None
-    return RawText(record["text"], name, {"path": path, "line": line}, spans)
+    return RawText(record["text"], printable(name_of(record)), {"path": path, "line": line}, spans)
 
 
 def _given_spans(record: Mapping[str, Any]) -> list[Any]:
@@ -103,10 +102,3 @@ def _given_spans(record: Mapping[str, Any]) -> list[Any]:
             "--mentions given needs [start_char, end_char] spans in `mentions` or `clusters`"
         )
     return [span for spans in clusters for span in spans]
-
-
-def record_line(record: Mapping[str, Any]) -> bytes:
-    line = json.dumps(record, ensure_ascii=False)
-    line = _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
-    # Half a surrogate pair goes back to the escape that it came from.
-    return line.encode(errors="backslashreplace") + b"\n"

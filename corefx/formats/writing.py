@@ -35,7 +35,7 @@ def write(
     for standard output, or a binary stream. Mentions that the format cannot hold cause a warning.
     """
     with open_writer(path, format) as write_one:
-        for document in [documents] if isinstance(documents, Document) else documents:
+        for document in documents if isinstance(documents, Iterable) else [documents]:
             write_one(document)
 
 
@@ -50,7 +50,9 @@ def open_writer(
     def write_one(document: Document) -> None:
         nonlocal tail
         if not isinstance(document, Document):
-            raise UsageError(f"only documents can be written, not a {type(document).__name__}")
+            hint = ": give its `document`" if hasattr(document, "document") else ""
+            kind = type(document).__name__
+            raise UsageError(f"only documents can be written, not a {kind}{hint}")
         data = render(document)
         if tail:
             data = _separator(tail, format) + data.removeprefix(BOM_UTF8)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -20,12 +19,12 @@ from corefx.metrics.mistakes import KINDS, Link, links
 from corefx.metrics.scores import Scores
 from corefx.metrics.settings import Settings
 from corefx.metrics.sides import Side
-from corefx.report.escape import printable
+from corefx.report.escape import as_html
+from corefx.report.html import entity_attributes
 
 _FARTHEST = (0, 1, 2, 5, 10)
 _DISTANCES = ("0", "1", "2", "3–5", "6–10", "over 10")
 _FAULTS = ("missed", "wrong")
-_GOLDEN_ANGLE = 137.5
 
 
 def write_error_page(
@@ -47,7 +46,8 @@ def _page(pairs: Sequence[tuple[Document, Document]], settings: Settings) -> Ite
         f"<style>\n{(here / 'error_page.css').read_text('utf-8')}</style>\n"
         f"<script>\n{(here.parent / 'report' / 'view.js').read_text('utf-8')}</script>\n"
         f"</head>\n<body>\n<h1>CoNLL F1 {100 * Scores(comparisons, settings).conll:.2f}</h1>\n"
-        f'<p>{settings}. A <span class="missed">missed</span> link joins a mention to its entity'
+        f"<p>Settings: {settings}.</p>\n"
+        '<p>A <span class="missed">missed</span> link joins a mention to its entity'
         ' only in the key, a <span class="wrong">wrong</span> one only in the response. Each cell'
         " gives the errors, out of the links of that kind.</p>\n"
     )
@@ -58,7 +58,7 @@ def _page(pairs: Sequence[tuple[Document, Document]], settings: Settings) -> Ite
         missed, wrong = (sum(not link.is_shared for link in side) for side in both)
         yield (
             f'<details class="corefx"{" open" * (number == 0)}><summary>'
-            f"{_escape(comparison.name) or number + 1} <small>CoNLL F1"
+            f"{as_html(comparison.name) or number + 1} <small>CoNLL F1"
             f" {100 * Scores([comparison], settings).conll:.1f}, {missed} missed, {wrong} wrong"
             f"</small></summary>\n{_side_by_side(pair, comparison, both)}</details>\n"
         )
@@ -140,7 +140,7 @@ def _notes(document: Document, fault: str, found: list[Link]) -> dict[int, str]:
     notes = {}
     for link in (link for link in found if not link.is_shared):
         start, end = document.mentions.pieces(link.antecedent)[0]
-        words = _escape(" ".join(document.strings(document.form[start : min(end, start + 12)])))
+        words = as_html(" ".join(document.strings(document.form[start : min(end, start + 12)])))
         notes[link.anaphor] = f' class="{fault}" title="{fault} link to: {words}"'
     return notes
 
@@ -150,13 +150,13 @@ def _tokens(document: Document, side: Side, numbers: list[int], notes: dict[int,
     before, after = defaultdict[int, str](str), defaultdict[int, str](str)
     for row, entity in zip(side.rows.tolist(), side.mentions.entity.tolist(), strict=True):
         number, note = numbers[entity], notes.get(row, "")
-        tag = f'<b data-entity="{number}" style="--hue:{number * _GOLDEN_ANGLE % 360:.0f}"{note}>'
+        tag = f"<b {entity_attributes(number)}{note}>"
         for start, end in document.mentions.pieces(row):
             before[start] += f"{tag}[</b>"
             after[end - 1] = f"{tag}]<sub>{number}</sub></b>{after[end - 1]}"
     words = zip(document.strings(document.form), document.flags & EMPTY_NODE, strict=True)
     return [
-        before[token] + ("∅" if is_empty and word == "_" else _escape(word)) + after[token]
+        before[token] + ("∅" if is_empty and word == "_" else as_html(word)) + after[token]
         for token, (word, is_empty) in enumerate(words)
     ]
 
@@ -167,7 +167,3 @@ def _sentences(document: Document, tokens: list[str], words_before: list[int]) -
     own = np.cumsum(np.append(0, document.flags & EMPTY_NODE == 0))
     cuts = starts if own[starts].tolist() == words_before else np.searchsorted(own, words_before)
     return [" ".join(tokens[start:end]) for start, end in pairwise([*cuts[:-1], len(tokens)])]
-
-
-def _escape(text: str) -> str:
-    return html.escape(printable(text))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import warnings
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from corefx._core.overlaps import count_overlaps
-from corefx.errors import InputError
+from corefx.errors import CorefxWarning, InputError
 from corefx.metrics.partition import MEASURES, Counts, Table
 from corefx.metrics.settings import Settings
 
@@ -37,6 +38,9 @@ def compare_plain(name: str, key: Any, response: Any, settings: Settings) -> Pla
     (key, key_is_labels), (response, response_is_labels) = _listed(key), _listed(response)
     if key_is_labels and response_is_labels and len(key) != len(response):
         raise InputError(f"the key has {len(key)} labels, but the response has {len(response)}")
+    for clusters, is_labels in ((key, key_is_labels), (response, response_is_labels)):
+        if not is_labels:
+            _check_mentions(clusters)
     smallest = 2 if settings.singletons == "drop" else 1
     try:
         key = _clusters_of(key) if key_is_labels else key
@@ -58,6 +62,22 @@ def _listed(partition: Any) -> tuple[list[Any], bool]:
     if "label" in roles and len(roles) > 1:
         raise InputError("a partition must be a list of clusters or of labels, not a mixture")
     return list(map(list, members)) if "iterator" in roles else members, "label" in roles
+
+
+def _check_mentions(clusters: list[Any]) -> None:
+    """Two slips would give a wrong score and no error. The first mention gives them away."""
+    first = next((item for cluster in clusters for item in cluster), None)
+    if isinstance(first, list) and first and isinstance(first[0], list | tuple):
+        raise InputError(
+            "this looks like the clusters of several documents: give those as a dict by name, "
+            "and a mention in several pieces as a tuple"
+        )
+    if isinstance(first, str):
+        counts = Counter(item for cluster in clusters for item in cluster if isinstance(item, str))
+        word, count = counts.most_common(1)[0]
+        if count > 1:
+            message = f"{word!r:.40} is there {count} times, and counts as one mention: score spans"
+            warnings.warn(message, CorefxWarning, stacklevel=1)
 
 
 @cache

@@ -79,7 +79,8 @@ class Scores:
         return len(self._comparisons)
 
     def __repr__(self) -> str:
-        return f"<Scores of {len(self)} documents: CoNLL F1 {self.conll:.2%}; {self.settings}>"
+        count = f"{len(self)} document{'s' * (len(self) != 1)}"
+        return f"<Scores of {count}: CoNLL F1 {self.conll:.2%}; {self.settings}>"
 
     def to_dict(self) -> dict[str, Any]:
         """Every metric and the settings, as plain data; `zero` only if there are zeros."""
@@ -114,6 +115,8 @@ class Scores:
         The interval is a paired bootstrap. The p-value is two-sided, from a randomisation test
         that swaps the two systems' answers for whole documents.
         """
+        if not isinstance(baseline, Scores):
+            raise UsageError(f"compare takes another system's Scores, not {baseline!r:.60}")
         if self._fingerprint() != baseline._fingerprint():
             raise UsageError(
                 "the two systems must be scored on the same key with the same settings"

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from corefx.report.escape import printable
+from corefx.report.escape import as_html
 from corefx.report.nesting import Bracket, brackets
 
 if TYPE_CHECKING:
@@ -26,15 +25,15 @@ _HEAD = """<!doctype html>
 _FIRST_HUE, _HUE_STEP = 215, 137.5
 
 
-def page(results: Iterable[Resolution]) -> Iterator[str]:
+def page(results: Iterable[Resolution], singletons: bool = False) -> Iterator[str]:
     """The page in pieces, one for each result, so that a batch can be streamed."""
     yield f'{_HEAD}{_assets()}</head>\n<body class="corefx-page">\n'
-    yield from map(_section, results)
+    yield from (_section(result, singletons) for result in results)
     yield "</body>\n</html>\n"
 
 
 def fragment(result: Resolution) -> str:
-    return _assets() + _section(result)
+    return _assets() + _section(result, singletons=False)
 
 
 @cache
@@ -45,15 +44,15 @@ def _assets() -> str:
     return f"<style>\n{style}</style>\n<script>\n{script}</script>\n"
 
 
-def _section(result: Resolution) -> str:
-    name = result.document.name
-    heading = f"<h2>{_escape(name)}</h2>\n" if name else ""
-    names = [_escape(cluster.name) for cluster in result.clusters]
+def _section(result: Resolution, singletons: bool) -> str:
+    name, clusters = result.document.name, result._entities(singletons)
+    heading = f"<h2>{as_html(name)}</h2>\n" if name else ""
+    names = [as_html(cluster.name) for cluster in clusters]
     text = "".join(
-        _escape(part.replace("\r\n", "\n")) if isinstance(part, str) else _tag(part, names)
-        for part in brackets(result)
+        as_html(part) if isinstance(part, str) else _tag(part, names)
+        for part in brackets(result.text, clusters)
     )
-    legend = "".join(_entry(number, cluster) for number, cluster in enumerate(result.clusters, 1))
+    legend = "".join(_entry(number, cluster) for number, cluster in enumerate(clusters, 1))
     # The two "ignore" classes stop notebooks from typesetting what stands between dollar signs.
     return (
         f'<section class="corefx tex2jax_ignore mathjax_ignore">\n{heading}'
@@ -67,21 +66,20 @@ def _tag(bracket: Bracket, names: list[str]) -> str:
         return "</span>"
     mention = bracket.mention
     link = "first mention" if mention.antecedent is None else f"{mention.confidence:.0%} sure"
-    return f'<span {_identify(bracket.cluster)} title="{names[bracket.cluster - 1]} ({link})">'
+    return (
+        f'<span {entity_attributes(bracket.cluster)} title="{names[bracket.cluster - 1]} ({link})">'
+    )
 
 
 def _entry(number: int, cluster: Cluster) -> str:
     facts = " ".join(filter(None, [cluster.type, f"×{len(cluster)}"]))
     return (
-        f'<li><span {_identify(number)} tabindex="0">{_escape(cluster.name)}</span> '
-        f"<small>{_escape(facts)}</small></li>\n"
+        f'<li><span {entity_attributes(number)} tabindex="0">{as_html(cluster.name)}</span> '
+        f"<small>{as_html(facts)}</small></li>\n"
     )
 
 
-def _identify(cluster: int) -> str:
+def entity_attributes(cluster: int) -> str:
+    """What gives an element its entity's colour, and lets view.js light it up."""
     hue = (_FIRST_HUE + (cluster - 1) * _HUE_STEP) % 360
     return f'data-entity="{cluster}" style="--hue:{hue:.0f}"'
-
-
-def _escape(text: str) -> str:
-    return html.escape(printable(text))

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from corefx.resolution import Mention, Resolution
+    from corefx.resolution import Cluster, Mention
 
 
 class Bracket(NamedTuple):
@@ -16,15 +16,15 @@ class Bracket(NamedTuple):
     mention: Mention
 
 
-def brackets(result: Resolution) -> Iterator[str | Bracket]:
+def brackets(text: str, clusters: Sequence[Cluster]) -> Iterator[str | Bracket]:
     """All of the text, in pieces, with a bracket on either side of each mention.
 
     A mention that crosses the end of another is closed with it and opened again.
     """
-    text, position = result.text, 0
+    position = 0
     opening = [
         Bracket(True, number, mention)
-        for number, cluster in enumerate(result.clusters, 1)
+        for number, cluster in enumerate(clusters, 1)
         for mention in cluster
     ]
     opening.sort(key=lambda bracket: (-bracket.mention.start_char, bracket.mention.end_char))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from corefx.report.escape import printable
+from corefx.report.escape import printable, printable_lines
 from corefx.report.nesting import brackets
 
 if TYPE_CHECKING:
@@ -19,25 +19,26 @@ _MOST_FORMS = 8
 _LONGEST_FORM = 40
 
 
-def render(result: Resolution, colour: bool) -> str:
-    lines = [_marked_text(result, colour).strip("\n"), ""]
-    width = len(str(len(result.clusters)))
-    name_width = max((len(cluster.name) for cluster in result.clusters), default=0)
-    type_width = max((len(cluster.type or "") for cluster in result.clusters), default=0)
-    for number, cluster in enumerate(result.clusters, 1):
+def render(result: Resolution, colour: bool, singletons: bool = False) -> str:
+    clusters = result._entities(singletons)
+    lines = [_marked_text(result.text, clusters, colour).strip("\n"), ""]
+    width = len(str(len(clusters)))
+    name_width = max((len(cluster.name) for cluster in clusters), default=0)
+    type_width = max((len(cluster.type or "") for cluster in clusters), default=0)
+    for number, cluster in enumerate(clusters, 1):
         title = printable(f"{number:>{width}}  {cluster.name:<{name_width}}")
         columns = _paint(title, number, colour), f"{cluster.type or '':<{type_width}}"
         lines.append("  ".join(filter(None, [columns[0], printable(columns[1]), _forms(cluster)])))
-    if not result.clusters:
+    if not clusters:
         lines.append("(nothing is mentioned twice)")
     return "\n".join(lines).lstrip("\n") + "\n"
 
 
-def _marked_text(result: Resolution, colour: bool) -> str:
+def _marked_text(text: str, clusters: list[Cluster], colour: bool) -> str:
     pieces, enclosing = [], [0]
-    for part in brackets(result):
+    for part in brackets(text, clusters):
         if isinstance(part, str):
-            pieces.append(_paint(printable(part.replace("\r\n", "\n")), enclosing[-1], colour))
+            pieces.append(_paint(printable_lines(part), enclosing[-1], colour))
         elif part.opens:
             enclosing.append(part.cluster)
             pieces.append(_paint("[", part.cluster, colour))

@@ -120,7 +120,9 @@ def test_a_folder_is_read_in_order_and_what_is_left_out_is_reported(cli):
         Path("in", name).write_text(DOGS, "utf-8")
     Path("in/binary.txt").write_bytes(bytes(range(256)))
     status, out, err = cli("resolve", "in", "--to", "jsonl", "--on-error", "skip")
-    assert [line.get("id") for line in lines(out)] == ["in/a.txt", "in/b.md", None, "in/deep/c.txt"]
+    assert [line["id"] for line in lines(out)] == [
+        f"in/{name}" for name in ("a.txt", "b.md", "binary.txt", "deep/c.txt")
+    ]
     assert status == 0 and "photo.png" in err and "binary.txt, line 1: this is not a text" in err
 
 
@@ -187,3 +189,52 @@ def test_the_manuals_console_examples_print_what_it_shows(cli):
     for command, shown in examples:
         _echo, text, _pipe, _corefx, *arguments = shlex.split(command)
         assert cli(*arguments, stdin=text + "\n") == (0, shown, "")
+
+
+@pytest.mark.parametrize("first", ["nonsense", '{"doc_key": "a"}', '{"sentences": [[3]]}'])
+def test_each_json_line_is_judged_alone(cli, first):
+    good = [{"sentences": [["Tom"]]}, {"text": DOGS}, {"text": DOGS, "sentences": []}]
+    Path("in.jsonl").write_text("\n".join([first, *map(json.dumps, good)]))
+    bad, tokens, *texts = lines(cli("resolve", "in.jsonl", "--on-error", "skip").out)
+    kept = json.loads(first) if first[0] == "{" else {}
+    assert "line 1" in bad.pop("error") and bad == kept | {"clusters": []}
+    assert tokens.keys() == {"sentences", "clusters"}
+    assert [text["clusters"] for text in texts] == [spans(DOGS)] * 2
+
+
+def test_a_json_array_is_not_taken_for_prose(cli):
+    status, _, err = cli("resolve", stdin='[{"text": "Tom left."}]')
+    assert status == 1 and "one JSON object a line" in err
+
+
+def test_fastcorefs_strings_follow_the_new_clusters(cli):
+    line = json.dumps({"text": DOGS, "clusters": [], "clusters_strings": [["old"]]})
+    (answer,) = lines(cli("resolve", stdin=line).out)
+    expected = [[DOGS[start:end] for start, end in cluster] for cluster in spans(DOGS)]
+    assert answer["clusters_strings"] == expected
+
+
+@pytest.mark.parametrize(("format", "mark"), [("text", "]₁"), ("html", 'data-entity="1"')])
+def test_the_views_show_singletons_on_request(cli, format, mark):
+    command, text = ("resolve", "--to", format), "Tom left."
+    assert mark not in cli(*command, stdin=text).out
+    assert mark in cli(*command, "--singletons", "keep", stdin=text).out
+
+
+@pytest.mark.parametrize("format", ["text", "html"])
+@pytest.mark.parametrize("end", ["\r", "\r\n"])
+def test_the_views_show_any_line_end(cli, format, end):
+    assert "Yes.\n\nNo." in cli("resolve", "--to", format, stdin=f"Yes.{end}{end}No.").out
+
+
+def test_given_mentions_are_missed_aloud(cli):
+    assert (
+        "marks no mentions" in cli("resolve", "--mentions", "given", stdin='{"tokens":["a"]}').err
+    )
+    assert cli("resolve", TINY, "--mentions", "given").err == ""
+
+
+def test_the_name_of_a_folder_does_not_become_a_file(cli):
+    assert "not of a folder" in cli("resolve", "-o", "out/", stdin=DOGS).err
+    assert cli("train", TINY, "-o", "out/").status == 2
+    assert not Path("out").exists()

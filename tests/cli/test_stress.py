@@ -120,3 +120,10 @@ def test_a_closed_pipe_ends_quietly(start, batch, format):
     assert process.stderr.read() == ""
     assert process.wait(PATIENCE) == 1
     process.stdout = None
+
+
+def test_a_redirected_input_is_not_overwritten(start, old):
+    with old.open("r") as source, old.open("a") as target:
+        processes = start("resolve", "-o", old, stdin=source), start("resolve", old, stdout=target)
+    for status, err in map(finish, processes):
+        assert status == 2 and "is also an input" in err

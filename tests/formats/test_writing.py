@@ -1,4 +1,5 @@
 import gzip
+import io
 import json
 import re
 
@@ -196,3 +197,18 @@ def test_real_corpora_come_out_byte_for_byte(data):
     for path in paths:
         format = "conllu" if "conllu" in path.name else "conll2012"
         assert render(read(path), format) == gzip.decompress(path.read_bytes()), path
+
+
+def test_a_comment_that_cites_entities_goes_with_them():
+    comment = b"# meta::salientEntities = 1 (5*)\n"
+    data = SAMPLES["conllu"].replace(b"# sent_id", comment + b"# sent_id", 1)
+    document = parse(data)[0]
+    assert comment in render([document], "conllu")
+    changed = render([document.replace(mentions=document.mentions.spans_only())], "conllu")
+    assert comment not in changed and b"# sent_id" in changed
+
+
+@pytest.mark.parametrize("target", [io.StringIO(), None])
+def test_a_target_must_take_bytes(target):
+    with pytest.raises(UsageError, match="binary stream"):
+        write(parse(SAMPLES["conllu"]), target, format="conllu")

@@ -160,3 +160,15 @@ def test_results_are_not_taken_for_labels():
 def test_what_is_no_partition_is_refused(partition):
     with pytest.raises(InputError):
         score({"a": partition}, {"a": partition})
+
+
+def test_slips_that_would_give_a_wrong_score_are_caught():
+    clusters = [[(0, 1), (2, 3)]]
+    with pytest.raises(InputError, match="several documents"):
+        score([clusters, clusters], [clusters, clusters])
+    with pytest.warns(CorefxWarning, match="'she' is there 2 times"):
+        score([["Ada", "she"], ["Eve", "she"]], [["Ada", "she"]])
+    with pytest.raises(UsageError, match="Scores"):
+        score(clusters, clusters).compare(0.5)
+    in_pieces = [[((0, 1), (2, 3)), (4, 5)]]
+    assert score(in_pieces, in_pieces).conll == 1
