@@ -22,6 +22,7 @@ CELL = np.dtype([("key", np.int64), ("count", np.int64)])
 
 
 @cython.final
+@cython.internal
 cdef class Counts:
     """How often each feature occurs in each cluster: a hash table that grows."""
 

@@ -2,6 +2,7 @@ from typing import final
 
 from corefx.arrays import Floats, Hashes, Ints, Longs
 
+__pyx_capi__: dict[str, object]
 WIDTH: int
 MOST_INPUTS: int
 

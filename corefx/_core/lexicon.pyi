@@ -3,6 +3,8 @@ from typing import final
 
 from corefx.arrays import Hashes, Ints
 
+__pyx_capi__: dict[str, object]
+
 def fold(string: str) -> str: ...
 def string_hash(string: str) -> int: ...
 

@@ -10,10 +10,6 @@ from corefx.arrays import Floats
 CELL: np.dtype[np.void]
 
 @final
-class Counts:
-    def __init__(self) -> None: ...
-
-@final
 class Presence(Factor):
     def __init__(
         self, changed: ChangedPairs, features: PairFeatures, weights: Floats, offset: int
