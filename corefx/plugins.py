@@ -47,6 +47,8 @@ class Proposer(ABC):
 
     def __call__(self, landscape: Landscape) -> PythonProposer:
         """How the engine gets the proposer for one walk."""
+        if not hasattr(landscape, "n_items"):
+            raise UsageError(f"{type(self).__name__} is a proposer, not a signal")
         plugin = copy(self)
         plugin.start(landscape.n_items)
         adapts = type(self).observe is not Proposer.observe
@@ -81,6 +83,8 @@ class Signal:
 
     def __call__(self, gold: Ints) -> PythonSignal:
         """How the engine gets the signal for one walk."""
+        if hasattr(gold, "n_items"):
+            raise UsageError(f"{type(self).__name__} is a signal, not a proposer")
         plugin = copy(self)
         plugin.gold = np.array(gold)
         plugin.start()

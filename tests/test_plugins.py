@@ -240,6 +240,14 @@ class TestSignals:
             fitted(signal=type("Failing", (written.Cautious,), {method: lambda *_: 1 / 0})())
 
 
+def test_one_kind_of_plug_in_is_not_taken_for_the_other():
+    plugins = examples.load("plugins.py")
+    with pytest.raises(corefx.UsageError, match="Cautious is a signal, not a proposer"):
+        corefx.cluster(np.ones((3, 3)), proposer=plugins.Cautious)
+    with pytest.raises(corefx.UsageError, match="Follow is a proposer, not a signal"):
+        corefx.SampleRankClustering(signal=plugins.Follow()).fit([[1.0]], [0, 0])
+
+
 def test_a_resolver_trains_and_predicts_with_both():
     documents = list(corefx.read(examples.EXAMPLES / "tiny.conllu"))
     resolver = corefx.SampleRankResolver(

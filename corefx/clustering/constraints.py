@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from corefx._core.partition import components
 from corefx.arrays import Floats, Ints, Longs, as_ints
-from corefx.clustering.inputs import LARGEST_SCORE, Csr, later_items, read_pairs, summed_pairs
+from corefx.clustering.inputs import LARGEST_SCORE, Csr, later_items, summed_pairs
 from corefx.clustering.instance import Instance
+from corefx.clustering.values import read_array, read_labels, read_pairs
 from corefx.engine.checks import check_count
 from corefx.errors import InputError, UsageError
 
@@ -48,7 +49,7 @@ class Contraction:
 
 def read_start(init: ArrayLike, n_records: int) -> Longs:
     """A warm start's labels, with -1 for the records beyond its end."""
-    labels = np.asarray(init)
+    labels = read_array(init, "init")
     if (
         labels.ndim != 1
         or len(labels) > n_records
@@ -111,18 +112,15 @@ def _check_size(instance: Instance, groups: Ints) -> None:
 def _source_rows(sources: ArrayLike, groups: Ints) -> Csr:
     from scipy.sparse import coo_array
 
-    names = np.asarray(sources)
-    if names.shape != groups.shape:
+    source = read_labels(sources, "sources")
+    if source.shape != groups.shape:
         raise InputError(f"sources must name one source for each of the {len(groups)} items")
-    try:
-        distinct, source = np.unique(names, return_inverse=True)
-    except TypeError:
-        raise InputError("sources must be all numbers or all strings") from None
-    keys = groups.astype(np.int64) * len(distinct) + source
+    n_sources = int(source.max(initial=-1)) + 1
+    keys = groups.astype(np.int64) * n_sources + source
     order = np.argsort(keys, kind="stable")
     repeats = np.flatnonzero(np.diff(keys[order]) == 0)
     _check_apart(np.column_stack([order[repeats], order[repeats + 1]]), groups, "their one source")
-    shape = groups.max(initial=-1) + 1, len(distinct)
+    shape = groups.max(initial=-1) + 1, n_sources
     return coo_array((np.ones(len(groups), dtype=bool), (groups, source)), shape=shape).tocsr()
 
 

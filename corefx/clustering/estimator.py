@@ -11,8 +11,10 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
-from corefx.arrays import Doubles, Floats, Ints
-from corefx.clustering.pair_table import PairTable, Scaling, checked_features, checked_labels
+from corefx.arrays import Doubles, Floats, Ints, Longs
+from corefx.clustering.pair_table import PairTable, checked_features
+from corefx.clustering.scaling import Scaling
+from corefx.clustering.values import read_labels
 from corefx.engine import (
     Learner,
     Learning,
@@ -25,7 +27,7 @@ from corefx.engine import (
     run,
 )
 from corefx.engine.checks import check_amount, check_count
-from corefx.errors import UsageError
+from corefx.errors import InputError, UsageError
 from corefx.metrics import score
 
 # Aggregates keep a dense table with this many columns for every pair and every cluster.
@@ -50,6 +52,7 @@ class _Learned:
     """All that training carries from pass to pass, as plain arrays, so that it can be pickled."""
 
     scaling: Scaling
+    names: list[Any] | None  # of the columns, if they came in a data frame
     model: Model
     measured: list[int]
     averaged: Doubles
@@ -119,36 +122,38 @@ class SampleRankClustering(BaseEstimator):  # type: ignore[misc]
         """Learn from the start, in `passes` passes over the problems."""
         check_count("passes", self.passes, 1)
         tables, golds = _labelled_tables(X, y, pairs)
-        return self._train(self._untrained(tables), tables, golds, self.passes)
+        return self._train(self._untrained(X, tables, golds), tables, golds, self.passes)
 
     def partial_fit(self, X: Any, y: Any, *, pairs: Any = None) -> Self:
         """Go on learning, in one pass. The first call fixes how features are scaled."""
         tables, golds = _labelled_tables(X, y, pairs)
         if not self.__sklearn_is_fitted__():
-            return self._train(self._untrained(tables), tables, golds, 1)
+            return self._train(self._untrained(X, tables, golds), tables, golds, 1)
         if self._layout(self.n_features_in_) != (self._learned.model, self._learned.measured):
             raise UsageError("the aggregates have changed since training began: call fit")
-        return self._train(self._learned, tables, golds, 1)
+        return self._train(self._fitted_for(X), tables, golds, 1)
 
-    def predict(self, X: Any, *, pairs: Any = None, n_items: Any = None) -> Ints | list[Ints]:
+    def predict(self, X: Any, *, pairs: Any = None, n_items: Any = None) -> Longs | list[Longs]:
         """Each item's cluster, numbered from 0; for a list of problems, a list of those.
 
         Give `n_items` with `pairs` if the last items may be in no pair.
         """
-        found = [self._decode(PairTable.build(*each)) for each in _each(X, pairs, n_items)]
+        learned = self._fitted_for(X)
+        found = [self._decode(learned, PairTable.build(*each)) for each in _each(X, pairs, n_items)]
         return found if _is_batch(X) else found[0]
 
-    def decision_function(self, X: Any) -> Doubles:
+    def decision_function(self, X: Any) -> Doubles | list[Doubles]:
         """The score of each row's pair sharing a cluster, without the aggregates."""
-        rows = checked_features(X)
-        _check_width(rows, self._fitted())
-        return np.asarray(rows @ self.coef_ + self.intercept_)
+        learned = self._fitted_for(X)
+        found = [self._pair_scores(learned, checked_features(rows)) for (rows,) in _each(X)]
+        return found if _is_batch(X) else found[0]
 
     def score(self, X: Any, y: Any, *, pairs: Any = None) -> float:
         """The pairwise F1 of the predicted clusters."""
         tables, golds = _labelled_tables(X, y, pairs)
+        learned = self._fitted_for(X)
         key = {str(number): gold for number, gold in enumerate(golds)}
-        response = dict(zip(key, map(self._decode, tables), strict=True))
+        response = {str(number): self._decode(learned, each) for number, each in enumerate(tables)}
         return score(key, response, singletons="keep").pairwise.f1
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -159,18 +164,20 @@ class SampleRankClustering(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.sparse = tags.target_tags.required = True
         return tags
 
-    def _fitted(self) -> _Learned:
+    def _fitted_for(self, X: Any) -> _Learned:
         if not self.__sklearn_is_fitted__():
             raise _NotFitted("this SampleRankClustering is not fitted yet: call fit first")
+        _column_names(X, self._learned.names)
         return self._learned
 
-    def _untrained(self, tables: list[PairTable]) -> _Learned:
+    def _untrained(self, X: Any, tables: list[PairTable], golds: list[Ints]) -> _Learned:
         widths = {table.features.shape[1] for table in tables}
         if len(widths) > 1:
-            raise UsageError(f"the problems have different numbers of features: {sorted(widths)}")
+            raise InputError(f"the problems have different numbers of features: {sorted(widths)}")
         model, measured = self._layout(*widths)
         zeros = np.zeros(model.n_weights)
-        return _Learned(Scaling.fit(tables), model, measured, zeros, zeros.astype(np.float32))
+        scaling, names = Scaling.fit(tables, golds), _column_names(X)
+        return _Learned(scaling, names, model, measured, zeros, zeros.astype(np.float32))
 
     def _layout(self, n_features: int) -> tuple[Model, list[int]]:
         """The model that the parameters ask for, and the columns that its aggregates read."""
@@ -230,10 +237,9 @@ class SampleRankClustering(BaseEstimator):  # type: ignore[misc]
             learned = self._after_pass(learned, tasks, golds)
         # Only now, so that a failure or Ctrl-C leaves the estimator as it was.
         self._learned = learned
-        *weights, intercept = learned.averaged[learned.model.blocks["pair_sum"]]
-        self.coef_: Doubles = weights / learned.scaling.magnitude
-        self.intercept_: float = float(intercept)
-        self.n_features_in_: int = len(weights)
+        weights = learned.averaged[learned.model.blocks["pair_sum"]]
+        self.coef_, self.intercept_ = learned.scaling.unscaled(weights)
+        self.n_features_in_ = len(self.coef_)
         return self
 
     def _after_pass(self, before: _Learned, tasks: list[_Task], golds: list[Ints]) -> _Learned:
@@ -265,19 +271,33 @@ class SampleRankClustering(BaseEstimator):  # type: ignore[misc]
             run(walk, budget * (leg + 1) // _LEGS - walk.steps)
         return budget
 
-    def _decode(self, table: PairTable) -> Ints:
-        learned = self._fitted()
+    def _pair_scores(self, learned: _Learned, rows: sparse.csr_array) -> Doubles:
+        _check_width(rows, learned)
+        return np.asarray(rows @ self.coef_ + self.intercept_)
+
+    def _decode(self, learned: _Learned, table: PairTable) -> Longs:
         task, weights = _Task.build(table, learned), learned.averaged.astype(np.float32)
         search = self._search(task.typical_score(weights))
         search = replace(search, final_temperature=_COOLING * search.temperature)
         seed = int(self._generator(0).integers(2**63))
-        return table.connected(decode(task.problem, learned.model, weights, search, seed).labels)
+        labels = decode(task.problem, learned.model, weights, search, seed).labels
+        return table.connected(labels).astype(np.int64)
 
 
 def _check_width(rows: sparse.csr_array, learned: _Learned) -> None:
     width, fitted = rows.shape[1], len(learned.scaling.low)
     if width != fitted:
-        raise UsageError(f"X has {width} features, but the estimator was fitted with {fitted}")
+        raise InputError(f"X has {width} features, but the estimator was fitted with {fitted}")
+
+
+def _column_names(X: Any, names: list[Any] | None = None) -> list[Any] | None:
+    """The columns of the data frames in `X`, which must agree with each other and with `names`."""
+    for (rows,) in _each(X):
+        if hasattr(rows, "columns"):
+            if names not in (None, list(rows.columns)):
+                raise InputError(f"X has the columns {list(rows.columns)}, but needs {names}")
+            names = list(rows.columns)
+    return names
 
 
 def _as_tuple(setting: str, values: Any) -> tuple[Any, ...]:
@@ -296,13 +316,22 @@ def _each(X: Any, *companions: Any) -> list[tuple[Any, ...]]:
         return [(X, *companions)]
     lists = [[None] * len(X) if given is None else given for given in companions]
     if any(not isinstance(given, Sized) or len(given) != len(X) for given in lists):
-        raise UsageError(f"X is a list of {len(X)} problems, so each other argument must be too")
+        raise InputError(f"X is a list of {len(X)} problems, so each other argument must be too")
     return list(zip(X, *lists, strict=True))
 
 
 def _labelled_tables(X: Any, y: Any, pairs: Any) -> tuple[list[PairTable], list[Ints]]:
     tables, golds = [], []
     for features, labels, listed in _each(X, y, pairs):
-        golds.append(checked_labels(labels))
-        tables.append(PairTable.build(features, listed, len(golds[-1])))
+        gold = read_labels(labels, "y")
+        table = PairTable.build(features, listed, len(gold))
+        # Match flags, as a classifier takes them, would pass for two huge clusters.
+        if (
+            len(table.second) == len(gold) > 0
+            and gold.max() < 2
+            and table.second[-1] < len(gold) - 1
+        ):
+            raise InputError("y has a label for each pair, but must give each item's true cluster")
+        tables.append(table)
+        golds.append(gold)
     return tables, golds

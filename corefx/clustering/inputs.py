@@ -8,9 +8,10 @@ import sys
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from corefx.arrays import Floats, Ints
+from corefx.clustering.values import MOST_ITEMS, count_items, listed, read_items, read_numbers
 from corefx.engine.checks import check_count
 from corefx.errors import InputError
 
@@ -18,50 +19,29 @@ from corefx.errors import InputError
 ScoresLike: TypeAlias = Any
 Csr: TypeAlias = Any
 
-MOST_ITEMS = 2**31 - 2
 # Leaves room to add scores up in single precision.
 LARGEST_SCORE = 1e30
-# Two scores of one pair may differ by this share of the largest score, as rounding makes them.
-TOLERANCE = 1e-6
+# Two scores of one pair may differ by this share of their own or a typical size, by rounding.
+TOLERANCE = 1e-4
 EDGE_FORMS = "an edge list is a list of (i, j, score) tuples, or a tuple of three arrays"
 
 
 def read_scores(scores: ScoresLike, n_items: int | None) -> Floats | Csr:
     if n_items is not None:
         check_count("n_items", n_items, 0, MOST_ITEMS)
-    if (columns := _edge_columns(scores)) is not None:
+        n_items = int(n_items)
+    if (columns := _edge_columns(scores := listed(scores))) is not None:
         return _from_edges(*columns, n_items=n_items)
     # SciPy is not worth importing to learn that an array is not its own.
     sparse = "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(scores)
-    matrix = scores if sparse else _numbers(scores, "scores")
+    matrix = scores if sparse else read_numbers(scores, "scores")
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise InputError(f"scores must be a square matrix, not {matrix.shape}; {EDGE_FORMS}")
+        hint = "pass a table of edges as tuple(array.T)" if matrix.shape[1:] == (3,) else EDGE_FORMS
+        raise InputError(f"scores must be a square matrix, not {matrix.shape}; {hint}")
     if n_items not in (None, matrix.shape[0]):
-        raise InputError(f"n_items is {n_items}, but scores has {matrix.shape[0]} rows")
+        raise InputError(f"there are {n_items} items, but scores has {matrix.shape[0]} rows")
     check_count("the number of items", matrix.shape[0], 0, MOST_ITEMS)
     return _from_sparse(matrix) if sparse else _from_dense(matrix)
-
-
-def read_items(values: ArrayLike, name: str, n_items: int) -> Ints:
-    """Item numbers, checked."""
-    items = _numbers(values, name)
-    if items.size and not (items.min() >= 0 and items.max() < n_items):
-        wrong = items[~((items >= 0) & (items < n_items))][0]
-        raise InputError(f"{name} names item {wrong}, but items run from 0 to {n_items - 1}")
-    whole = items.astype(np.int32, copy=False)
-    if items.dtype.kind == "f" and (whole != items).any():
-        raise InputError(f"{name} names item {items[whole != items][0]}, not a whole number")
-    return whole
-
-
-def read_pairs(pairs: ArrayLike | None, name: str, n_items: int) -> Ints:
-    """Pairs of items as an array of two columns."""
-    if isinstance(pairs, set | frozenset | zip):
-        pairs = list(pairs)
-    items = read_items([] if pairs is None else pairs, name, n_items)
-    if items.size and (items.ndim != 2 or items.shape[1] != 2):
-        raise InputError(f"{name} must be a list of (i, j) pairs, not of shape {items.shape}")
-    return items.reshape(-1, 2)
 
 
 def summed_pairs(first: Ints, second: Ints, values: NDArray[Any], n_items: int) -> Csr:
@@ -79,27 +59,15 @@ def later_items(pairs: Csr) -> Ints:
     return np.repeat(np.arange(pairs.shape[0], dtype=np.int32), np.diff(pairs.indptr))
 
 
-def _numbers(values: ArrayLike, name: str) -> NDArray[Any]:
-    if np.ma.is_masked(values):
-        raise InputError(f"{name} has masked entries: fill them, or give the rest as an edge list")
-    try:
-        array = np.asarray(values)
-    except ValueError:
-        raise InputError(f"{name} has rows of different lengths") from None
-    if array.dtype.kind not in "biuf":
-        raise InputError(f"{name} must hold real numbers, not {array.dtype}")
-    return array
-
-
 def _edge_columns(scores: ScoresLike) -> tuple[Any, ...] | None:
     if isinstance(scores, list) and (not scores or isinstance(scores[0], tuple)):
-        table = _numbers(scores, "the edge list") if scores else np.empty((0, 3))
+        table = read_numbers(scores, "the edge list") if scores else np.empty((0, 3))
         if table.ndim != 2 or table.shape[1] != 3:
             raise InputError(EDGE_FORMS)
         return tuple(table.T)
     if not isinstance(scores, tuple):
         return None
-    columns = tuple(_numbers(column, "the edge list") for column in scores)
+    columns = tuple(read_numbers(column, "the edge list") for column in scores)
     if len(columns) != 3 or any(c.ndim != 1 or c.shape != columns[0].shape for c in columns):
         raise InputError(f"{EDGE_FORMS} of one length")
     return columns
@@ -124,8 +92,12 @@ def _checked_scores(values: NDArray[Any], first: Any, second: Any) -> Floats:
 def _differ(one: Floats, other: Floats) -> NDArray[np.bool_]:
     differ: NDArray[np.bool_] = one != other
     if differ.any():
-        largest = np.abs(one[np.isfinite(one)]).max(initial=0)
-        differ[differ] = np.abs(one[differ] - other[differ]) > TOLERANCE * largest
+        # Not the largest score, which may be a huge stand-in for "never".
+        usual = one[one > 0] if (one > 0).any() else one[np.isfinite(one)]
+        typical = abs(np.median(usual)) if usual.size else 0
+        one, other = one[differ], other[differ]
+        size = np.maximum(np.minimum(np.abs(one), np.abs(other)), typical)
+        differ[differ] = np.abs(one - other) > TOLERANCE * size
     return differ
 
 
@@ -158,7 +130,7 @@ def _from_sparse(matrix: Any) -> Csr:
         raise InputError(f"scores is not a valid sparse matrix: {error}") from None
     n_items = entries.shape[0]
     rows, columns = (read_items(ends, "scores", n_items) for ends in (entries.row, entries.col))
-    values = _checked_scores(_numbers(entries.data, "scores"), rows, columns)
+    values = _checked_scores(read_numbers(entries.data, "scores"), rows, columns)
     lower, upper = (
         summed_pairs(rows[side], columns[side], values[side], n_items)
         for side in (rows > columns, rows < columns)
@@ -179,10 +151,9 @@ def _from_sparse(matrix: Any) -> Csr:
 
 
 def _from_edges(first: Any, second: Any, values: Any, *, n_items: int | None) -> Csr:
-    limit = MOST_ITEMS if n_items is None else n_items
-    first, second = (read_items(ends, "the edge list", limit) for ends in (first, second))
+    first, second = (read_items(ends, "the edge list", n_items) for ends in (first, second))
     if n_items is None:
-        n_items = int(max(first.max(initial=-1), second.max(initial=-1))) + 1
+        n_items = count_items(first, second, "the edge list")
     values = _checked_scores(values, first, second)
     pairs = summed_pairs(first, second, values, n_items)
     if pairs.nnz == np.count_nonzero(first != second):

@@ -18,6 +18,8 @@ from corefx._core.factors import (
 from corefx._core.guided import Guided
 from corefx._core.linear import greedy_labels
 from corefx._core.pairs import PairGraph
+from corefx._core.proposers import SingleFlip
+from corefx._core.sampler import Walk
 from corefx.arrays import Ints, as_ints
 from corefx.clustering.constraints import Constraints, contract
 from corefx.clustering.inputs import Csr, ScoresLike, read_scores
@@ -82,6 +84,12 @@ class ScoreLandscape:
         guide = graph_guide(self.graph, self.by_slot, search.guide_scale)
         dwell = DWELL if self.n_items >= LARGE else 1
         return Guided(guide, None, BLIND_SHARE if leaves_edges else 0, dwell)
+
+    def score(self, labels: Ints) -> float:
+        """The score of a partition that obeys the constraints."""
+        walk = Walk(self.factor(), SingleFlip(), 0)
+        walk.place(labels)
+        return walk.score
 
     def greedy_labels(self) -> Ints:
         scores, alone = self.instance.scores, np.zeros(self.n_items, dtype=np.float32)

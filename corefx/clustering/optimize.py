@@ -102,6 +102,7 @@ class Budget:
     def of(cls, steps: int | None, seconds: float | None, began: float) -> "Budget":
         if steps is not None:
             check_count("steps", steps)
+            steps = int(steps)  # a NumPy integer would overflow when shared out
         if seconds is None:
             return cls(steps, math.inf)
         check_amount("seconds", seconds, positive=True)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from corefx.arrays import Doubles, Ints, Longs
 from corefx.clustering.constraints import check_absent
 from corefx.clustering.inputs import ScoresLike, later_items, read_scores
-from corefx.errors import InputError
+from corefx.clustering.values import read_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +39,7 @@ def explain_clusters(scores: ScoresLike, labels: ArrayLike, *, absent: float = 0
     Constraints are not considered, and a rival has at least one given score with the item.
     """
     check_absent(absent)
-    if np.ndim(labels) != 1:
-        raise InputError("labels must have one entry for each item")
-    cluster = np.unique(np.asarray(labels), return_inverse=True)[1]
+    cluster = read_labels(labels, "labels")
     n_items, sizes = len(cluster), np.bincount(cluster)
     items, others, values = _directed_pairs(scores, n_items)
     inside = cluster[items] == cluster[others]

@@ -2,8 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -12,89 +11,25 @@ from numpy.typing import ArrayLike
 from corefx._core.proposers import Proposer
 from corefx._core.sampler import KINDS, Walk, renumber_rows
 from corefx.arrays import Doubles, Ints, Longs, renumber
-from corefx.clustering import diagnostics, parts
+from corefx.clustering import parts
+from corefx.clustering.chain import Chain
 from corefx.clustering.constraints import Constraints, contract, read_start
-from corefx.clustering.inputs import Csr, ScoresLike, later_items, read_scores
+from corefx.clustering.inputs import ScoresLike, read_scores
 from corefx.clustering.landscape import ScoreLandscape
-from corefx.clustering.optimize import cluster
 from corefx.engine.checks import check_count
 from corefx.engine.search import ProposerChoice, Search, start_walk
 from corefx.errors import UsageError
+
+__all__ = ["Chain", "sample"]
 
 BURN_IN_PER_ITEM = 200
 THIN_PER_ITEM = 10
 # Longer intervals between samples are walked in pieces, to come up for Ctrl-C.
 LONGEST_UNBROKEN = 256
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Chain:
-    """Samples of partitions, as `sample` returns them.
-
-    Attributes:
-        labels: A row for each sample, chain after chain, numbered in order of first appearance.
-        scores: The score of each sample.
-        n_chains: How many chains the rows come from.
-        acceptance: The share of proposals accepted after burn-in, for each kind of move made.
-    """
-
-    labels: Ints
-    scores: Doubles
-    n_chains: int
-    acceptance: dict[str, float]
-    _constraints: Constraints = field(default_factory=Constraints)
-
-    def __repr__(self) -> str:
-        n_samples, n_items = self.labels.shape
-        return f"<Chain: {n_samples} samples of {n_items} items from {self.n_chains} chain(s)>"
-
-    def coclustering(self, *, sparse: bool = False) -> Doubles | Csr:
-        """For each two items, the share of samples in which they are in one cluster."""
-        from scipy.sparse import csr_array
-
-        n_samples, n_items = self.labels.shape
-        sizes = self._n_clusters()
-        clusters = (self.labels.T + (np.cumsum(sizes) - sizes)).ravel()
-        member = csr_array(
-            (np.ones(len(clusters)), clusters, np.arange(n_items + 1) * n_samples),
-            shape=(n_items, sizes.sum()),
-        )
-        together = member @ member.T
-        together.data /= n_samples
-        return together if sparse else together.toarray()
-
-    def consensus(self) -> Longs:
-        """A partition that disagrees with the samples on as few pairs as can be found.
-
-        It joins only pairs that some sample joins, and it obeys the constraints.
-        """
-        together: Csr = self.coclustering(sparse=True)
-        return renumber(
-            cluster(
-                (later_items(together), together.indices, together.data - 0.5),
-                n_items=self.labels.shape[1],
-                absent=-math.inf,
-                must_link=self._constraints.must_link,
-                max_size=self._constraints.max_size,
-                init=self.labels[self.scores.argmax()],
-            )
-        ).astype(np.int64)
-
-    def effective_sample_size(self) -> float:
-        """The lower of those of the score and the number of clusters; NaN if neither varies."""
-        return float(np.fmin(*self._diagnose(diagnostics.effective_sample_size)))
-
-    def r_hat(self) -> float:
-        """The higher split R-hat of the score and the number of clusters; NaN if neither varies."""
-        return float(np.fmax(*self._diagnose(diagnostics.r_hat)))
-
-    def _n_clusters(self) -> Longs:
-        sizes: Longs = self.labels.max(axis=1, initial=-1).astype(np.int64) + 1
-        return sizes
-
-    def _diagnose(self, statistic: Callable[[ArrayLike], float]) -> tuple[float, float]:
-        shape = self.n_chains, -1
-        return statistic(self.scores.reshape(shape)), statistic(self._n_clusters().reshape(shape))
+# At the paper's rate of 1 the adaptive proposer grows so sure of itself that the chain sticks.
+ADAPTATION_RATE = 0.03
+# A running score that has been this far from 0 has lost digits that matter.
+FAR_SCORE = 1e9
 
 
 def sample(
@@ -128,9 +63,16 @@ def sample(
     """
     check_count("n_samples", n_samples, 1)
     check_count("n_chains", n_chains, 1)
+    n_samples, n_chains = int(n_samples), int(n_chains)
     if isinstance(proposer, Proposer) and n_chains > 1:
         raise UsageError("chains cannot share a proposer: pass a function that makes one")
-    search = Search(proposer=proposer, start="singletons", temperature=1, exact=True)
+    search = Search(
+        proposer=proposer,
+        start="singletons",
+        temperature=1,
+        exact=True,
+        adaptation_rate=ADAPTATION_RATE,
+    )
     constraints = Constraints(must_link, cannot_link, max_size, sources)
     contraction = contract(read_scores(scores, n_items), absent, constraints)
     contraction.check_proposer(proposer)
@@ -165,8 +107,8 @@ class Spacing:
         check_count("thin", 1 if self.thin is None else self.thin, 1)
 
     def for_part(self, size: int, total: int) -> tuple[int, int]:
-        burn_in = BURN_IN_PER_ITEM * total if self.burn_in is None else self.burn_in
-        thin = THIN_PER_ITEM * total if self.thin is None else self.thin
+        burn_in = BURN_IN_PER_ITEM * total if self.burn_in is None else int(self.burn_in)
+        thin = THIN_PER_ITEM * total if self.thin is None else int(self.thin)
         return -(-burn_in * size // total), -(-thin * size // total)
 
 
@@ -175,9 +117,16 @@ class Draws:
 
     def __init__(self, pieces: list[parts.Part], n_items: int, n_chains: int, n_samples: int):
         self.pieces = [part for part in pieces if len(part.items) > 1]
-        self.labels = np.empty((n_chains, n_samples, n_items), dtype=np.int32)
+        try:
+            self.labels = np.empty((n_chains, n_samples, n_items), dtype=np.int32)
+            self.scores = np.zeros((n_chains, n_samples))
+        except (MemoryError, ValueError):
+            gigabytes = n_chains * n_samples * (4 * n_items + 8) / 1e9
+            raise UsageError(
+                f"{n_chains * n_samples:,} samples of {n_items:,} items need {gigabytes:,.0f} GB, "
+                "more than there is: lower n_samples, and raise thin to walk as far"
+            ) from None
         self.labels[:] = np.arange(n_items)
-        self.scores = np.zeros((n_chains, n_samples))
         self.moves = np.zeros((len(KINDS), 2), dtype=np.int64)
 
     def fill(
@@ -192,11 +141,15 @@ class Draws:
             chain, part = tasks[index]
             placed = None if start is None else renumber(start[part.items])
             settings = replace(search, start="random") if chain else search
-            walk = start_walk(ScoreLandscape(part.instance), settings, streams[index], placed)
+            landscape = ScoreLandscape(part.instance)
+            walk = start_walk(landscape, settings, streams[index], placed)
+            began_far = abs(walk.score) > FAR_SCORE
             burn_in, thin = spacing.for_part(len(part.items), total)
             walk_on(walk, burn_in, stop)
             walk.adapting, before = False, count_moves(walk)
             labels, scores = record(walk, self.labels.shape[1], thin, stop)
+            if began_far:
+                scores += landscape.score(labels[-1]) - scores[-1]
             self.labels[chain][:, part.items] = part.items[labels]
             results[index] = scores, count_moves(walk) - before
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from corefx.arrays import Doubles, Floats, Ints, Longs, renumber
-from corefx.clustering.inputs import MOST_ITEMS
 from corefx.clustering.landscape import score_landscape
+from corefx.clustering.values import MOST_ITEMS
 from corefx.document import Document
 from corefx.engine import Landscape, ModelLandscape, Search
 from corefx.engine.checks import check_amount, check_count

@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
-from corefx import SampleRankClustering, UsageError
+from corefx import InputError, SampleRankClustering, UsageError
 from corefx.engine import AGGREGATES, PROPOSERS, SIGNALS, UPDATES
 from corefx.plugins import Signal
 from tests import examples
@@ -67,6 +67,43 @@ def test_the_form_of_the_features_does_not_matter(model, form):
     assert (SampleRankClustering().fit(form(X), Y).coef_ == model.coef_).all()
 
 
+def with_outliers(features):
+    features = features.copy()
+    features[np.argmax(features, axis=0), range(features.shape[1])] = 1e4
+    return features
+
+
+@pytest.mark.parametrize(
+    "distort",
+    [
+        lambda features: 2000 - features,
+        with_outliers,
+        np.square,
+        lambda features: np.where(features < 0.3, features * 1e-7, features),
+    ],
+    ids=["offset", "outliers", "long tail", "true pairs all but equal"],
+)
+def test_features_need_no_scaling(distort):
+    model, (unseen, labels) = SampleRankClustering().fit(distort(X), Y), blobs(1)
+    assert model.score(distort(unseen), labels) > 0.9
+    is_linked = model.decision_function(distort(unseen)) > 0
+    assert (is_linked == (labels[PAIRS[:, 0]] == labels[PAIRS[:, 1]])).mean() > 0.95
+
+
+def test_the_columns_of_a_frame_must_keep_their_order():
+    class Frame:
+        def __init__(self, columns):
+            self.columns = columns
+
+        def __array__(self, dtype=None, copy=None):
+            return X[:, self.columns]
+
+    model = SampleRankClustering().fit(Frame([0, 1]), Y)
+    assert (model.predict(Frame([0, 1])) == model.predict(X[:, :2])).all()
+    with pytest.raises(InputError, match=r"columns \[1, 0\], but needs \[0, 1\]"):
+        model.predict(Frame([1, 0]))
+
+
 def test_the_order_of_pairs_and_names_of_labels_do_not_matter(model):
     order = np.random.default_rng(0).permutation(len(X))
     names = [f"person {label}" for label in Y]
@@ -90,6 +127,7 @@ def test_takes_a_list_of_problems():
     features, labels = zip(*(blobs(seed, 10 * seed) for seed in (2, 3, 4)), strict=True)
     model = SampleRankClustering().fit(features, labels)
     assert [len(found) for found in model.predict(features)] == [20, 30, 40]
+    assert [len(scores) for scores in model.decision_function(features)] == [190, 435, 780]
     assert model.score(features, labels) > 0.9
 
 
@@ -116,7 +154,7 @@ def test_clone_keeps_parameters_and_forgets_the_fit(model):
 def test_a_failed_fit_changes_nothing():
     model = SampleRankClustering().fit(X, Y)
     before = model.predict(X)
-    with pytest.raises(UsageError, match="X has 2 features, but the estimator was fitted with 4"):
+    with pytest.raises(InputError, match="X has 2 features, but the estimator was fitted with 4"):
         model.partial_fit(X[:, :2], Y)
     with pytest.raises(UsageError, match="aggregates have changed"):
         model.set_params(aggregates=["size"]).partial_fit(X, Y)
@@ -128,28 +166,31 @@ def test_a_failed_fit_changes_nothing():
     [
         (X[:-1], Y, None, "779 rows, but 40 items make 780 pairs"),
         (X[:, 0], Y, None, r"its shape is \(780,\)"),
-        (X.astype(str), Y, None, "X must be numbers"),
-        (X.astype(complex), Y, None, "X must be numbers"),
-        ([[1, 2], [3]], Y, None, "X must be numbers"),
+        (X.astype(str), Y, None, "X must hold real numbers, not text"),
+        (X.astype(complex), Y, None, "not complex"),
+        ([[1, 2], [3]], Y, None, "different lengths"),
+        (np.ma.masked_less(X, 1), Y, None, "X has masked"),
+        (X, np.ma.masked_less(Y, 1), None, "y has masked"),
+        (X, Y[PAIRS[:, 0]] == Y[PAIRS[:, 1]], PAIRS, "a label for each pair"),
         ([[1.0], [np.nan], [1.0]], [0, 0, 1], None, "nan in row 1, column 0"),
         (sparse.csr_array([[0, np.inf]]), [0, 0], None, "inf in row 0, column 1"),
-        (X, None, None, "one cluster label for each item"),
+        (X, None, None, "one label for each item"),
         (X[:1], [0, np.nan], None, "NaN"),
-        (X[:1], [0, None], None, "one cluster label for each item"),
+        (X[:1], [0, None], None, "none missing"),
         (X[:0], [0], None, "no pairs to learn from"),
-        (X[:1], Y, [(0, 40)], r"pairs\[0\] is \(0, 40\)"),
-        (X[:1], Y, [(-1, 2)], r"pairs\[0\] is \(-1, 2\)"),
-        (X[:1], Y, [(3, 3)], "two different items"),
-        (X[:1], Y, [(0.0, 1.0)], "must be integers"),
-        (X[:2], Y, [(0, 1)], r"shape \(2, 2\)"),
-        (X[:2], Y, [(0, 1), (2,)], "two item numbers"),
+        (X[:1], Y, [(0, 40)], "pairs names item 40,"),
+        (X[:1], Y, [(-1, 2)], "pairs names item -1,"),
+        (X[:1], Y, [(3, 3)], "item 3 with itself"),
+        (X[:1], Y, [(0.5, 1.0)], "not a whole number"),
+        (X[:2], Y, [(0, 1)], "2 rows, but pairs has 1"),
+        (X[:2], Y, [(0, 1), (2,)], "different lengths"),
         (X[:2], Y, [(0, 1), (1, 0)], r"\(0, 1\) more than once"),
         ([X, X], Y, None, "a list of 2 problems"),
         ([X, X[:, :2]], [Y, Y], None, "different numbers of features"),
     ],
 )
 def test_bad_data_gets_a_clear_error(features, labels, pairs, message):
-    with pytest.raises(UsageError, match=message):
+    with pytest.raises(InputError, match=message):
         SampleRankClustering().fit(features, labels, pairs=pairs)
 
 
@@ -175,7 +216,7 @@ def test_bad_parameters_get_a_clear_error(options, message):
 
 
 def test_huge_features_are_refused_before_they_overflow(model):
-    with pytest.raises(UsageError, match="far beyond the range"):
+    with pytest.raises(InputError, match="far beyond the range"):
         model.predict(X * 1e300)
 
 

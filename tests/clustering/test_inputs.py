@@ -30,13 +30,29 @@ def changed(row, column, value):
         sparse.csr_matrix(MATRIX),
         sparse.coo_array(MATRIX + np.eye(5)),
         sparse.lil_array((2 * MATRIX).astype(int)),
+        APART.astype(object),
         EDGES,
+        set(EDGES),
         [*EDGES, (1, 0, 2.0), (3, 3, 9.0)],
         tuple(zip(*EDGES, strict=True)),
     ],
 )
 def test_every_form_of_scores(scores):
     assert corefx.cluster(scores, steps=2000).tolist() == [0, 0, 1, 2, 2]
+
+
+def test_iterators_and_small_numpy_integers():
+    options = {"max_size": np.int8(3), "n_items": np.int8(5)}
+    labels = corefx.cluster(iter(EDGES), must_link=iter([(2, 3)]), steps=np.int8(127), **options)
+    assert labels.tolist() == [0, 0, 1, 1, 1]
+    counts = dict.fromkeys(["n_samples", "n_chains", "thin", "burn_in"], np.uint8(20))
+    assert corefx.sample(EDGES, **counts, **options).labels.shape == (400, 5)
+
+
+@pytest.mark.parametrize("labels", [[0, 0, None, 1, 1], [0, 0, np.nan, 1, 1], [[0], [1, 2]], [0]])
+def test_explaining_needs_a_label_for_each_item(labels):
+    with pytest.raises(corefx.InputError):
+        corefx.explain_clusters(MATRIX, labels)
 
 
 def test_the_callers_scores_are_left_alone():
@@ -74,6 +90,13 @@ def test_nothing_to_join(n_items):
         (changed(1, 3, -1e300), {}, "must lie within"),
         (sparse.csr_array(changed(0, 1, np.nan)), {}, "NaN"),
         (changed(0, 1, 3), {}, r"not symmetric: \[0, 1\] is 3.0 but \[1, 0\] is 2.0"),
+        (np.where(MATRIX == 0, -1e9, changed(0, 1, 3)), {}, "not symmetric"),
+        ([(0, 1, 1.0), (1, 0, 2.0), (2, 3, -1e9), (3, 4, 1e9)], {}, "two scores"),
+        (np.array(EDGES), {}, "table of edges"),
+        ([("ada", "bob", 1.0)], {}, "not text"),
+        ([(0, 2_000_000_000, 1.0)], {}, "number the items from 0"),
+        (EDGES, {"sources": [1, 2, np.nan, np.nan, 3]}, "sources is NaN for item 2"),
+        (EDGES, {"init": np.ma.masked_equal([0, 0, 9], 9)}, "init has masked"),
         (changed(0, 1, -np.inf), {}, "not symmetric"),
         (sparse.csr_array(changed(0, 1, 3)), {}, r"not symmetric: \[0, 1\] is 3.0"),
         (sparse.csr_array(changed(1, 0, 0)), {}, r"only one of \[0, 1\] and \[1, 0\]"),

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -31,10 +33,24 @@ def test_samples_follow_the_enumerated_distribution(proposer, case):
 
 @pytest.mark.parametrize("proposer", PROPOSERS)
 def test_the_default_settings_mix(proposer):
-    matrix = sparse_case(np.random.default_rng(4), 5, 0)[1]
-    chain = corefx.sample(matrix, 5000, proposer=proposer)
-    expected = distribution(5, lambda labels: pair_sum(matrix, labels))
-    assert total_variation(chain.labels, expected) < 0.07
+    for seed in range(3):
+        upper = np.triu(np.random.default_rng(seed).normal(0.4, 1.3, (5, 5)), 1)
+        chain = corefx.sample(upper + upper.T, 5000, proposer=proposer, seed=seed)
+        expected = distribution(5, partial(pair_sum, upper))
+        assert total_variation(chain.labels, expected) < 0.06
+
+
+def test_a_start_at_a_huge_penalty_does_not_spoil_the_scores():
+    upper = np.triu(np.random.default_rng(0).normal(0.4, 1, (6, 6)), 1)
+    upper[0, 3:] = -1e20
+    chain = corefx.sample(upper + upper.T, 20, init=[0] * 6)
+    np.testing.assert_allclose(chain.scores, [pair_sum(upper, x) for x in chain.labels], atol=1e-5)
+
+
+@pytest.mark.parametrize("options", [{"n_samples": 10**15}, {"n_chains": 10**18}])
+def test_more_samples_than_any_memory_holds(options):
+    with pytest.raises(corefx.UsageError, match="samples of 2 items need"):
+        corefx.sample(np.zeros((2, 2)), **options)
 
 
 @pytest.mark.parametrize("absent", [0, -np.inf])
