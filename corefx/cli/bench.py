@@ -87,6 +87,7 @@ def command(
     It reports speed, acceptance, score and F1 against steps and time, the time to reach a score,
     and effective samples a second, with intervals over seeds.
     """
+    output = None if str(output) == "-" else output
     _check_destinations(output, plots, [corpus, model])
     shape = {"n_items": items, "cluster_size": cluster_size, "noise": noise, "seed": seed}
     chosen = {name: _find_proposer(name) for name in proposer or ()}
@@ -116,8 +117,8 @@ def _check_destinations(output: Path | None, plots: Path | None, inputs: list[An
     """Fail now, and not after a long run."""
     if plots:
         import_module("corefx.lab.plots")
-        if plots.exists() and not plots.is_dir():
-            raise UsageError(f"--plots takes a folder, but {plots} is a file")
+        if taken := next((path for path in (plots, *plots.parents) if path.is_file()), None):
+            raise UsageError(f"--plots takes a folder, but {taken} is a file")
     if output and (output.is_dir() or not output.resolve().parent.is_dir()):
         raise UsageError(f"cannot write to {output}: it must be a file in a folder that exists")
     if output and output.resolve() in [Path(path).resolve() for path in inputs if path]:

@@ -69,7 +69,7 @@ def bench(
         target = best - (1 - TARGET_SHARE) * abs(best)
     settings = {
         "workload": workload.description,
-        "f1": workload.f1_name,
+        "f1": workload._f1_name,
         "seeds": int(seeds),
         "steps_per_item": float(steps_per_item),
         "start": start,

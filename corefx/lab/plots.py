@@ -23,6 +23,7 @@ except ImportError:
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _AXIS_LABELS = {"steps": "steps", "seconds": "processor seconds, with set-up"}
 _LOG_ODDS_SHOWN = 4
+_LONGEST_LABEL = 26
 
 
 def traces(settings: dict[str, Any], runs: dict[str, list[Run]]) -> Figure:
@@ -37,11 +38,14 @@ def traces(settings: dict[str, Any], runs: dict[str, list[Run]]) -> Figure:
             _draw_band(grid[1, column], x, [100 * run.f1[1:] for run in group], colour)
         grid[0, column].axhline(settings["target"], color="grey", linestyle=":")
         grid[1, column].set(xscale="log", xlabel=label)
+    # With few seeds, an interval can reach far beyond what F1 can be.
+    grid[1, 0].set_ylim(np.clip(grid[1, 0].get_ylim(), -2, 102))
     grid[0, 0].set_ylabel("best model score so far")
     grid[1, 0].set_ylabel(f"its {settings['f1']}, %")
     labels = [*map(_literal, runs), "target score"]
     figure.legend(grid[0, 0].lines, labels, loc="outside lower center", ncols=5, frameon=False)
-    seeds = f"means and 95% intervals over {settings['seeds']} seeds"
+    count = settings["seeds"]
+    seeds = f"means and 95% intervals over {count} seeds" if count > 1 else "one seed"
     figure.suptitle(f"{settings['workload']}\n{seeds}", fontsize="medium")
     return figure
 
@@ -83,5 +87,7 @@ def save(figure: Figure, path: Path) -> Path:
 
 
 def _literal(name: str) -> str:
-    """Text that Matplotlib will not take for a formula."""
+    """A label that fits, and that Matplotlib will not take for a formula."""
+    if len(name) > _LONGEST_LABEL:
+        name = f"…{name[1 - _LONGEST_LABEL :]}"
     return printable(name).replace("$", r"\$")

@@ -37,9 +37,13 @@ def as_table(
         f"{settings['start']}; temperature {settings['temperature']:g} to "
         f"{settings['final_temperature']:g}\n"
     )
-    footer = (
+    legend = (
         f"Means ± 95% intervals over {settings['seeds']} seeds; (n) if only n gave a value; "
-        "- if none did.\nTimes are processor time, with set-up. "
+        "- if none did."
+    )
+    footer = (
+        f"{legend if settings['seeds'] > 1 else 'One seed, so no intervals.'}\n"
+        "Times are processor time, with set-up. "
         "Effective samples mean little if R-hat is above 1.1."
     )
     return "\n".join([title, *body, footer])

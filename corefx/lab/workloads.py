@@ -42,7 +42,7 @@ class Workload:
     """Problems for `bench`. Make one with `synthetic` or `corpus`."""
 
     description: str
-    f1_name: str
+    _f1_name: str
     _cases: list[Case]
     _search: Search
     """The temperatures of the search. Samples are drawn at the first."""
@@ -50,7 +50,7 @@ class Workload:
     def _f1(self, answers: Sequence[Ints]) -> float:
         key = {str(number): case.gold for number, case in enumerate(self._cases)}
         scores = score(key, dict(zip(key, answers, strict=True)))
-        return scores.conll if self.f1_name == "CoNLL F1" else scores.pairwise.f1
+        return scores.conll if self._f1_name == "CoNLL F1" else scores.pairwise.f1
 
 
 def synthetic(

@@ -10,7 +10,7 @@ TINY = EXAMPLES / "tiny.conllu"
 
 
 def test_prints_a_table_of_the_built_in_proposers(cli):
-    status, out, _ = cli(*SMALL)
+    status, out, _ = cli(*SMALL, "-o", "-")
     assert status == 0 and out.startswith("12 synthetic items")
     assert out.splitlines()[3].split() == ["guided", "adaptive", "split-merge", "single-flip"]
 
@@ -67,6 +67,7 @@ def test_a_faulty_proposer_gets_one_line(cli, tmp_path, source, message):
         ([TINY, "-o", TINY], "would overwrite the input"),
         (["-o", "nowhere/a.json"], "cannot write"),
         (["--plots", TINY], "takes a folder"),
+        (["--plots", TINY / "plots"], "takes a folder"),
     ],
 )
 def test_bad_arguments(cli, arguments, message):
