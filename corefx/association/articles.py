@@ -55,15 +55,8 @@ Item: TypeAlias = Article | InputError
 
 
 def list_files(paths: Iterable[StrPath]) -> list[Path]:
-    """The files named, and those under the folders named, less the hidden ones."""
-    files = []
-    for path in map(Path, paths):
-        if str(path) == "-":
-            raise InputError("standard input cannot be mined, as a run could not resume from it")
-        if not path.exists():
-            raise InputError("no such file or folder", path)
-        files += _files_under(path) if path.is_dir() else [path]
-    return files
+    """The files named, and those under the folders named. `-` is standard input."""
+    return [file for path in map(Path, paths) for file in _files_at(path, ())]
 
 
 def read_articles(path: StrPath) -> Iterator[Item]:
@@ -75,8 +68,9 @@ def read_articles(path: StrPath) -> Iterator[Item]:
             opening.append((number, line))
         if len(opening) == _SNIFFED_LINES:
             break
-    reader = _choose_reader("".join(line for _, line in opening), Path(path))
-    for item in reader(chain(opening, lines), str(path)):
+    name = "standard input" if str(path) == "-" else str(path)
+    reader = _choose_reader("".join(line for _, line in opening), Path(name))
+    for item in reader(chain(opening, lines), name):
         if isinstance(item, Article) and _NOT_TEXT.search(item.text):
             yield InputError(
                 "it has a zero byte, or bytes that are not UTF-8", item.path, item.line
@@ -93,12 +87,18 @@ def _read_lines(path: StrPath) -> Lines:
             yield from enumerate(io.StringIO(text, newline=None), first)
 
 
-def _files_under(folder: Path) -> list[Path]:
-    return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts)
-    ]
+def _files_at(path: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+    """In order and without hidden files. Links are followed, unless they lead back up."""
+    if str(path) != "-" and not path.exists():
+        raise InputError("no such file or folder", path)
+    if str(path) == "-" or not path.is_dir():
+        yield path
+    elif not any(folder.is_relative_to(path.resolve()) for folder in above):
+        for child in sorted(path.iterdir()):
+            is_special = child.exists() and not (child.is_file() or child.is_dir())
+            if not child.name.startswith(".") and not is_special:
+                named = child.absolute() if str(child) == "-" else child
+                yield from _files_at(named, (*above, path.resolve()))
 
 
 def _choose_reader(opening: str, path: Path) -> Callable[[Lines, str], Iterator[Item]]:

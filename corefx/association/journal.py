@@ -23,6 +23,13 @@ _BATCH_FILE = re.compile(r"[0-9a-f]{32}\.batch|\.[0-9a-f]{32}\.batch\.\w+\.part"
 _SPILL_FOLDER = "corefx-spill-"
 
 
+def is_work(path: Path, folder: Path) -> bool:
+    """Whether a file is one that a journal keeps in this folder."""
+    if not path.resolve().is_relative_to(folder.resolve()):
+        return False
+    return bool(_BATCH_FILE.fullmatch(path.name)) or path.parent.name.startswith(_SPILL_FOLDER)
+
+
 class Journal:
     """Stores each batch's extract under a hash of its text and of the settings.
 
@@ -32,7 +39,7 @@ class Journal:
     def __init__(self, folder: Path, settings: bytes) -> None:
         self._folder = folder
         self._settings = hashlib.sha256(b"%d %b" % (VERSION, settings))
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         # A killed run may have left gigabytes here.
         for stale in folder.glob(f"{_SPILL_FOLDER}*"):
             rmtree(stale)

@@ -17,9 +17,9 @@ import numpy as np
 from corefx.association.articles import Article, list_files, read_articles
 from corefx.association.counting import Block, Counter
 from corefx.association.extraction import Extract, Recipe, extract
-from corefx.association.journal import Journal
+from corefx.association.journal import Journal, is_work
 from corefx.association.margins import Margins, Vocabulary
-from corefx.association.storage import is_table
+from corefx.association.storage import check_destination
 from corefx.association.table import AssociationTable, Source, check_positive, write_table
 from corefx.atomic import StrPath
 from corefx.errors import CorefxWarning, InputError, UsageError
@@ -56,12 +56,14 @@ class Miner:
         jobs: int = 1,
         client: Any = None,
     ) -> None:
-        from corefx.pipeline import english_front_end
+        from corefx.pipeline import Pipeline, english_front_end
 
+        if not isinstance(pipeline, Pipeline | None):
+            raise UsageError(f"pipeline must come from corefx.load or corefx.train: {pipeline!r}")
         check_positive(min_count=min_count, memory=memory, jobs=jobs)
         front_end = (pipeline and pipeline._front_end) or english_front_end()
         self._recipe = Recipe(front_end, tuple(filters), bool(match_pronouns))
-        self._min_count, self._words, self._memory = int(min_count), words, memory << 20
+        self._min_count, self._words, self._memory = int(min_count), words, int(memory) << 20
         self._jobs, self._client = jobs, client
 
     def mine(
@@ -93,9 +95,8 @@ class Miner:
             for finished in extracts:
                 reading.finish(finished)
             if not reading.source.articles:
-                raise InputError(
-                    "there is no article to mine", files[0] if len(files) == 1 else None
-                )
+                is_named = len(files) == 1 and str(files[0]) != "-"
+                raise InputError("there is no article to mine", files[0] if is_named else None)
             self._tabulate(reading, output)
         finally:
             journal.remove_if_empty()
@@ -183,13 +184,13 @@ class _Reading:
 def _input_files(inputs: StrPath | Iterable[StrPath], output: Path, work: Path) -> list[Path]:
     """The files to mine. Faults that would show only after hours of work are refused here."""
     paths = [Path(path) for path in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
-    if output.is_dir() or not output.resolve().parent.is_dir():
-        raise UsageError(f"{output}: the output must be a file in a folder that exists")
-    table, journal = output.resolve(), work.resolve()
-    files = [path for path in list_files(paths) if journal not in path.resolve().parents]
-    if any(path.resolve() == table for path in files) and not is_table(output):
-        raise UsageError(f"{output}: the output would replace an input")
-    return [path for path in files if path.resolve() != table]
+    check_destination(output)
+    if work.exists() and not work.is_dir():
+        raise UsageError(f"{work}: finished work needs a folder, and this is a file")
+    table = output.resolve()
+    return [
+        path for path in list_files(paths) if path.resolve() != table and not is_work(path, work)
+    ]
 
 
 def _remove_drafts(table: Path) -> None:

@@ -19,7 +19,7 @@ from corefx.archive import Section, State, read_archive, write_archive
 from corefx.arrays import Ints, Longs
 from corefx.association.counting import Block
 from corefx.atomic import StrPath
-from corefx.errors import CorefxError, ModelError
+from corefx.errors import CorefxError, ModelError, UsageError
 
 MAGIC = b"corefx assoc"
 VERSION = 1
@@ -154,10 +154,19 @@ def read_table(path: StrPath) -> tuple[Section, Cells]:
     return state, np.asarray(cells)
 
 
-def is_table(path: StrPath) -> bool:
-    """Whether a file begins as a table does."""
-    with Path(path).open("rb") as stream:
-        return stream.read(len(MAGIC)) == MAGIC
+def check_destination(path: StrPath) -> None:
+    """Refuse a place that cannot take a table, or that holds something else.
+
+    A command that lacks the output's name, as in `-o *.xz`, must not cost the user a corpus.
+    """
+    place = Path(path)
+    is_special = str(path) == "-" or (place.exists() and not place.is_file())
+    if is_special or not place.resolve().parent.is_dir():
+        raise UsageError(f"{path}: the output must be a file in a folder that exists")
+    if place.exists():
+        with place.open("rb") as stream:
+            if not MAGIC.startswith(stream.read(len(MAGIC))):
+                raise UsageError(f"{path} is not an association table, so it will not be replaced")
 
 
 def _check_header(path: StrPath) -> int:

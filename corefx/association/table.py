@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cache
 from itertools import chain
+from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -84,20 +86,24 @@ class AssociationTable:
 
     @classmethod
     def merge(
-        cls, tables: Sequence[AssociationTable], path: StrPath, *, min_count: int = 1
+        cls, tables: Iterable[AssociationTable | StrPath], path: StrPath, *, min_count: int = 1
     ) -> AssociationTable:
-        """Add up the counts of tables into a new file. `words` come from the largest table."""
-        check_positive(min_count=min_count, tables=len(tables))
-        source = _add_sources([table.source for table in tables])
-        vocabulary = Vocabulary.of(chain.from_iterable(table.heads for table in tables))
+        """Add up tables, or their files, into a new file. `words` come from the largest table."""
+        check_positive(min_count=min_count)
+        storage.check_destination(path)
+        is_one = isinstance(tables, AssociationTable | str | PathLike)
+        if is_one or not (parts := [as_table(table) for table in tables]):
+            raise UsageError("merge takes a list of tables or of their files")
+        source = _add_sources([table.source for table in parts])
+        vocabulary = Vocabulary.of(chain.from_iterable(table.heads for table in parts))
         totals = np.zeros((2, len(vocabulary)), dtype=np.int64)
         runs = []
-        for table in tables:
+        for table in parts:
             rows = vocabulary.rows(table._margins.vocabulary.hashes)
             totals[:, rows] += table._margins.totals
             runs.append(_renumbered(table._counts.run(), rows))
-        words = max(tables, key=lambda table: table.source.tokens).words
-        margins = Margins.start(vocabulary, totals, min_count)
+        words = max(parts, key=lambda table: table.source.tokens).words
+        margins = Margins.start(vocabulary, totals, int(min_count))
         write_table(path, margins, merge_runs(runs), words, source)
         return cls.open(path)
 
@@ -181,6 +187,7 @@ class AssociationTable:
         The pairs that stay keep their counts, MI and scores.
         """
         check_positive(heads=heads, pairs=pairs)
+        pairs = int(pairs)
         is_common = np.zeros(len(self._margins.vocabulary), dtype=bool)
         is_common[np.argsort(-self._margins.totals.sum(axis=0), kind="stable")[:heads]] = True
         candidates = (
@@ -194,18 +201,24 @@ class AssociationTable:
             best = _join([best, _select(block, scores > bar)])
             best_scores = np.append(best_scores, scores[scores > bar])
             if len(best_scores) > pairs:
-                bar = np.partition(best_scores, -pairs - 1)[-pairs - 1]
-                best, best_scores = _select(best, best_scores > bar), best_scores[best_scores > bar]
+                bar = np.partition(best_scores, -pairs)[-pairs]
+                keep, tied = best_scores > bar, np.flatnonzero(best_scores == bar)
+                keep[tied[: pairs - np.count_nonzero(keep)]] = True
+                best, best_scores = _select(best, keep), best_scores[keep]
         return self._with_only(best)
 
     def save(self, path: StrPath) -> None:
-        """Write the table to a file, atomically."""
+        """Write the table to a file, atomically. Only another table is replaced."""
+        storage.check_destination(path)
         with write_atomically(path) as stream:
             index = storage.write_counts(stream, self._counts.run(), len(self._margins.vocabulary))
             storage.write_state(stream, {**index, **_state(self._margins, self.words, self.source)})
 
     def _row(self, word: str) -> Ints:
-        return self._rows(np.array([string_hash(fold(word))], dtype=np.uint64))
+        if not isinstance(word, str):
+            raise UsageError(f"a word must be a string, not {word!r}")
+        folded = fold(unicodedata.normalize("NFC", word))
+        return self._rows(np.array([string_hash(folded)], dtype=np.uint64))
 
     def _rows(self, hashes: Hashes) -> Ints:
         """The number of each folded word hash, for `_scores`; 0 for an unknown word."""

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from corefx.association.storage import check_destination
 from corefx.association.table import AssociationTable, Partner, Side
 from corefx.cli.console import say
 from corefx.errors import InputError, UsageError
@@ -35,13 +36,15 @@ def command(
     if prune:
         if word or (prune.exists() and not is_shipped and prune.samefile(table)):
             raise UsageError("--prune takes no word, and a file other than the table itself")
+        check_destination(prune)
         small = associations.pruned()
         small.save(prune)
         say(f"{prune}: {small.summary()}")
     elif word is None:
         print(associations.summary())
     elif word not in associations:
-        raise InputError(f"{word!r} is not a head word in this table", table)
+        hint = "; a head is one word, such as a name's last" if " " in word else ""
+        raise InputError(f"{word!r} is not a head word in this table{hint}", table)
     elif other is None:
         role: Side = "anaphor" if anaphor else "antecedent"
         _show(associations.partners(word, role=role, top=top, diagonal=diagonal))

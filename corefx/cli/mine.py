@@ -1,6 +1,5 @@
 """corefx mine"""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -8,12 +7,13 @@ from typer import Argument, Option
 
 from corefx.association.miner import Miner
 from corefx.cli.console import progress_bars, say
+from corefx.cores import usable_cores
 from corefx.integrations.dask import connect
 from corefx.pipeline import load
 
 
 def command(
-    inputs: Annotated[list[Path], Argument(help="Files and folders; they may be compressed.")],
+    inputs: Annotated[list[Path], Argument(help="Files, folders or -; they may be compressed.")],
     output: Annotated[Path, Option("--output", "-o", help="The table to write.")],
     model: Annotated[Path | None, Option(help="The model that finds the markables.")] = None,
     limit: Annotated[int | None, Option(min=1, help="Mine only this many articles.")] = None,
@@ -45,7 +45,7 @@ def command(
             min_count=min_count,
             words=words,
             memory=memory,
-            jobs=jobs or os.cpu_count() or 1,
+            jobs=jobs or usable_cores(),
             client=client,
         )
         table = miner.mine(inputs, output, limit=limit, work=work, progress=progress)

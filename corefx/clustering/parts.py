@@ -1,6 +1,5 @@
 """Independent parts of a problem, and the threads that work on them."""
 
-import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -14,6 +13,7 @@ from corefx._core.partition import components, neighbourhoods
 from corefx.arrays import Bools, Ints, as_ints
 from corefx.clustering.inputs import Csr, later_items
 from corefx.clustering.instance import Instance
+from corefx.cores import usable_cores
 from corefx.engine.checks import check_count
 from corefx.engine.search import ProposerChoice
 
@@ -80,11 +80,9 @@ def seeds(seed: int, count: int) -> list[int]:
 
 
 def count_threads(jobs: int | None, n_tasks: int) -> int:
-    if jobs is None:
-        jobs = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    else:
+    if jobs is not None:
         check_count("jobs", jobs, 1)
-    return max(1, min(jobs or 1, n_tasks))
+    return max(1, min(int(jobs or usable_cores()), n_tasks))
 
 
 def run_tasks(

@@ -152,8 +152,18 @@ def test_folders_are_walked_in_order_without_hidden_files(tmp_path):
     assert list_files([tmp_path]) == [tmp_path / name for name in ("a", "b/1", "b/2")]
     with pytest.raises(InputError, match="no such file"):
         list_files([tmp_path / "c"])
-    with pytest.raises(InputError, match="standard input"):
-        list_files(["-"])
+
+
+def test_links_to_folders_are_followed_but_not_in_circles(tmp_path):
+    for name in "corpus", "disk":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "a").touch()
+    (tmp_path / "corpus/more").symlink_to(tmp_path / "disk")
+    (tmp_path / "disk/back").symlink_to(tmp_path / "corpus")
+    assert list_files([tmp_path / "corpus"]) == [tmp_path / "corpus/a", tmp_path / "corpus/more/a"]
+    (tmp_path / "disk/lost").symlink_to(tmp_path / "unmounted")
+    with pytest.raises(InputError, match="lost: no such file"):
+        list_files([tmp_path / "corpus"])
 
 
 @given(st.sampled_from([JSON_LINES, DOCS, DUMP]), st.integers(0, 200), st.binary(max_size=9))

@@ -23,6 +23,7 @@ from tests.reference import association as twin
 
 ARTICLES = 60
 BATCH = 1000
+OLDER = storage.MAGIC + b" of an earlier run"
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -136,9 +137,9 @@ miner.Miner().mine(sys.argv[1], sys.argv[2], progress=die)
 @pytest.mark.parametrize(("stage", "most"), [("reading articles", 30), ("writing the table", 0)])
 def test_a_killed_run_resumes(corpus, expected, tmp_path, extracted, stage, most):
     output = tmp_path / "t"
-    output.write_bytes(b"an older table")
+    output.write_bytes(OLDER)
     run = subprocess.run([sys.executable, "-c", KILLED_RUN, corpus, output, stage, str(BATCH)])
-    assert run.returncode == -signal.SIGKILL and output.read_bytes() == b"an older table"
+    assert run.returncode == -signal.SIGKILL and output.read_bytes() == OLDER
     Miner().mine(corpus, output)
     assert output.read_bytes() == expected.read_bytes() and len(extracted) <= most
     assert [path.name for path in tmp_path.iterdir()] == ["t"]
@@ -161,11 +162,11 @@ def test_a_full_disk_keeps_the_old_table_and_the_work(corpus, tmp_path, extracte
     def write_state(stream, state):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    (tmp_path / "t").write_bytes(b"an older table")
+    (tmp_path / "t").write_bytes(OLDER)
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
         patch.setattr(storage, "write_state", write_state)
         Miner(words=False).mine(corpus, tmp_path / "t")
-    assert (tmp_path / "t").read_bytes() == b"an older table"
+    assert (tmp_path / "t").read_bytes() == OLDER
     assert Miner(words=False).mine(corpus, tmp_path / "t").source.articles == len(extracted)
 
 
@@ -201,13 +202,28 @@ def test_odd_texts_give_a_table(tmp_path, text):
         assert Miner().mine(tmp_path, tmp_path / "t").source.articles == 1
 
 
+def test_the_work_folder_may_be_the_one_that_is_mined(tmp_path):
+    (tmp_path / "a.txt").write_text("Ada left. She won.")
+    for _ in range(2):
+        source = Miner(words=False).mine(tmp_path, tmp_path / "t", work=tmp_path).source
+        assert (source.articles, source.damaged) == (1, 0)
+
+
 def test_mistakes_are_refused_before_any_work(corpus, tmp_path):
     (tmp_path / "empty").mkdir()
     with pytest.raises(InputError, match="no article"):
         Miner().mine(tmp_path / "empty", tmp_path / "t")
-    for output, message in (corpus, "replace an input"), (tmp_path / "no" / "t", "folder"):
+    for output, message in (
+        (corpus, "not be replaced"),
+        (tmp_path / "no/t", "folder"),
+        ("-", "file"),
+    ):
         with pytest.raises(UsageError, match=message):
             Miner().mine(corpus, output)
+    with pytest.raises(UsageError, match="needs a folder"):
+        Miner().mine(corpus, tmp_path / "t", work=corpus)
+    with pytest.raises(UsageError, match="pipeline"):
+        Miner(pipeline="my.model")
     with pytest.raises(UsageError, match="memory"):
         Miner(memory=0)
     assert [path.name for path in tmp_path.iterdir()] == ["empty"]

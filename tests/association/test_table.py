@@ -95,6 +95,28 @@ def test_pruning_keeps_the_strongest_pairs_and_their_scores(table, tmp_path):
         AssociationTable.merge([small, table], tmp_path / "merged")
 
 
+def test_pruning_keeps_as_many_pairs_as_asked_when_scores_tie(tmp_path):
+    table = make_table(tmp_path / "t", {(f"a{n}", f"b{n}"): 2 for n in range(6)})
+    assert [len(table.pruned(pairs=count)) for count in (1, 4, 9)] == [1, 4, 6]
+
+
+def test_files_merge_too(table, tmp_path):
+    assert (
+        AssociationTable.merge([tmp_path / "t.assoc", table], tmp_path / "m").total
+        == 2 * table.total
+    )
+    for wrong in [], table, "t.assoc":
+        with pytest.raises(UsageError, match="a list of tables"):
+            AssociationTable.merge(wrong, tmp_path / "m")
+
+
+def test_a_word_is_found_however_its_accents_are_composed(tmp_path):
+    table = make_table(tmp_path / "t", {("zo\xeb", "she"): 2})
+    assert table.count("Zoe\u0308", "she") == 2
+    with pytest.raises(UsageError, match="must be a string"):
+        table.count(1984, "it")
+
+
 def test_rows_may_span_pages(tmp_path, monkeypatch):
     monkeypatch.setattr(storage, "PAGE_CELLS", 2)
     table = make_table(tmp_path / "t", SAMPLE)

@@ -20,6 +20,24 @@ def test_mine_then_train_then_resolve(cli, tmp_path):
         assert status == 0 and "Mary Smith" in out
 
 
+def test_standard_input_gives_the_same_table(cli, tmp_path):
+    corpus = write_corpus(tmp_path / "people.jsonl", range(5))
+    cli("mine", corpus, "-o", tmp_path / "file", "-j", 1)
+    cli("mine", "-", "-o", tmp_path / "pipe", "-j", 1, stdin=corpus.read_bytes())
+    assert (tmp_path / "pipe").read_bytes() == (tmp_path / "file").read_bytes()
+    cut = corpus.read_bytes()[:-9]
+    assert (
+        "standard input, line 5" in cli("mine", "-", "-o", tmp_path / "t", "-j", 1, stdin=cut).err
+    )
+
+
+def test_a_forgotten_output_name_costs_no_corpus(cli, tmp_path):
+    first, second = (write_corpus(tmp_path / name, range(2)) for name in ("1.jsonl", "2.jsonl"))
+    assert cli("mine", "-o", first, second).status == 2
+    assert cli("associations", "shipped", "--prune", first).status == 2
+    assert first.read_bytes() == second.read_bytes()
+
+
 def test_mine_on_a_scheduler_writes_the_same_table(cli, tmp_path):
     corpus = write_corpus(tmp_path / "people.jsonl", range(5))
     cli("mine", corpus, "-o", tmp_path / "local", "--jobs", 1)
