@@ -21,6 +21,7 @@ EMPTY_NODE = 4
 
 ROOT = -1
 STRING_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "speaker")
+_NO_TOKEN_FIELDS = {"name", "mentions", "meta", "source"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,7 +107,17 @@ class Document:
 
     def replace(self, **changes: Any) -> Document:
         """A copy with some fields changed. To add strings, pass an extended `lexicon.copy()`."""
+        if changes.keys() <= _NO_TOKEN_FIELDS:
+            return self._with_same_tokens(changes)
         return replace(self, **changes)
+
+    def _with_same_tokens(self, changes: Mapping[str, Any]) -> Document:
+        """Spares the checks of the token columns."""
+        twin = object.__new__(Document)
+        vars(twin).update(vars(self), **changes)
+        if fault := twin._find_mention_fault():
+            raise twin.error(fault)
+        return twin
 
     def without_labels(self) -> Document:
         """All that a resolver may see: words, syntax, speakers and bare mention spans.
@@ -114,7 +125,10 @@ class Document:
         Paragraphs and spacing stay only where they come from raw text, not from an annotator.
         """
         flags = self.flags if self.text is not None else self.flags & np.uint8(EMPTY_NODE)
-        return replace(self, mentions=self.mentions.spans_only(), flags=flags, meta={}, source=None)
+        spans = self.mentions.spans_only()
+        return self._with_same_tokens(
+            {"mentions": spans, "flags": flags, "meta": {}, "source": None}
+        )
 
     def strings(self, column: Ints) -> list[str]:
         """The strings of a column, or of a slice of one."""

@@ -49,7 +49,7 @@ class Mentions:
         unknown = np.full(len(starts), -1, dtype=np.int32)
         heads = unknown if head is None else as_ints(head)
         types = unknown if type is None else as_ints(type)
-        entities = np.arange(len(starts)) if entity is None else np.asarray(entity)
+        entities = np.arange(len(starts), dtype=np.int32) if entity is None else np.asarray(entity)
         if any(column.shape != (len(starts),) for column in (starts, ends, heads, types, entities)):
             raise InputError("the mention columns differ in length")
         keys = [-ends, starts]
@@ -59,7 +59,7 @@ class Mentions:
             piece_rank[sorted(parts, key=parts.__getitem__)] = np.arange(1, len(parts) + 1)
             keys.insert(0, piece_rank)
         order = np.lexsort(keys)
-        position = np.argsort(order)
+        position = np.argsort(order) if parts else order
         return cls(
             starts[order],
             ends[order],

@@ -12,9 +12,10 @@ from typing import Any, Literal, TypeAlias
 
 from corefx.archive import Section, State, read_archive, write_archive
 from corefx.atomic import StrPath
+from corefx.batches import in_batches
 from corefx.document import Document
 from corefx.errors import CorefxWarning, InputError, ModelError, UsageError
-from corefx.inputs import Input, RawText, Speakers, as_document
+from corefx.inputs import Input, Speakers, as_document
 from corefx.mentions import Span
 from corefx.resolution import Resolution
 from corefx.resolvers.base import Prediction, Resolver
@@ -23,10 +24,10 @@ from corefx.text.frontend import FrontEnd
 
 ENGLISH_MODEL = Path(__file__).with_name("models") / "english.model"
 
-# A task on a cluster should take far longer than sending it does.
-_CHARACTERS_PER_TASK = 300_000
-_LEAST_CHARACTERS = 1_000
-_CHARACTERS_PER_TOKEN = 5
+# The most documents and characters in a batch. One on a cluster should take far longer than
+# sending it does.
+_LOCAL_BATCH = 16, 60_000
+_CLUSTER_BATCH = 300, 300_000
 
 MentionSource: TypeAlias = Literal["detect", "given"]
 _Outcome: TypeAlias = tuple[Document, Prediction] | InputError
@@ -89,7 +90,8 @@ class Pipeline:
         `(start_char, end_char, name)` triples. `mentions` is "detect", "given" for a Document's
         own, or half-open `(start, end)` spans, in characters for text and otherwise in tokens.
         """
-        return Resolution(*self._predict(text, speakers, mentions), self.resolver)
+        *_, (document, prediction) = self._stages(text, speakers, mentions)
+        return Resolution(document, prediction, self.resolver)
 
     def pipe(
         self,
@@ -97,6 +99,7 @@ class Pipeline:
         *,
         jobs: int = 1,
         client: Any = None,
+        batch_size: int | None = None,
         mentions: MentionSource = "detect",
         on_error: Literal["stop", "skip"] = "stop",
     ) -> Iterator[Resolution]:
@@ -104,7 +107,8 @@ class Pipeline:
 
         The work runs on `jobs` threads, or on the cluster of a Dask `client`, with the same
         results. With `on_error="skip"`, a bad document gives a warning and an empty result
-        whose `error` says why.
+        whose `error` says why. With one job, a `batch_size` of 1 gives each result before the next
+        document is read.
         """
         if isinstance(texts, str | bytes | Document) or not isinstance(texts, Iterable):
             raise UsageError("pipe takes many documents: use resolve for one")
@@ -118,7 +122,11 @@ class Pipeline:
         check_mention_source(mentions)
         if on_error not in ("stop", "skip"):
             raise UsageError(f'on_error must be "stop" or "skip", not {on_error!r}')
-        return self._stream(_outcomes(self, texts, mentions, jobs, client), on_error == "skip")
+        if not (batch_size is None or (hasattr(batch_size, "__index__") and batch_size > 0)):
+            raise UsageError(f"batch_size must be 1 or more, not {batch_size!r}")
+        documents, characters = _LOCAL_BATCH if client is None else _CLUSTER_BATCH
+        batches = in_batches(texts, batch_size or documents, characters)
+        return self._stream(_outcomes((self, mentions), batches, jobs, client), on_error == "skip")
 
     def save(self, path: StrPath) -> None:
         """Write a model file that `corefx.load` opens."""
@@ -133,20 +141,24 @@ class Pipeline:
     def _front_end_state(self) -> State:
         return {"front_end": self._front_end._to_state()} if self._front_end else {}
 
-    def _predict(
+    def _stages(
         self, source: Input, speakers: Speakers | None, mentions: MentionSource | Iterable[Span]
-    ) -> tuple[Document, Prediction]:
+    ) -> Iterator[Any]:
+        """Yields None after each early stage, and last the resolved document and the prediction."""
         spans = (
             mentions if isinstance(mentions, Iterable) and not isinstance(mentions, str) else None
         )
         detects = spans is None and _detects(source, mentions)
         document = as_document(source, speakers, spans)
+        yield None
         if detects or not document.has_syntax:
             front_end = self._front_end or english_front_end()
             document = front_end.annotate(document, self.resolver._effort)
+            yield None
             document = front_end.detect(document) if detects else document
+            yield None
         prediction = self.resolver.predict(document)
-        return prediction.apply_to(document), prediction
+        yield prediction.apply_to(document), prediction
 
     def _stream(self, outcomes: Iterator[_Outcome], skips: bool) -> Iterator[Resolution]:
         for number, outcome in enumerate(outcomes, 1):
@@ -182,46 +194,24 @@ def _detects(source: Input, mentions: object) -> bool:
 
 
 def _outcomes(
-    pipeline: Pipeline, sources: Iterable[Input], mentions: MentionSource, jobs: int, client: Any
+    job: tuple[Pipeline, MentionSource], batches: Iterable[list[Input]], jobs: int, client: Any
 ) -> Iterator[_Outcome]:
     from corefx.parallel import map_in_order
 
-    batches = ([source] for source in sources) if client is None else _batches(sources)
-    results = map_in_order(_attempt_all, (pipeline, mentions), batches, threads=jobs, client=client)
-    with closing(results):
+    with closing(map_in_order(_attempt_all, job, batches, threads=jobs, client=client)) as results:
         for outcomes in results:
             yield from outcomes
 
 
 def _attempt_all(job: tuple[Pipeline, MentionSource], sources: list[Input]) -> list[_Outcome]:
+    """Takes all the sources through one stage before any starts the next."""
     pipeline, mentions = job
-    outcomes: list[_Outcome] = []
-    for source in sources:
-        try:
-            outcomes.append(pipeline._predict(source, None, mentions))
-        except InputError as error:
-            outcomes.append(error)
+    runs = [pipeline._stages(source, None, mentions) for source in sources]
+    outcomes: list[Any] = [None] * len(runs)
+    while waiting := [index for index, outcome in enumerate(outcomes) if outcome is None]:
+        for index in waiting:
+            try:
+                outcomes[index] = next(runs[index])
+            except InputError as error:
+                outcomes[index] = error
     return outcomes
-
-
-def _batches(sources: Iterable[Input]) -> Iterator[list[Input]]:
-    batch: list[Input] = []
-    size = 0
-    try:
-        for source in sources:
-            batch.append(source)
-            size += max(_characters(source), _LEAST_CHARACTERS)
-            if size >= _CHARACTERS_PER_TASK:
-                yield batch
-                batch, size = [], 0
-    except (InputError, OSError):
-        yield batch
-        raise
-    yield batch
-
-
-def _characters(source: Input) -> int:
-    if isinstance(source, Document):
-        return len(source) * _CHARACTERS_PER_TOKEN
-    text = source.text if isinstance(source, RawText) else source
-    return len(text) if isinstance(text, str) else 0

@@ -10,8 +10,8 @@ from corefx.document import Document
 from corefx.errors import InputError, UsageError
 from corefx.report import html
 from corefx.report.rewriting import DEFAULT_THRESHOLD, Rewrite, rewrite
+from corefx.report.table import MentionTable
 from corefx.resolvers.base import Prediction, Resolver
-from corefx.table import MentionTable
 
 
 class Mention:

@@ -4,12 +4,10 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "corefx"
-# Modules that do not stand in the layer of their folder.
-LAYERS = {"corefx.report.escape": "escape", "corefx.table": "report"}
 
 
 def layer(module):
-    return LAYERS.get(module) or module.split(".")[1]
+    return module.split(".")[1]
 
 
 def loaded_with(path):

@@ -210,7 +210,22 @@ def test_pipe_reads_only_a_little_ahead(english, jobs):
     numbers = itertools.count()
     results = english.pipe((f"Ada has {number} keys." for number in numbers), jobs=jobs)
     assert [result.text.split()[2] for result in itertools.islice(results, 3)] == ["0", "1", "2"]
-    assert next(numbers) < 20
+    assert next(numbers) < 60 * jobs
+
+
+def test_a_batch_size_of_one_answers_before_reading_on(english):
+    numbers = itertools.count()
+    results = english.pipe((f"Ada has {number} keys." for number in numbers), batch_size=1)
+    assert next(results).text == "Ada has 0 keys." and next(numbers) == 1
+    with pytest.raises(corefx.UsageError, match="batch_size"):
+        english.pipe([], batch_size=0)
+
+
+def test_documents_read_before_a_failure_are_answered(english):
+    results = english.pipe(KEYS[: 1 // number * 99] for number in (1, 0))
+    assert next(results).text == KEYS
+    with pytest.raises(ZeroDivisionError):
+        next(results)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

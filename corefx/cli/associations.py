@@ -9,7 +9,7 @@ from corefx.association.storage import check_destination
 from corefx.association.table import AssociationTable, Partner, Side
 from corefx.cli.console import say
 from corefx.errors import InputError, UsageError
-from corefx.report.escape import printable
+from corefx.escape import printable
 
 
 def command(

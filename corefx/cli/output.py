@@ -12,6 +12,7 @@ import numpy as np
 
 from corefx.document import Document
 from corefx.errors import UsageError
+from corefx.escape import printable, printable_lines
 from corefx.formats.batch import TEXT, TEXT_SUFFIXES, Entry
 from corefx.formats.detect import FORMATS, bare_suffix, checked_format, format_of_name
 from corefx.formats.jsonl_writer import record_line
@@ -19,7 +20,6 @@ from corefx.formats.streams import Binary, open_output
 from corefx.formats.writing import open_writer, write
 from corefx.inputs import RawText
 from corefx.report import html, terminal
-from corefx.report.escape import printable, printable_lines
 from corefx.resolution import Resolution
 
 HTML = "html"

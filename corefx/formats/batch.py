@@ -26,6 +26,7 @@ from corefx.inputs import RawText
 TEXT = "text"
 TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst")
 _JSON_OBJECT = re.compile(rb'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+_WIKI_MARKUP = re.compile(rb"\s*(<\?xml[^>]*>\s*)?<(mediawiki\b|doc\s+id=)")
 
 
 class Entry(NamedTuple):
@@ -136,6 +137,12 @@ def _recognise(source: Input) -> str:
         return format
     # Dropping zero bytes lets the pattern see through UTF-16.
     head = source.peek(1 << 12).lstrip(BOM_UTF8 + b"\xff\xfe").replace(b"\0", b"")
+    if _WIKI_MARKUP.match(head):
+        raise InputError(
+            "only `corefx mine` reads Wikipedia dumps and <doc> files: convert it with "
+            "WikiExtractor's --json, or pass --from text to take the markup as text",
+            source.name,
+        )
     return "jsonl" if _JSON_OBJECT.match(head) else format_of_name(source.name) or TEXT
 
 

@@ -10,10 +10,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from corefx.errors import CorefxWarning, InputError, UsageError
+from corefx.escape import printable
 from corefx.formats.jsonl import name_of
 from corefx.formats.streams import Input, wide_encoding
 from corefx.inputs import MOST_CHARACTERS, RawText
-from corefx.report.escape import printable
 
 _MOST_BYTES = 4 * MOST_CHARACTERS + 4
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")

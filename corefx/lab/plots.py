@@ -9,8 +9,8 @@ import numpy as np
 from corefx.arrays import Floats, Ints
 from corefx.atomic import write_atomically
 from corefx.errors import UsageError
+from corefx.escape import printable
 from corefx.lab.results import Run, estimate
-from corefx.report.escape import printable
 
 try:
     from matplotlib import colormaps

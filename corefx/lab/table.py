@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from corefx._core.sampler import KINDS
+from corefx.escape import printable
 from corefx.lab.results import Estimate, Run, estimate
-from corefx.report.escape import printable
 
 _SHARES = (0.01, 0.1, 1.0)
 _PREFIXES = ((1e9, "G"), (1e6, "M"), (1e4, "k"))

@@ -13,13 +13,13 @@ import numpy as np
 from corefx._core.assignment import heaviest_matching
 from corefx.atomic import StrPath
 from corefx.document import EMPTY_NODE, Document
+from corefx.escape import as_html
 from corefx.formats.streams import open_output
 from corefx.metrics.comparison import Comparison
 from corefx.metrics.mistakes import KINDS, Link, links
 from corefx.metrics.scores import Scores
 from corefx.metrics.settings import Settings
 from corefx.metrics.sides import Side
-from corefx.report.escape import as_html
 from corefx.report.html import entity_attributes
 
 _FARTHEST = (0, 1, 2, 5, 10)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from corefx.document import Document
+from corefx.escape import printable
 from corefx.metrics.comparison import Comparison
 from corefx.metrics.formulas import NUMBERS, TRIPLES
 from corefx.metrics.scores import Scores
-from corefx.report.escape import printable
 
 _LABELS = TRIPLES | NUMBERS
 _IN_BREAKDOWNS = ("muc", "bcub", "ceafe", "conll")

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from corefx.report.escape import as_html
+from corefx.escape import as_html
 from corefx.report.nesting import Bracket, brackets
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from corefx.errors import UsageError
 from corefx.report.names import Name
 from corefx.report.quoting import Quoting
-from corefx.table import MentionTable
+from corefx.report.table import MentionTable
 
 DEFAULT_THRESHOLD = 0.7
 

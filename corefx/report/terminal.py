@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from corefx.report.escape import printable, printable_lines
+from corefx.escape import printable, printable_lines
 from corefx.report.nesting import brackets
 
 if TYPE_CHECKING:

@@ -238,3 +238,9 @@ def test_the_name_of_a_folder_does_not_become_a_file(cli):
     assert "not of a folder" in cli("resolve", "-o", "out/", stdin=DOGS).err
     assert cli("train", TINY, "-o", "out/").status == 2
     assert not Path("out").exists()
+
+
+@pytest.mark.parametrize("opening", ['<?xml version="1.0"?>\n<mediawiki>', '<doc id="1">'])
+def test_wikipedia_markup_is_not_taken_for_prose(cli, opening):
+    assert "corefx mine" in cli("resolve", stdin=f"{opening}\n{DOGS}").err
+    assert cli("resolve", "--from", "text", stdin=f"{opening}\n{DOGS}").status == 0

@@ -24,7 +24,7 @@ def client():
 
 @pytest.fixture(autouse=True)
 def small_tasks(monkeypatch):
-    monkeypatch.setattr(pipeline, "_CHARACTERS_PER_TASK", 3000)
+    monkeypatch.setattr(pipeline, "_CLUSTER_BATCH", (3, 3000))
 
 
 @pytest.mark.parametrize("corpus", [False, True])
