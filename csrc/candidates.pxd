@@ -20,7 +20,7 @@ cdef struct Posting:
 cdef class Finder:
     cdef const i64[:, ::1] mentions
     cdef const Lookup[::1] lookups
-    cdef i32 noun_window, pronoun_window
+    cdef i32 noun_window, pronoun_window, horizon
     cdef readonly i32 most      # candidates of one mention
     cdef Posting* postings
     cdef i32* latest            # open addressing, from a word to its last posting

@@ -3,6 +3,7 @@
 cimport cython
 from libc.stdlib cimport calloc, free, malloc
 
+from corefx._core.categories cimport NAME_KIND
 from corefx._core.records cimport BAG_ROOM, Bag, Mention, put_in_bag
 
 import numpy as np
@@ -14,15 +15,17 @@ LOOKUP = np.asarray(<Lookup[:1]>&BLANK).dtype
 @cython.final
 cdef class Finder:
     """Each lookup adds up to `limit` earlier mentions that share a word with the later one: the
-    nearest for each of its words in turn, then the next nearest."""
+    nearest for each of its words in turn, then the next nearest. Beyond the `horizon`, a word
+    finds only its nearest mention, and only for a name or a speaker."""
 
     def __cinit__(self, const i64[:, ::1] mentions not None, const Lookup[::1] lookups not None,
-                  i32 noun_window, i32 pronoun_window):
+                  i32 noun_window, i32 pronoun_window, i32 horizon):
         cdef i64 room = 1, count = mentions.shape[0], slots = 2, mention
         cdef Lookup lookup
         cdef const i64* attribute
         self.mentions, self.lookups = mentions, lookups
         self.noun_window, self.pronoun_window = noun_window, pronoun_window
+        self.horizon = horizon
         self.most = max(noun_window, pronoun_window)
         for number in range(lookups.shape[0]):
             lookup = lookups[number]
@@ -79,6 +82,7 @@ cdef class Finder:
                                      &single)
         cdef i32[BAG_ROOM] cursors
         cdef i32 left = lookup.limit, live = 0, place, candidate
+        cdef bint is_far, is_lasting = lasts(<Mention*>&self.mentions[mention, 0])
         for place in range(bag.size):
             cursors[live] = self.latest[slot_of(self, salted(bag.words[place], number))]
             live += cursors[live] != 0
@@ -87,12 +91,14 @@ cdef class Finder:
             while place < live and left:
                 candidate = self.postings[cursors[place]].mention
                 cursors[place] = self.postings[cursors[place]].previous
+                is_far = mention - candidate > self.horizon
                 left -= 1
-                if candidate < near and self.taken_by[candidate] != mention:
+                if (candidate < near and self.taken_by[candidate] != mention
+                        and (is_lasting or not is_far)):
                     self.taken_by[candidate] = mention
                     insert(found, count, candidate)
                     count += 1
-                if cursors[place]:
+                if cursors[place] and not is_far:
                     place += 1
                 else:
                     live -= 1
@@ -111,6 +117,10 @@ cdef class Finder:
             self.postings[self.n_postings] = Posting(word, mention, self.latest[slot])
             self.latest[slot] = self.n_postings
             self.n_postings += 1
+
+
+cdef inline bint lasts(const Mention* mention) noexcept nogil:
+    return mention.kind == NAME_KIND or mention.participant != 0
 
 
 cdef inline u32 salted(u32 word, i32 lookup) noexcept nogil:

@@ -107,6 +107,7 @@ cdef class LinkScorer:
             for mention in range(count):
                 allow_interrupt(mention)
                 begin = size
+                links.note(mention, <Mention*>&mentions[mention, 0])
                 found = finder.find(mention, &links.earlier[begin])
                 self.score(mentions, &parent[0], mention, &links.earlier[begin], found,
                            &as_earlier[0, 0], &links.log_odds[begin])
@@ -161,6 +162,15 @@ cdef inline bint are_two_speakers(const Mention* first, const Mention* second) n
             and not first.is_quoted and not second.is_quoted)
 
 
+cdef struct Gist:
+    # What the walk reads of a mention. Whole records would not stay in the cache.
+    i64 form, noun, names, modifiers, participant
+
+
+cdef Gist BLANK
+GIST = np.asarray(<Gist[:1]>&BLANK).dtype
+
+
 @cython.final
 cdef class Links(PairFeatures):
     """A document's likely links, as the pairs of a sparse graph, and their features.
@@ -170,7 +180,7 @@ cdef class Links(PairFeatures):
     names, modifiers and participant.
     """
 
-    cdef const i64[:, ::1] mentions
+    cdef Gist[::1] gists
     cdef i64[::1] begins
     cdef i32[::1] earlier
     cdef float[::1] log_odds, beliefs
@@ -178,12 +188,16 @@ cdef class Links(PairFeatures):
 
     def __init__(self, const i64[:, ::1] mentions not None, i32 most_candidates):
         cdef i64 room = mentions.shape[0] * most_candidates + 1
-        self.mentions, self.n_items = mentions, mentions.shape[0]
+        self.gists, self.n_items = np.empty(mentions.shape[0], dtype=GIST), mentions.shape[0]
         self.most_features, self.n_weights, self.n_measures = 3, 3 * N_FORMS, N_MEASURES
         self.begins = self.starts = np.zeros(self.n_items + 1, dtype=np.int64)
         self.earlier = self.first = np.empty(room, dtype=np.int32)
         self.log_odds = self.scores = np.empty(room, dtype=np.float32)
         self.beliefs = np.empty(room, dtype=np.float32)
+
+    cdef inline void note(self, i32 index, const Mention* mention) noexcept nogil:
+        self.gists[index] = Gist(mention.form, mention.noun, mention.names, mention.modifiers,
+                                 mention.participant)
 
     cdef trim(self, i64 size):
         self.earlier = self.first = self.first[:size].copy()
@@ -209,15 +223,15 @@ cdef class Links(PairFeatures):
 
     cdef i32 sparse(self, i32 first, i32 second, i64 pair, i32* indices,
                     float* values) noexcept nogil:
-        cdef i32 later = (<Mention*>&self.mentions[second, 0]).form
+        cdef i32 later = self.gists[second].form
         indices[0], values[0] = later, 1
         indices[1], values[1] = N_FORMS + later, self.beliefs[pair]
-        indices[2], values[2] = 2 * N_FORMS + (<Mention*>&self.mentions[first, 0]).form, 1
+        indices[2], values[2] = 2 * N_FORMS + self.gists[first].form, 1
         return 3
 
     cdef void measures(self, i32 first, i32 second, i64 pair, float* values) noexcept nogil:
-        cdef const Mention* earlier = <Mention*>&self.mentions[first, 0]
-        cdef const Mention* later = <Mention*>&self.mentions[second, 0]
+        cdef const Gist* earlier = &self.gists[first]
+        cdef const Gist* later = &self.gists[second]
         values[0] = self.beliefs[pair]
         values[1] = clash(earlier.noun, later.noun)
         values[2] = clash(earlier.names, later.names)

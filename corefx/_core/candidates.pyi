@@ -10,7 +10,12 @@ LOOKUP: np.dtype[np.void]
 @final
 class Finder:
     def __new__(
-        cls, mentions: Longs, lookups: NDArray[Any], noun_window: int, pronoun_window: int
+        cls,
+        mentions: Longs,
+        lookups: NDArray[Any],
+        noun_window: int,
+        pronoun_window: int,
+        horizon: int,
     ) -> Finder: ...
     @property
     def most(self) -> int: ...

@@ -1,11 +1,14 @@
 from typing import final
 
+import numpy as np
+
 from corefx._core.candidates import Finder
 from corefx._core.comparisons import Comparer
 from corefx._core.layers import Encoder
 from corefx._core.pairs import PairFeatures
 from corefx.arrays import Floats, Ints, Longs
 
+GIST: np.dtype[np.void]
 LINK_WEIGHTS: int
 LINK_MEASURES: int
 

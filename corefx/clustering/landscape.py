@@ -24,11 +24,9 @@ from corefx.arrays import Ints, as_ints
 from corefx.clustering.constraints import Constraints, contract
 from corefx.clustering.inputs import Csr, ScoresLike, read_scores
 from corefx.clustering.instance import Instance
-from corefx.engine.search import BLIND_SHARE, Search
+from corefx.engine.search import BLIND_SHARE, Search, dwell
 
 NO_LIMIT = 2**62
-# From this many items on, a graph outgrows the cache, and each item gets several steps running.
-LARGE, DWELL = 10_000, 5
 
 
 def pair_graph(pairs: Csr) -> PairGraph:
@@ -82,8 +80,7 @@ class ScoreLandscape:
             return Guided(matrix_guide(self.instance.scores, search.guide_scale), None, BLIND_SHARE)
         leaves_edges = absent > -np.inf if search.exact else absent > 0
         guide = graph_guide(self.graph, self.by_slot, search.guide_scale)
-        dwell = DWELL if self.n_items >= LARGE else 1
-        return Guided(guide, None, BLIND_SHARE if leaves_edges else 0, dwell)
+        return Guided(guide, None, BLIND_SHARE if leaves_edges else 0, dwell(self.n_items))
 
     def score(self, labels: Ints) -> float:
         """The score of a partition that obeys the constraints."""

@@ -14,9 +14,9 @@ from corefx.clustering import parts
 from corefx.clustering.constraints import Constraints, contract, read_start
 from corefx.clustering.inputs import ScoresLike, later_items, read_scores
 from corefx.clustering.instance import Instance
-from corefx.clustering.landscape import LARGE, ScoreLandscape
+from corefx.clustering.landscape import ScoreLandscape
 from corefx.engine.checks import MOST_STEPS, check_amount, check_count
-from corefx.engine.search import ProposerChoice, Search, start_walk
+from corefx.engine.search import LARGE, ProposerChoice, Search, start_walk
 
 STEPS_PER_ITEM = 100
 # A small problem can afford to be searched thoroughly.

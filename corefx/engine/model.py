@@ -25,7 +25,7 @@ from corefx._core.presence import Presence
 from corefx._core.setwise import SIZE_WEIGHTS, STATISTICS, Aggregates, Sizes, Tally
 from corefx.arrays import Bytes, Floats, Ints, as_ints
 from corefx.engine.checks import check_amount, check_count, check_name
-from corefx.engine.search import BLIND_SHARE, Search
+from corefx.engine.search import BLIND_SHARE, Search, dwell
 from corefx.errors import UsageError
 
 AGGREGATES = (*STATISTICS, "bias", "size")
@@ -232,7 +232,7 @@ class ModelLandscape:
         else:
             guide = graph_guide(graph, graph.by_slot(pairs), search.guide_scale, alone)
         blind = BLIND_SHARE if graph.complete or search.exact else 0
-        return Guided(guide, None if search.exact else self.links, blind)
+        return Guided(guide, None if search.exact else self.links, blind, dwell(self.n_items))
 
     def greedy_labels(self) -> Ints:
         return greedy_labels(self.problem.graph, *self.snapshot())

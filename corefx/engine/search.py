@@ -20,6 +20,8 @@ PROPOSERS = ("guided", "adaptive", "split-merge", "single-flip")
 STARTS = ("greedy", "singletons", "random")
 # The share of the guided proposer's steps that ignore its guide, where that may hide good moves.
 BLIND_SHARE = 0.1
+# From this many items on, a graph outgrows the cache, and each item gets several steps running.
+LARGE, DWELL = 10_000, 5
 # The adaptive proposer's matrix takes 1.6 GB at this size.
 MOST_ADAPTIVE_ITEMS = 20_000
 
@@ -77,6 +79,10 @@ class Search:
 
     def budget(self, n_items: int) -> int:
         return math.ceil(min(self.steps + self.steps_per_item * n_items, MOST_STEPS))
+
+
+def dwell(n_items: int) -> int:
+    return DWELL if n_items >= LARGE else 1
 
 
 def make_proposer(landscape: Landscape, search: Search) -> Proposer:

@@ -32,14 +32,23 @@ class Candidates:
 
 
 class Reach:
-    """The last few mentions, more for a pronoun, and those that the lookups find."""
+    """The last few mentions, more for a pronoun, and those that the lookups find.
 
-    def __init__(self, noun_window: int, pronoun_window: int, lookups: Sequence[Lookup]) -> None:
-        self._windows = noun_window, pronoun_window
+    More than `horizon` mentions back, only names and speakers are looked up.
+    """
+
+    def __init__(
+        self,
+        noun_window: int,
+        pronoun_window: int,
+        lookups: Sequence[Lookup],
+        horizon: int = 2**31 - 1,
+    ) -> None:
+        self._limits = noun_window, pronoun_window, horizon
         self._lookups = np.array([_locate(lookup) for lookup in lookups], dtype=LOOKUP)
 
     def finder(self, mentions: Attributes) -> Finder:
-        return Finder(mentions.rows, self._lookups, *self._windows)
+        return Finder(mentions.rows, self._lookups, *self._limits)
 
     def candidates(self, mentions: Attributes) -> Candidates:
         starts, first = self.finder(mentions).find_all()

@@ -23,7 +23,7 @@ _LOOKUPS = (
 
 def _reach(scale: float) -> Reach:
     lookups = [lookup._replace(limit=ceil(scale * lookup.limit)) for lookup in _LOOKUPS]
-    return Reach(ceil(scale * 8), ceil(scale * 24), lookups)
+    return Reach(ceil(scale * 8), ceil(scale * 24), lookups, horizon=3000)
 
 
 REACHES = {"low": _reach(0.15), "medium": _reach(0.33), "high": _reach(0.66)}

@@ -37,12 +37,13 @@ def test_comparisons_equal_their_twin(seed):
 
 
 @seeds
-def test_candidates_equal_their_twin(seed):
+@pytest.mark.parametrize("horizon", [8, 1000])
+def test_candidates_equal_their_twin(seed, horizon):
     mentions = describe(nonsense(seed, 200, 90))
     lookups = [Lookup("key", "key", 3), Lookup("head_word", "next_word", 2)]
-    found = Reach(2, 5, lookups).candidates(mentions)
+    found = Reach(2, 5, lookups, horizon).candidates(mentions)
     lists = [part.tolist() for part in np.split(found.first, found.starts[1:-1])]
-    assert lists == twin.candidates(mentions, (2, 5), lookups)
+    assert lists == twin.candidates(mentions, (2, 5), lookups, horizon)
 
 
 @seeds

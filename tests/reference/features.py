@@ -8,6 +8,7 @@ import numpy as np
 from corefx._core.comparisons import GAP_EDGES
 from corefx._core.describe import COUNT_EDGES, RECORD
 from corefx._core.lexicon import fold, string_hash
+from corefx.features.categories import Kind
 
 CONTENT = {"NOUN", "PROPN", "NUM", "ADJ", "VERB", "X"}
 
@@ -128,7 +129,7 @@ def overlap(a, b):
     return "most" if 2 * len(a & b) >= min(len(a), len(b)) else "some"
 
 
-def candidates(mentions, windows, lookups):
+def candidates(mentions, windows, lookups, horizon):
     """For lookups of columns."""
     found = []
     for later in range(len(mentions)):
@@ -136,7 +137,9 @@ def candidates(mentions, windows, lookups):
         for earlier_name, later_name, limit in lookups:
             value = mentions[later_name][later]
             sharers = [n for n in range(later) if mentions[earlier_name][n] == value != 0]
-            chosen.update(sharers[-limit:])
+            lasts = mentions["kind"][later] == Kind.NAME or mentions["participant"][later]
+            far = [n for n in sharers[-limit:] if later - n > horizon]
+            chosen.update(sharers[-limit:][len(far) :], far[-1:] if lasts else [])
         found.append(sorted(chosen))
     return found
 
