@@ -1,5 +1,3 @@
-from typing import final
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,7 +7,6 @@ from corefx.arrays import Bytes, Ints
 
 TAGGER_VIEW: tuple[str, str]
 LABELLER_VIEW: tuple[str, str]
-PARSER_VIEW: tuple[str, str]
 
 def tag(
     model: Linear,
@@ -24,8 +21,3 @@ def tag(
 def label(
     model: Linear, tokens: Tokens, sentences: Ints, obvious: Bytes, gold: Ints | None = None
 ) -> None: ...
-
-@final
-class Beam:
-    def __new__(cls, model: Linear, tokens: Tokens, width: int, gap: float) -> Beam: ...
-    def parse(self, sentences: Ints, gold: Ints | None = None, patience: int = 0) -> None: ...

@@ -10,6 +10,7 @@ import numpy as np
 
 from corefx._core import syntax as kernels
 from corefx._core.lexicon import Lexicon
+from corefx._core.parser import PARSER_VIEW, Beam
 from corefx._core.words import Tokens, intern_all
 from corefx.archive import Section, State
 from corefx.arrays import Bools, Bytes, Ints, as_ints
@@ -87,7 +88,7 @@ class Syntax:
             kernels.tag(model, tokens, batch, tags.upos_numbers, tags.is_verb, None, allowed, rows)
 
     def _parse(self, tokens: Tokens, is_wanted: Bools, lexicon: Lexicon) -> Ints:
-        beam = kernels.Beam(self.parser.kernel, tokens, BEAM_WIDTH, self.beam_gap)
+        beam = Beam(self.parser.kernel, tokens, BEAM_WIDTH, self.beam_gap)
         for batch in batches(as_ints(np.flatnonzero(is_wanted[tokens.starts[:-1]]))):
             beam.parse(batch)
             kernels.label(self.labeller.kernel, tokens, batch, self.obvious_labels)
@@ -119,7 +120,7 @@ class Syntax:
             Vocabulary.from_state(state.section("vocabulary"), len(upos)),
             Morphology.from_state(state.section("morphology")),
             tagger,
-            Frozen.from_state(state.section("parser"), kernels.PARSER_VIEW, N_MOVES),
+            Frozen.from_state(state.section("parser"), PARSER_VIEW, N_MOVES),
             Frozen.from_state(state.section("labeller"), kernels.LABELLER_VIEW, len(labels) - 2),
             np.ascontiguousarray(obvious),
             state.value("gap", float),

@@ -5,8 +5,10 @@ from functools import cache
 import numpy as np
 
 from corefx._core.lexicon import Lexicon
-from corefx._core.tokenizer import Scanner, WordLists
-from corefx.document import NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
+from corefx._core.passage import WordLists
+from corefx._core.sentences import Splitter
+from corefx._core.tokenizer import Scanner
+from corefx.document import Document
 from corefx.errors import InputError
 from corefx.text import english
 
@@ -25,11 +27,12 @@ def tokenize(text: str, name: str = "") -> Document:
         raise InputError(f"a text may have {LONGEST_TEXT:,} characters, not {len(text):,}")
     lexicon = Lexicon()
     points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-    scanner = Scanner(points.astype(np.uint32, copy=False), _english(), lexicon)
+    points = points.astype(np.uint32, copy=False)
+    scanner = Scanner(points, _english(), lexicon)
     while scanner.scan(_CHARACTERS_AT_ONCE):
         pass
     form, offsets = scanner.tokens()
-    starts, flags = scanner.sentences(LONGEST_SENTENCE, NO_SPACE_AFTER, STARTS_PARAGRAPH)
+    starts, flags = Splitter(points, _english(), offsets).sentences(LONGEST_SENTENCE)
     return Document.build(name, lexicon, starts, form, flags=flags, text=text, offsets=offsets)
 
 

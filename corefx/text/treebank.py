@@ -12,6 +12,7 @@ import numpy as np
 from corefx._core import syntax as kernels
 from corefx._core.classifier import LIMITS
 from corefx._core.lexicon import Lexicon
+from corefx._core.parser import PARSER_VIEW, Beam
 from corefx._core.updates import ConfidenceWeighted
 from corefx._core.words import intern_all
 from corefx.arrays import Bytes, Ints, as_ints
@@ -160,8 +161,8 @@ class SyntaxTrainer:
 
     def _train_parser(self) -> Frozen:
         size = self._size(10, 21)
-        learner = Learner(templates.PARSER, kernels.PARSER_VIEW, N_MOVES, size, _PARSER_RULE)
-        beam = kernels.Beam(learner.kernel, self._tokens, BEAM_WIDTH, _TRAINING_GAP)
+        learner = Learner(templates.PARSER, PARSER_VIEW, N_MOVES, size, _PARSER_RULE)
+        beam = Beam(learner.kernel, self._tokens, BEAM_WIDTH, _TRAINING_GAP)
         for batch in shuffled(self._sentences, self._effort.parser, self._seed):
             beam.parse(batch, self._corpus.parent, _PATIENCE)
         return learner.freeze()

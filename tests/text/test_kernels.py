@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corefx._core import syntax
+from corefx._core import parser, syntax
 from corefx._core.classifier import LIMITS, Linear
 from corefx._core.detector import drop_clashes
 from corefx._core.words import Tokens
@@ -37,8 +37,8 @@ def test_the_tagger_matches_its_twin(seed, size, n_classes):
 @given(SEEDS, SIZES, st.integers(1, 16), st.sampled_from([0, 60, 10_000]))
 def test_the_beam_matches_its_twin(seed, size, width, gap):
     templates = "s0.word b0.word, s2.word s1.word s0.word, b1.word b2.word"
-    tokens, model, slow = random_case(seed, size, templates, syntax.PARSER_VIEW, 3)
-    syntax.Beam(model, tokens, width, gap).parse(FIRST)
+    tokens, model, slow = random_case(seed, size, templates, parser.PARSER_VIEW, 3)
+    parser.Beam(model, tokens, width, gap).parse(FIRST)
     assert tokens.parent.tolist() == twin.parse(slow, tokens.atoms, width, gap)
 
 
