@@ -25,11 +25,10 @@ static inline uint32_t next_below(uint64_t *state, uint32_t bound) {
     return product >> 32;
 }
 
-static inline int accepts(double x, uint64_t *state) {
-    if (x >= 0) return 1;
-    if (!(x > -37)) return 0;
-    double draw = (next_bits(state) >> 11) * 0x1p-53;
-    return draw * (1 - x + 0.5 * x * x) < 1 && draw < exp(x);
+static inline int accepts(double delta, double temperature, uint64_t *state) {
+    union { double value; int64_t pattern; } draw = {(next_bits(state) >> 11) * 0x1p-53};
+    if (delta < ((draw.pattern >> 52) - 1023) * 0.6932 * temperature) return 0;
+    return delta >= 0 || draw.value < exp(delta / temperature);
 }
 
 static inline void swap_places(int *clusters, int *place, int cluster, int to) {
@@ -76,7 +75,7 @@ double single_flip(const float *scores, int n, int64_t steps, double temperature
         if (target == source) target = clusters[choices];
         double gained = pull(scores, n, item, head[target], next, pulls + target * n, waits + target);
         double lost = pull(scores, n, item, head[source], next, pulls + source * n, waits + source);
-        if (!accepts((gained - lost) / temperature, &state)) continue;
+        if (!accepts(gained - lost, temperature, &state)) continue;
 
         waits[source] = waits[target] = wait;
         if (size[target]++ == 0) swap_places(clusters, place, target, n_clusters++);

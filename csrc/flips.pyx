@@ -67,7 +67,7 @@ cdef class FlipWalk(Walk):
                 splits += not kind
                 kind = kind or 2
             delta = self.pull(item, target) - self.pull(item, source)
-            if accepts(delta / temperature, &rng):
+            if accepts(delta, temperature, &rng):
                 self.accepted[kind] += 1
                 self.steps = step
                 self.partition.begin(source, target)

@@ -7,15 +7,19 @@ from corefx._core.rng cimport Rng, next_uniform
 from corefx._core.types cimport i32, i64, u8
 
 
-cdef inline bint accepts(double log_odds, Rng* rng) noexcept nogil:
-    # The Metropolis rule; NaN rejects. Below -37 the chance is less than a draw can resolve.
-    if log_odds >= 0:
-        return True
-    if not log_odds > -37:
+cdef union Bits:
+    double value
+    i64 pattern
+
+
+cdef inline bint accepts(double delta, double temperature, Rng* rng) noexcept nogil:
+    # The Metropolis rule; NaN rejects. The draw's binary exponent bounds its logarithm, which
+    # settles most rejections with one comparison.
+    cdef Bits draw
+    draw.value = next_uniform(rng)
+    if delta < ((draw.pattern >> 52) - 1023) * 0.6932 * temperature:
         return False
-    # exp(x) <= 1 / (1 - x + x^2 / 2) for x <= 0, which settles most rejections without exp.
-    cdef double draw = next_uniform(rng)
-    return draw * (1 - log_odds + 0.5 * log_odds * log_odds) < 1 and draw < exp(log_odds)
+    return delta / temperature >= 0 or draw.value < exp(delta / temperature)
 
 
 cdef inline i32 kind_of_move(Partition partition) noexcept nogil:

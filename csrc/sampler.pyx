@@ -60,7 +60,7 @@ cdef class Walk:
                     log_odds += self.proposer.log_ratio(self.partition, &self.rng)
                 if observed:
                     self.proposer.observe(self.partition, delta)
-                if accepts(log_odds, &self.rng):
+                if accepts(log_odds, 1, &self.rng):
                     self.accepted[kind_of_move(self.partition)] += 1
                     self.commit(delta)
                 else:

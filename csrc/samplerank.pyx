@@ -65,7 +65,7 @@ cdef class TrainingWalk(Walk):
                 log_odds += self.proposer.log_ratio(self.partition, &self.rng)
         if self.adapting:
             self.proposer.observe(self.partition, delta)
-        if accepts(log_odds, &self.rng):
+        if accepts(log_odds, 1, &self.rng):
             self.accepted[kind] += 1
             self.signal.accept(self.partition)
             self.commit(delta)

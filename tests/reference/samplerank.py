@@ -100,8 +100,8 @@ def samplerank(features, gold, rule, steps, temperature, rng, setwise=None):
                 if setwise:
                     setwise.reweigh()
         rule.ticks += 1
-        log_odds = delta / temperature
-        if log_odds >= 0 or (log_odds > -37 and rng.random() < exp(log_odds)):
+        draw = rng.random()
+        if delta >= 0 or draw < exp(delta / temperature):
             if setwise:
                 setwise.accept()
             n_clusters += not members[target]
