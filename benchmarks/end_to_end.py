@@ -65,7 +65,7 @@ def rewriting(pipeline: corefx.Pipeline) -> None:
             is_right = bool(words & nouns.get(token_at[edit.start_char], set()))
             edits.append((edit.confidence, is_right))
     print_row("Rewriting GUM dev from tokens alone", ["% changed", "% right"])
-    for threshold in (0, 0.5, 0.7, 0.9):
+    for threshold in (0, 0.5, 0.8, 0.95):
         made = [is_right for confidence, is_right in edits if confidence >= threshold]
         print_row(f"  threshold {threshold}", [len(made) / n_pronouns, sum(made) / len(made)])
 

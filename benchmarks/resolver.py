@@ -52,8 +52,9 @@ def defaults() -> list[SampleRankResolver]:
 
 
 def greedy(problem: Problem, bias: float) -> Ints:
+    """Each mention takes the ranker's best link, with no regard to entities."""
     alone = np.zeros(problem.n_items, dtype=np.float32)
-    return greedy_labels(problem.graph, problem.pair_prior + np.float32(bias), alone)
+    return greedy_labels(problem.graph, problem.features.scores + np.float32(bias), alone)
 
 
 def paired(ours: list[float], theirs: list[float]) -> str:

@@ -6,7 +6,7 @@ ever show that, so a resolver that knows only them leaves such pronouns without 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from corefx.document import ROOT, STRING_COLUMNS, Document
 from corefx.mentions import Mentions
 
 _SENTENCES = 3
+_RENAMED_SHARE = 0.5
+_GENDERS = ("Gender=Masc", "Gender=Fem")
 
 
 def excerpts(document: Document) -> Iterator[Document]:
@@ -25,7 +27,7 @@ def excerpts(document: Document) -> Iterator[Document]:
     is_name, is_noun, is_pronoun = (
         tags == document.lexicon.find(tag) for tag in ("PROPN", "NOUN", "PRON")
     )
-    is_personal = is_pronoun & _has(features, "Gender=Masc", "Gender=Fem")
+    is_personal = is_pronoun & _has(features, *_GENDERS)
     is_impersonal = is_pronoun & _has(features, "Person=3") & ~is_personal
     is_whole = ~np.isin(np.arange(len(mentions)), list(mentions.parts))
     edges = document.sentence_starts.tolist()
@@ -41,6 +43,41 @@ def excerpts(document: Document) -> Iterator[Document]:
             # An "it" cut off from its noun would teach that short texts leave pronouns alone.
             kept = inside & (is_described | ~is_impersonal)
             yield _cut(document, start, end, mentions.select(kept))
+
+
+def renamed(passages: Sequence[Document], rng: np.random.Generator) -> Iterator[Document]:
+    """The passages, with half of the people called by surnames drawn from all of them.
+
+    A snippet often gives only a surname, which tells no gender and may look like a place.
+    """
+    surnames = sorted(
+        {word for each in passages for word in each.strings(each.form[_is_later_name(each)])}
+    )
+    for passage in passages:
+        lexicon, form, lemma = passage.lexicon.copy(), passage.form.copy(), passage.lemma.copy()
+        for word in _names_of_some_people(passage, rng) if surnames else ():
+            is_word = passage.form == word
+            form[is_word] = lemma[is_word] = lexicon.add_all(
+                [surnames[rng.integers(len(surnames))]]
+            )
+        yield passage.replace(lexicon=lexicon, form=form, lemma=lemma)
+
+
+def _is_later_name(document: Document) -> Bools:
+    find = document.lexicon.find
+    return np.asarray((document.upos == find("PROPN")) & (document.deprel == find("flat")))
+
+
+def _names_of_some_people(passage: Document, rng: np.random.Generator) -> list[int]:
+    mentions, heads = passage.mentions, passage.syntactic_heads()
+    is_personal = _has(passage.strings(passage.feats[heads]), *_GENDERS)
+    is_person = np.isin(mentions.entity, mentions.entity[is_personal])
+    if "person" in mentions.type_names:
+        is_person |= mentions.type == mentions.type_names.index("person")
+    is_drawn = (rng.random(len(mentions)) < _RENAMED_SHARE)[mentions.entity]
+    named = heads[is_person & is_drawn & (passage.upos[heads] == passage.lexicon.find("PROPN"))]
+    is_rest = _is_later_name(passage) & np.isin(passage.parent, named)
+    return sorted({*passage.form[named].tolist(), *passage.form[is_rest].tolist()})
 
 
 def _has(features: list[str], *wanted: str) -> Bools:

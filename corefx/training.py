@@ -15,7 +15,7 @@ from corefx.association.table import as_table
 from corefx.atomic import StrPath
 from corefx.document import Document
 from corefx.errors import CorefxWarning, InputError, UsageError
-from corefx.excerpts import excerpts
+from corefx.excerpts import excerpts, renamed
 from corefx.formats.batch import BatchReader, list_files
 from corefx.inputs import as_document
 from corefx.mentions import Mentions
@@ -25,14 +25,12 @@ from corefx.resolvers.base import Resolver
 from corefx.resolvers.registry import resolver_class
 from corefx.resolvers.samplerank import SampleRankResolver
 from corefx.text.frontend import FrontEnd
-from corefx.text.training import Trained, train_front_end
+from corefx.text.training import Trained, marks_singletons, train_front_end
 
 Corpus: TypeAlias = StrPath | Iterable[StrPath | Document]
 
 _READ_NO_LABELS = ("ainf", "unsel")
 _NEED_NO_CORPUS = ("ainf", "head-match", "singletons")
-# A corpus that does not mark singletons still has a few, by accident.
-_FEWEST_SINGLETONS = 0.3
 
 
 def train(
@@ -80,7 +78,7 @@ def train(
         )
         ranks = isinstance(resolver, SampleRankResolver) and resolver._settings.preset == "default"
         front_end = trained.front_end
-        examples = _examples(documents, trained, mentions, thorough and ranks)
+        examples = _examples(documents, trained, mentions, thorough and ranks, seed)
     held_out = [front_end.annotate(document) for document in held_out]
     return Pipeline(resolver.fit(examples, dev=held_out, progress=progress), front_end)
 
@@ -141,27 +139,27 @@ def _borrowed_syntax(documents: list[Document], treebanks: list[Document]) -> Fr
 
 
 def _examples(
-    documents: list[Document], trained: Trained, mentions: MentionSource, with_excerpts: bool
+    documents: list[Document],
+    trained: Trained,
+    mentions: MentionSource,
+    with_excerpts: bool,
+    seed: int,
 ) -> list[Document]:
     """What the resolver learns from.
 
     True mentions teach it better than detected ones, unless the corpus leaves out singletons:
     then only the detector's can show it a mention that should stay alone.
     """
-    detects = mentions == "detect" and not _marks_singletons(documents)
+    detects = mentions == "detect" and not marks_singletons(documents)
 
     def labelled(parsed: list[Document]) -> list[Document]:
         return list(map(_label, trained.detected(parsed), documents)) if detects else parsed
 
     examples = labelled([trained.front_end.annotate(document) for document in documents])
     if with_excerpts:
-        examples += (part for whole in labelled(trained.parsed) for part in excerpts(whole))
+        passages = [part for whole in labelled(trained.parsed) for part in excerpts(whole)]
+        examples += renamed(passages, np.random.default_rng(seed))
     return examples
-
-
-def _marks_singletons(documents: list[Document]) -> bool:
-    sizes = np.concatenate([np.bincount(document.mentions.entity) for document in documents])
-    return bool((sizes == 1).mean() > _FEWEST_SINGLETONS)
 
 
 def _label(detected: Document, truth: Document) -> Document:

@@ -1,6 +1,6 @@
 """Training the type classifier and the link ranker: a whole document in one call without the GIL.
 
-`slopes` adds a document's gradients and returns its loss; `step` then lets Adam apply them.
+`slopes` adds a document's gradients and returns its loss; `step` then lets RMSProp apply them.
 """
 
 cimport cython
@@ -17,7 +17,6 @@ import numpy as np
 cdef float[ROOM] ONES
 ONES[:] = np.ones(ROOM).tolist()
 
-cdef float WEIGHT_DECAY = 0.1
 cdef float LARGEST_SCORE = 40
 # Pairs with a smaller slope, which is most of them, are left out of the backward pass.
 cdef double NEGLIGIBLE_SLOPE = 2e-3
@@ -25,32 +24,30 @@ cdef double NEGLIGIBLE_SLOPE = 2e-3
 
 @cython.final
 cdef class Table:
-    """Four arrays of rows: weights, gradients, and the gradients' mean and mean square."""
+    """Three arrays of rows: weights, gradients, and the gradients' mean square."""
 
     cdef float[:, :, ::1] arrays
     cdef float* weights
     cdef float* gradient
     cdef i32 n_rows
+    cdef float decay
 
-    def __init__(self, float[:, :, ::1] arrays not None):
-        self.arrays, self.n_rows = arrays, arrays.shape[1]
+    def __init__(self, float[:, :, ::1] arrays not None, float decay):
+        self.arrays, self.n_rows, self.decay = arrays, arrays.shape[1], decay
         self.weights, self.gradient = &arrays[0, 0, 0], &arrays[1, 0, 0]
 
     cdef void step_row(self, i32 row, float rate) noexcept nogil:
         cdef float* weights = &self.arrays[0, row, 0]
         cdef float* slope = &self.arrays[1, row, 0]
-        cdef float* mean = &self.arrays[2, row, 0]
-        cdef float* square = &self.arrays[3, row, 0]
-        cdef float keep = 1 - rate * WEIGHT_DECAY, fast = 0.1, slow = 0.005
-        # These keep the averages of an idle row clear of subnormal numbers, which are slow.
-        cdef float tiny = 1e-20, small = 1e-6
+        cdef float* square = &self.arrays[2, row, 0]
+        cdef float keep = 1 - rate * self.decay, slow = 0.005
+        # This keeps the average of an idle row clear of subnormal numbers, which are slow.
+        cdef float small = 1e-6
         cdef int lane
         for lane in range(ROW_WIDTH):
-            mean[lane] += fast * (slope[lane] - mean[lane]) + tiny
             square[lane] += slow * (slope[lane] * slope[lane] - square[lane] + small)
+            weights[lane] = keep * weights[lane] - rate * slope[lane] / sqrtf(square[lane] + small)
             slope[lane] = 0
-        for lane in range(ROW_WIDTH):
-            weights[lane] = keep * weights[lane] - rate * mean[lane] / sqrtf(square[lane] + small)
 
     cdef void step(self, float rate) noexcept nogil:
         cdef i32 row
@@ -215,13 +212,14 @@ cdef class TypeLearner:
 cdef class RankLearner:
     """Raises the likelihood of any right antecedent, with costs added to the wrong answers.
 
-    The tables are those of corefx.ranking.ranker.Ranker.
+    That alone would teach only a mention's easiest link, so `drawn_share` of the loss is that of
+    one right antecedent, drawn at random. The tables are those of corefx.ranking.ranker.Ranker.
     """
 
     cdef EncoderLearner encoder
     cdef Table outcomes, as_earlier, as_later, outputs
     cdef const i32[::1] bases
-    cdef float false_new_cost, wrong_link_cost
+    cdef float false_new_cost, wrong_link_cost, drawn_share
     cdef float[:, ::1] earlier, later, earlier_slopes, later_slopes     # a row a mention
     # Of the document in hand, by pair
     cdef const i32[::1] first
@@ -229,8 +227,8 @@ cdef class RankLearner:
     cdef const u8[::1] is_right
     cdef double[::1] odds
 
-    def __init__(self, EncoderLearner encoder not None, tables, bases, costs):
-        self.encoder, self.bases = encoder, bases
+    def __init__(self, EncoderLearner encoder not None, tables, bases, costs, float drawn_share):
+        self.encoder, self.bases, self.drawn_share = encoder, bases, drawn_share
         self.outcomes, self.as_earlier, self.as_later, self.outputs = tables
         self.false_new_cost, self.wrong_link_cost = costs
         self.earlier, self.later, self.earlier_slopes, self.later_slopes = np.zeros(
@@ -270,14 +268,13 @@ cdef class RankLearner:
     cdef double judge(self, i32 item, i64 begin, i64 end) noexcept nogil:
         cdef const float* units = &self.encoder.units[item, 0]
         cdef const float* new_weights = self.outputs.weights + ROW_WIDTH
-        cdef bint is_anaphoric = False
+        cdef i64 drawn = self.draw_right(begin, end)
+        cdef bint is_anaphoric = drawn >= 0
         cdef float newness = 0, score
         cdef i64 pair
         cdef int lane
         for lane in range(ROW_WIDTH):
             newness += units[lane] * new_weights[lane]
-        for pair in range(begin, end):
-            is_anaphoric |= self.is_right[pair]
         cdef double total = exp(self.false_new_cost * is_anaphoric), right = not is_anaphoric
         for pair in range(begin, end):
             score = self.score(item, pair) - newness
@@ -285,15 +282,25 @@ cdef class RankLearner:
             self.odds[pair] = expf(min(max(score, -LARGEST_SCORE), LARGEST_SCORE))
             total += self.odds[pair]
             right += self.odds[pair] * self.is_right[pair]
-        cdef double slope, new_slope = 0
+        cdef double slope, new_slope = 0, share = self.drawn_share
         for pair in range(begin, end):
-            slope = self.odds[pair] * (1 / total - self.is_right[pair] / right)
+            slope = self.odds[pair] * (1 / total - (1 - share) * self.is_right[pair] / right)
+            slope -= share * (pair == drawn)
             if fabs(slope) > NEGLIGIBLE_SLOPE:
                 self.pass_back(item, pair, slope)
                 new_slope -= slope
         add_scaled(self.outputs.gradient + ROW_WIDTH, units, new_slope)
         add_scaled(&self.encoder.slopes[item, 0], new_weights, new_slope)
-        return log(total / right)
+        return log(total / right) + (share * log(right / self.odds[drawn]) if is_anaphoric else 0)
+
+    cdef i64 draw_right(self, i64 begin, i64 end) noexcept nogil:
+        cdef i64 pair, drawn = -1
+        cdef u64 seen = 0
+        for pair in range(begin, end):
+            if self.is_right[pair]:
+                seen += 1
+                drawn = drawn if next_bits(&self.encoder.rng) % seen else pair
+        return drawn
 
     cdef inline int find_rows(self, i64 pair, i32* rows) noexcept nogil:
         return outcome_rows(&self.codes[pair, 0], &self.bases[0], self.bases.shape[0], rows)

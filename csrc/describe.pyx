@@ -4,6 +4,7 @@ cimport cython
 from libc.string cimport memcpy, memset
 
 from corefx._core cimport categories as c
+from corefx._core.flags cimport EMPTY_NODE
 from corefx._core.hashing cimport scramble
 from corefx._core.interrupts cimport allow_interrupt
 from corefx._core.keyindex cimport KeyIndex
@@ -16,13 +17,39 @@ import numpy as np
 
 
 cdef enum:
-    EMPTY_NODE = 4      # a bit of Document.flags
     # Bounds the work for a mention that spans a whole paragraph.
     LONGEST_SCAN = 60
     CLAUSE_REACH = 4
     LARGEST_COUNT = 100
     # One bit of evidence, in the steps of WordKnowledge.traits.
     GENDER_MARGIN = 24
+    # Surnames lean to "he" in mined text, though less than men's first names do.
+    SURNAME_MARGIN = 60
+
+cdef enum Part:
+    SPEAKER = 1
+    LISTENER
+    ADDRESSED
+    SPEAKERS
+    THIRD_PERSON
+    NO_PART
+    QUOTED      # added to any of the others
+
+cdef enum Referent:
+    # The lower values are the forms of the personal pronouns.
+    SEVERAL = 8
+    MAN
+    WOMAN
+    NAMED_PERSON
+    UNKNOWN_NAME
+    PERSON
+    NAMED_THING
+    THING
+
+cdef struct Order:
+    # Of the mentions so far.
+    i64 furthest_end, subjects
+    i64[4] nouns_of_gender
 
 cdef Mention BLANK
 RECORD = np.asarray(<Mention[:1]>&BLANK).dtype
@@ -62,7 +89,10 @@ def describe_spans(TokenFacts facts not None, const i32[::1] start, const i32[::
     cdef Mention* mentions = <Mention*>&matrix[0, 0]
     cdef Mention* mention
     cdef Voices voices = Voices(facts)
-    cdef i32[::1] scratch = np.empty(max(2 << int(count).bit_length(), facts.size + 1), np.int32)
+    cdef i32[::1] latest = np.full(2 << int(count).bit_length(), -1, dtype=np.int32)
+    cdef i32[::1] mention_at = np.full(facts.size + 1, -1, dtype=np.int32)
+    cdef Order order = Order(0, 0, [0, 0, 0, 0])
+    # A book's records do not fit in the cache, so there is just one pass each way.
     with nogil:
         facts.fill()
         voices.listen()
@@ -79,11 +109,14 @@ def describe_spans(TokenFacts facts not None, const i32[::1] start, const i32[::
             add_voices(mention, facts, voices.at(head[index]))
             if known is not None:
                 add_knowledge(mention, facts, known)
-        add_subject_keys(mentions, count, scratch)
-        add_repeats(mentions, count, &mentions.key - <i64*>mentions, scratch)
-        add_repeats(mentions, count, &mentions.content - <i64*>mentions, scratch)
-        add_history(mentions, count)
-        add_order(mentions, count)
+            mention.referent = mention.referent or plain_referent(mention)
+            add_history(mention, swap_latest(mentions, index, &latest[0], latest.shape[0] - 1))
+            add_order(mention, &order)
+            mention.document_size, mention_at[mention.head_at] = bucket(count), index
+        for index in range(count - 1, -1, -1):
+            add_related_keys(mentions, index, facts.tokens, &mention_at[0])
+            take_after_reporter(mentions, index, &mention_at[0])
+            count_repeats(mentions, index)
     return result
 
 
@@ -154,6 +187,8 @@ cdef void add_grammar(Mention* mention, TokenFacts facts) noexcept nogil:
     if form == c.NAME and not mention.gender:
         mention.gender = noun_gender(facts, inner_child(mention, facts.tokens, c.COMPOUND))
     mention.likely_gender = mention.gender
+    if form == c.NAME:
+        mention.name_shape = 1 + min(mention.core - mention.head, 2) + 3 * (mention.compound != 0)
 
 
 cdef inline int noun_gender(TokenFacts facts, i32 token) noexcept nogil:
@@ -192,12 +227,9 @@ cdef void add_context(Mention* mention, TokenFacts facts) noexcept nogil:
     cdef const Token* tokens = facts.tokens
     cdef const Token* head = &tokens[mention.head]
     cdef const Token* governor = &tokens[head.parent]
-    cdef i32 first = facts.sentence_starts[head.sentence]
-    cdef i32 after = facts.sentence_starts[head.sentence + 1]
     mention.sentence, mention.role, mention.deprel = head.sentence, head.role, head.deprel
     mention.governor, mention.governor_at = head.parent, head.parent + 1
-    mention.governor_lemma, mention.governor_tag = governor.lemma, governor.upos
-    mention.governor_deprel = governor.deprel
+    mention.governor_lemma, mention.governor_deprel = governor.lemma, governor.deprel
     mention.apposed_at = mention.governor_at if head.role == c.APPOSITION else 0
     mention.has_copula = child(head, c.COPULA) >= 0
     if mention.has_copula:
@@ -208,10 +240,7 @@ cdef void add_context(Mention* mention, TokenFacts facts) noexcept nogil:
     mention.clause_subject_at = clause_subject(tokens, mention.head) + 1
     mention.preposition = tokens[child(head, c.CASE)].word
     mention.previous_word = tokens[mention.start - 1].word
-    mention.previous_tag = tokens[mention.start - 1].upos
     mention.next_word, mention.next_tag = tokens[mention.end].word, tokens[mention.end].upos
-    mention.place_in_sentence = bucket(mention.start - first)
-    mention.sentence_length, mention.sentence_ending = bucket(after - first), tokens[after - 1].word
     mention.place_in_document = bucket(head.sentence)
 
 
@@ -239,7 +268,7 @@ cdef void add_words(Mention* mention, TokenFacts facts) noexcept nogil:
         if not is_content(token):
             continue
         absorb(&mention.content, token.lemma)
-        absorb(&mention.phrase if index <= mention.core else &mention.tail, token.lemma)
+        absorb(&mention.phrase, token.lemma * (index <= mention.core))
         absorb(&mention.initials, facts.strings[token.form_id].initial)
         if index < mention.head:
             absorb(&mention.modifiers, token.lemma)
@@ -263,9 +292,13 @@ cdef void add_words(Mention* mention, TokenFacts facts) noexcept nogil:
 cdef void add_voices(Mention* mention, TokenFacts facts, const Turn* turn) noexcept nogil:
     cdef const Party* party
     mention.has_speaker = facts.tokens[mention.head].speaker > 0
-    mention.quotation, mention.is_quoted = turn.quotation, turn.quotation > 0
-    mention.reporter_at, mention.turn = turn.reporter + 1, turn.number
-    mention.voice = turn.voice.identity
+    mention.is_quoted, mention.reporter_at = turn.quotation > 0, turn.reporter + 1
+    mention.voice, mention.exchange = turn.voice.identity, turn.exchange
+    mention.actor_at, mention.part = turn.actor + 1, find_part(mention, facts.tokens)
+    if mention.is_quoted:
+        if mention.part <= ADDRESSED:
+            mention.side = 1 + (turn.exchange + (mention.part != SPEAKER)) % 2
+        mention.part += QUOTED
     if mention.form == c.I or mention.form == c.YOU or mention.role == c.VOCATIVE:
         party = &turn.voice if mention.form == c.I else &turn.listener
         mention.participant = party.identity
@@ -275,6 +308,21 @@ cdef void add_voices(Mention* mention, TokenFacts facts, const Turn* turn) noexc
     if mention.person < 3:
         mention.voiced_pronoun += <i64>(<u64>mention.voice << 4)
     mention.key = mention.noun or mention.voiced_pronoun or mention.text
+
+
+cdef Part find_part(const Mention* mention, const Token* tokens) noexcept nogil:
+    if mention.form <= c.SHE:
+        return (SPEAKER if mention.form == c.I else SPEAKERS if mention.form == c.WE
+                else LISTENER if mention.form == c.YOU else THIRD_PERSON)
+    # Parsers miss most vocatives, but punctuation sets them off.
+    cdef bint is_set_off = (tokens[mention.start - 1].word_class == c.PUNCT
+                            and tokens[mention.end].word_class == c.PUNCT)
+    cdef bint could_address = mention.form == c.NAME or mention.form == c.BARE or mention.possessor
+    if mention.role == c.VOCATIVE or (
+        mention.is_quoted and is_set_off and could_address and mention.role != c.SUBJECT
+    ):
+        return ADDRESSED
+    return NO_PART
 
 
 cdef void add_knowledge(Mention* mention, TokenFacts facts, KnownWords known) noexcept nogil:
@@ -291,88 +339,88 @@ cdef void add_knowledge(Mention* mention, TokenFacts facts, KnownWords known) no
         mention.likely_gender = (c.MALE if he > max(she, it) + GENDER_MARGIN
                                  else c.FEMALE if she > max(he, it) + GENDER_MARGIN else 0)
     memcpy(&mention.core_vector, &known.vectors[core, 0], sizeof(Vector))
+    if head and plain_referent(mention) == UNKNOWN_NAME:
+        mention.referent = (NAMED_THING if it > max(he, she)
+                            else WOMAN if she > he + GENDER_MARGIN
+                            else MAN if he > she + SURNAME_MARGIN else NAMED_PERSON)
+    elif plain_referent(mention) == THING and max(he, she) > it:
+        mention.referent = PERSON
 
 
-cdef void add_order(Mention* mentions, i32 count) noexcept nogil:
-    cdef i64 furthest_end = 0, subjects = 0
-    cdef i64[4] nouns_of_gender = [0, 0, 0, 0]
-    cdef i64 gender
-    cdef i32 index
-    for index in range(count):
-        gender = mentions[index].likely_gender
-        if gender:
-            mentions[index].namesakes = 1 + min(nouns_of_gender[gender], 4)
-        if not mentions[index].is_pronoun:
-            mentions[index].noun_gender = gender
-            nouns_of_gender[gender] += 1
-        mentions[index].document_size = bucket(count)
-        subjects += mentions[index].role == c.SUBJECT
-        mentions[index].subjects_so_far = subjects
-        mentions[index].is_nested = furthest_end >= mentions[index].end
-        furthest_end = max(furthest_end, mentions[index].end)
+cdef inline i64 plain_referent(const Mention* mention) noexcept nogil:
+    # What can be said without word knowledge.
+    if mention.pronoun or mention.number == c.PLURAL:
+        return mention.pronoun or SEVERAL
+    if mention.gender == c.MALE or mention.gender == c.FEMALE:
+        return MAN if mention.gender == c.MALE else WOMAN
+    return UNKNOWN_NAME if mention.form == c.NAME else THING if mention.kind == c.NOUN_KIND else 0
 
 
-cdef void add_subject_keys(Mention* mentions, i32 count, i32[::1] mention_at) noexcept nogil:
-    cdef Mention* mention
-    cdef i32 index, subject
-    mention_at[:] = -1
-    for index in range(count):
-        mention_at[mentions[index].head_at] = index
-    for index in range(count):
-        mention = &mentions[index]
-        subject = mention_at[mention.clause_subject_at]
-        if subject >= 0:
-            mention.subject_key = mentions[subject].key
-            mention.awaits_subject = subject > index
-            mention.awaited_key = mention.subject_key * mention.awaits_subject
+cdef Mention* swap_latest(Mention* mentions, i32 index, i32* latest, i64 mask) noexcept nogil:
+    # Notes the mention as the latest with its key, and returns the one that was, or NULL.
+    cdef i64 key = mentions[index].key, slot = scramble(key) & mask
+    while latest[slot] >= 0 and mentions[latest[slot]].key != key:
+        slot = (slot + 1) & mask
+    cdef i32 earlier = latest[slot]
+    latest[slot] = index
+    return &mentions[earlier] if earlier >= 0 and key else NULL
 
 
-cdef void add_history(Mention* mentions, i32 count) noexcept nogil:
+cdef void add_history(Mention* mention, const Mention* earlier) noexcept nogil:
     # What earlier mentions with the same key say: "Lovelace" is as female as "Ada Lovelace".
-    cdef Mention* mention
-    cdef const Mention* earlier
-    cdef i32 index
-    for index in range(count):
-        mention = &mentions[index]
-        mention.times_subject = mention.role == c.SUBJECT
-        if mention.key_previous:
-            earlier = &mentions[mention.key_previous - 1]
-            mention.times_subject = min(mention.times_subject + earlier.times_subject, 4)
-            if mention.form == c.NAME and not (mention.gender or mention.first_name):
-                mention.likely_gender = earlier.likely_gender or mention.likely_gender
+    mention.times_subject = mention.role == c.SUBJECT
+    if earlier == NULL:
+        return
+    mention.key_previous, mention.key_before = earlier.ordinal, earlier.key_before + 1
+    mention.key_last_seen = bucket(mention.index - earlier.index)
+    mention.times_subject = min(mention.times_subject + earlier.times_subject, 4)
+    if mention.form == c.NAME and not (mention.gender or mention.first_name):
+        mention.likely_gender = earlier.likely_gender or mention.likely_gender
+        if MAN <= earlier.referent <= NAMED_PERSON and mention.number != c.PLURAL:
+            mention.referent = earlier.referent
 
 
-cdef struct Repeats:
-    # The layout of both the key_ and the content_ fields.
-    i64 last_seen, before, after, previous, next
+cdef void add_order(Mention* mention, Order* order) noexcept nogil:
+    cdef i64 gender = mention.likely_gender
+    if gender:
+        mention.namesakes = 1 + min(order.nouns_of_gender[gender], 4)
+    if not mention.is_pronoun:
+        mention.noun_gender = gender
+        order.nouns_of_gender[gender] += 1
+    order.subjects += mention.role == c.SUBJECT
+    mention.subjects_so_far, mention.is_nested = order.subjects, order.furthest_end >= mention.end
+    order.furthest_end = max(order.furthest_end, mention.end)
 
 
-cdef inline Repeats* repeats_of(Mention* mention, Py_ssize_t offset) noexcept nogil:
-    cdef bint is_key = <i64*>mention + offset == &mention.key
-    return <Repeats*>(&mention.key_last_seen if is_key else &mention.content_last_seen)
+cdef void add_related_keys(Mention* mentions, i32 index, const Token* tokens,
+                           const i32* mention_at) noexcept nogil:
+    cdef Mention* mention = &mentions[index]
+    cdef i32 subject = mention_at[mention.clause_subject_at]
+    cdef i32 owner = inner_child(mention, tokens, c.POSSESSOR)
+    if owner < 0:
+        owner = inner_child(mention, tokens, c.NOUN_MODIFIER)
+    if mention_at[owner + 1] >= 0:
+        mention.owner_key = mentions[mention_at[owner + 1]].key
+    if subject >= 0:
+        mention.subject_key = mentions[subject].key
+        mention.awaits_subject = subject > index
+        mention.awaited_key = mention.subject_key * mention.awaits_subject
 
 
-cdef void add_repeats(Mention* mentions, i32 count, Py_ssize_t offset,
-                      i32[::1] latest) noexcept nogil:
-    cdef Py_ssize_t mask = 1, slot
-    cdef i32 index, earlier
-    cdef i64 value
-    cdef Repeats* repeats
-    while mask < 2 * count - 1:
-        mask = 2 * mask + 1
-    latest[:mask + 1] = -1
-    for index in range(count):
-        value, repeats = (<i64*>&mentions[index])[offset], repeats_of(&mentions[index], offset)
-        repeats.next, slot = count, scramble(value) & mask
-        while latest[slot] >= 0 and (<i64*>&mentions[latest[slot]])[offset] != value:
-            slot = (slot + 1) & mask
-        earlier, latest[slot] = latest[slot], index
-        if earlier >= 0 and value != 0:
-            repeats.last_seen, repeats.previous = bucket(index - earlier), earlier + 1
-            repeats.before = repeats_of(&mentions[earlier], offset).before + 1
-            repeats_of(&mentions[earlier], offset).next = index
-    for index in range(count - 1, -1, -1):
-        repeats = repeats_of(&mentions[index], offset)
-        if repeats.previous:
-            repeats_of(&mentions[repeats.previous - 1], offset).after = repeats.after + 1
-        repeats.before, repeats.after = bucket(repeats.before), bucket(repeats.after)
+cdef void take_after_reporter(Mention* mentions, i32 index, const i32* mention_at) noexcept nogil:
+    # The "I" of “I know,” she said is a woman.
+    cdef Mention* mention = &mentions[index]
+    cdef i32 reporter = mention_at[mention.reporter_at]
+    if mention.form == c.I and reporter >= 0:
+        mention.referent = mentions[reporter].referent
+        mention.likely_gender = mentions[reporter].likely_gender
+    mention.sure_gender = (c.MALE if mention.referent in (c.HE, MAN)
+                           else c.FEMALE if mention.referent in (c.SHE, WOMAN) else 0)
+
+
+cdef void count_repeats(Mention* mentions, i32 index) noexcept nogil:
+    # Runs from the last mention to the first, and turns the counts into buckets.
+    cdef Mention* mention = &mentions[index]
+    if mention.key_previous:
+        mentions[mention.key_previous - 1].key_after = mention.key_after + 1
+    mention.key_before, mention.key_after = bucket(mention.key_before), bucket(mention.key_after)

@@ -12,9 +12,10 @@ cdef struct Party:
 cdef struct Turn:
     # A stretch of text in one voice.
     Party voice, listener
-    i32 number          # rises each time the voice changes
     i32 quotation       # its number from 1, or 0 outside quotations
     i32 reporter        # the subject of the verb that reports the quotation, or -1
+    i32 actor           # the subject of the narration just before the quotation, or -1
+    i32 exchange        # rises with each quotation that does not continue the one before
 
 
 @cython.final

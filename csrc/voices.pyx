@@ -2,24 +2,21 @@
 
 cimport cython
 from libc.stdlib cimport free, malloc, realloc
+from libc.string cimport memset
 
-from corefx._core.categories cimport (CLOSES, CLOSES_SINGLE, CONJUNCT, OPENS, OPENS_SINGLE, PUNCT,
-                                      STRAIGHT, SUBJECT)
+from corefx._core.categories cimport (CLOSES, CLOSES_SINGLE, CONJUNCT, OBJECT, OPENS, OPENS_SINGLE,
+                                      PUNCT, STRAIGHT, SUBJECT, VERB)
+from corefx._core.flags cimport NO_SPACE_AFTER, STARTS_PARAGRAPH
 from corefx._core.lexicon cimport Lexicon, hash_folded
 from corefx._core.tokenfacts cimport Token
 from corefx._core.types cimport u8
 
 
 cdef enum:
-    # Bits of Document.flags.
-    NO_SPACE_AFTER = 1
-    STARTS_PARAGRAPH = 2
     # A mark that is never closed must not swallow the document.
     LONGEST_QUOTATION = 300
     # Quotations closer than this are taken for one conversation.
     LONGEST_PAUSE = 60
-    # In “Wait,” she said. “Listen.” the report is no longer than this.
-    LONGEST_REPORT = 12
     REPORT_REACH = 40
     NARRATOR = 1
 
@@ -47,17 +44,20 @@ cdef class Voices:
 
     cdef int listen(self) except -1 nogil:
         cdef Token* tokens = self.facts.tokens
-        cdef Turn spoken = Turn(NOBODY, NOBODY, 0, 0, -1)
-        cdef Conversation talk = Conversation(spoken, -LONGEST_PAUSE - 1)
+        cdef Turn spoken
+        cdef Conversation talk
         cdef i32 index, outer = 0, inner = 0
         cdef int mark
+        memset(&spoken, 0, sizeof(Turn))
+        spoken.reporter = spoken.actor = -1
+        talk.turn = spoken
+        talk.ended = -LONGEST_PAUSE - 1
         spoken.voice = speaker_at(self.facts, second_turn(self.facts))
         for index in range(self.facts.size):
             if index == 0 or tokens[index].speaker != tokens[index - 1].speaker:
                 # Each turn answers the one before it; the first is spoken to the second.
                 spoken.listener, spoken.voice = spoken.voice, speaker_at(self.facts, index)
                 spoken.voice.identity = spoken.voice.identity or NARRATOR
-                spoken.number += 1
                 outer = self.add(spoken)
             elif index == talk.ended:
                 outer = self.add(spoken)
@@ -67,7 +67,7 @@ cdef class Voices:
                 # A straight mark that has just closed a quotation opens none.
                 if index > talk.ended or mark_at(tokens, index, True) == mark:
                     take_turn(self.facts, &talk, index, quotation_end(self.facts, index, mark))
-                    spoken.number = talk.turn.number = spoken.number + 1
+                    spoken.exchange = talk.turn.exchange
                     inner = self.add(talk.turn)
         return 0
 
@@ -157,10 +157,10 @@ cdef void take_turn(TokenFacts facts, Conversation* talk, i32 opening, i32 end) 
     cdef i32 pause = opening - talk.ended, reporter = find_reporter(facts, talk.ended, opening, end)
     cdef i64 name = facts.tokens[reporter].word
     cdef Party answerer = turn.listener
-    cdef bint goes_on = pause == 0 or (
-        turn.reporter > talk.ended and pause < LONGEST_REPORT and not name
-    )
+    cdef bint goes_on = continues(facts.tokens, talk, opening, reporter)
     turn.quotation += 1
+    turn.exchange += not goes_on
+    turn.actor = find_actor(facts.tokens, talk.ended, opening)
     if pause > LONGEST_PAUSE:
         turn.voice = turn.listener = answerer = NOBODY
     if not turn.voice.identity or not (goes_on or name == turn.voice.identity):
@@ -169,7 +169,31 @@ cdef void take_turn(TokenFacts facts, Conversation* talk, i32 opening, i32 end) 
             turn.voice = Party(name, name, name)
         else:
             turn.voice = answerer if answerer.identity else Party(-turn.quotation, 0, 0)
-    turn.reporter, talk.ended = reporter, end
+    if reporter >= 0 or not goes_on:
+        turn.reporter = reporter
+    talk.ended = end
+
+
+cdef bint continues(const Token* tokens, const Conversation* talk, i32 opening,
+                    i32 reporter) noexcept nogil:
+    cdef i32 pause = opening - talk.ended, sentence = tokens[opening].sentence
+    if pause <= 1 or pause > LONGEST_PAUSE or tokens[opening].flags & STARTS_PARAGRAPH:
+        # A speech of several paragraphs opens each of them, and closes only the last.
+        return pause == 0
+    # “Wait,” she said, “listen.” Or: “Wait,” she said. “Listen.”
+    return sentence == tokens[talk.ended - 1].sentence or (
+        talk.turn.reporter > talk.ended and reporter in (-1, talk.turn.reporter)
+        and sentence <= tokens[talk.turn.reporter].sentence + 1
+    )
+
+
+cdef i32 find_actor(const Token* tokens, i32 earliest, i32 opening) noexcept nogil:
+    # Ada frowned. “No.”
+    cdef i32 index
+    for index in range(opening - 1, max(earliest, opening - LONGEST_PAUSE, -1), -1):
+        if tokens[index].parent < 0 and tokens[index].children[<int>SUBJECT] > max(earliest, -1):
+            return tokens[index].children[<int>SUBJECT]
+    return -1
 
 
 cdef i32 find_reporter(TokenFacts facts, i32 earliest, i32 opening, i32 end) noexcept nogil:
@@ -182,20 +206,29 @@ cdef i32 find_reporter(TokenFacts facts, i32 earliest, i32 opening, i32 end) noe
         looks_on = looks_on and verb < facts.size and not (
             mark_at(tokens, verb, False) == OPENS or tokens[verb].flags & STARTS_PARAGRAPH
         ) and (distance <= 3 or tokens[verb].sentence == tokens[end - 1].sentence)
-        if looks_on and speaker_of(tokens, verb) >= 0:
-            return speaker_of(tokens, verb)
+        if looks_on and speaker_after(tokens, end, verb) > end:
+            return speaker_after(tokens, end, verb)
         verb = opening - distance
         looks_back = looks_back and verb > max(earliest, -1) and (
             tokens[verb].sentence == tokens[opening].sentence
         )
-        if looks_back and speaker_of(tokens, verb) >= 0:
-            return speaker_of(tokens, verb)
+        if looks_back and tokens[verb].is_speech_verb and subject_of(tokens, verb) >= 0:
+            return subject_of(tokens, verb)
     return -1
 
 
-cdef inline i32 speaker_of(const Token* tokens, i32 verb) noexcept nogil:
-    if not tokens[verb].is_speech_verb:
+cdef inline i32 speaker_after(const Token* tokens, i32 end, i32 verb) noexcept nogil:
+    # Any verb reports in “No,” he growled; and parsers take Ada for an object in “No,” said Ada.
+    cdef bint is_attached = (verb <= end + 3 and tokens[end - 1].word_class == PUNCT
+                             and tokens[verb].sentence == tokens[end - 1].sentence)
+    if not (tokens[verb].is_speech_verb or (is_attached and tokens[verb].word_class == VERB)):
         return -1
+    if verb == end + 1 and subject_of(tokens, verb) < end:
+        return tokens[verb].children[<int>OBJECT]
+    return subject_of(tokens, verb)
+
+
+cdef inline i32 subject_of(const Token* tokens, i32 verb) noexcept nogil:
     if tokens[verb].children[<int>SUBJECT] < 0 and tokens[verb].role == CONJUNCT:
         verb = tokens[verb].parent
     return tokens[verb].children[<int>SUBJECT]

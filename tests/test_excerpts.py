@@ -1,7 +1,10 @@
 import itertools
 
+import numpy as np
+
 import corefx
-from corefx.excerpts import excerpts
+from corefx.excerpts import excerpts, renamed
+from tests.resolvers.parsed import parsed
 
 
 def described(document):
@@ -28,3 +31,17 @@ def test_an_excerpt_keeps_its_sentences_trees_and_entities(data):
         assert described(excerpt) == [whole[row] for row in rows]
         pairs = zip(excerpt.mentions.entity, document.mentions.entity[rows], strict=True)
         assert all((a == c) == (b == d) for (a, b), (c, d) in itertools.combinations(pairs, 2))
+
+
+def test_renaming_gives_a_person_one_surname_and_leaves_places_alone():
+    passage = parsed(
+        "Ada/PROPN/nsubj/3/0 Byron/PROPN/flat/1 left/VERB/root/0 Rome/PROPN/obj/3/1",
+        "Ada/PROPN/nsubj/2/0 said/VERB/root/0 she/PRON/obj/2/0",
+    )
+    female = passage.lexicon.add_all(["Gender=Fem"])[0]
+    feats = np.where(passage.upos == passage.lexicon.find("PRON"), female, passage.feats)
+    copies = renamed([passage.replace(feats=feats)] * 20, np.random.default_rng(0))
+    assert {" ".join(each.strings(each.form)) for each in copies} == {
+        "Ada Byron left Rome Ada said she",
+        "Byron Byron left Rome Byron said she",
+    }

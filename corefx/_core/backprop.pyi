@@ -5,7 +5,7 @@ from corefx.arrays import Bytes, Floats, Ints, Longs
 
 @final
 class Table:
-    def __init__(self, arrays: Floats) -> None: ...
+    def __init__(self, arrays: Floats, decay: float) -> None: ...
 
 @final
 class EncoderLearner:
@@ -32,6 +32,7 @@ class RankLearner:
         tables: Sequence[Table],
         bases: Ints,
         costs: tuple[float, float],
+        drawn_share: float,
     ) -> None: ...
     def slopes(
         self, rows: Ints, dense: Floats, starts: Longs, first: Ints, codes: Bytes, is_right: Bytes

@@ -20,8 +20,9 @@ from corefx.association.extraction import Extract, Recipe, extract
 from corefx.association.journal import Journal, is_work
 from corefx.association.margins import Margins, Vocabulary
 from corefx.association.storage import check_destination
-from corefx.association.table import AssociationTable, Source, check_positive, write_table
+from corefx.association.table import AssociationTable, Source, write_table
 from corefx.atomic import StrPath
+from corefx.checks import check_count
 from corefx.errors import CorefxWarning, InputError, UsageError
 from corefx.features.filters import PAPER_FILTERS, Filter
 from corefx.parallel import map_in_order
@@ -60,7 +61,9 @@ class Miner:
 
         if not isinstance(pipeline, Pipeline | None):
             raise UsageError(f"pipeline must come from corefx.load or corefx.train: {pipeline!r}")
-        check_positive(min_count=min_count, memory=memory, jobs=jobs)
+        check_count("min_count", min_count, 1)
+        check_count("memory", memory, 1)
+        check_count("jobs", jobs, 1)
         front_end = (pipeline and pipeline._front_end) or english_front_end()
         self._recipe = Recipe(front_end, tuple(filters), bool(match_pronouns))
         self._min_count, self._words, self._memory = int(min_count), words, int(memory) << 20
@@ -81,7 +84,7 @@ class Miner:
         call resumes after a failure. A `work` folder takes its place, and is kept for good.
         """
         if limit is not None:
-            check_positive(limit=limit)
+            check_count("limit", limit, 1)
         folder = Path(f"{os.fspath(output)}.work" if work is None else work)
         files = _input_files(inputs, Path(output), folder)
         journal = Journal(folder, self._recipe.fingerprint())

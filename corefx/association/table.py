@@ -21,6 +21,7 @@ from corefx.association.counting import Block, merge_runs
 from corefx.association.margins import Margins, Vocabulary
 from corefx.association.storage import Counts
 from corefx.atomic import StrPath, write_atomically
+from corefx.checks import check_count
 from corefx.errors import UsageError
 from corefx.words import WordKnowledge
 
@@ -89,7 +90,7 @@ class AssociationTable:
         cls, tables: Iterable[AssociationTable | StrPath], path: StrPath, *, min_count: int = 1
     ) -> AssociationTable:
         """Add up tables, or their files, into a new file. `words` come from the largest table."""
-        check_positive(min_count=min_count)
+        check_count("min_count", min_count, 1)
         storage.check_destination(path)
         is_one = isinstance(tables, AssociationTable | str | PathLike)
         if is_one or not (parts := [as_table(table) for table in tables]):
@@ -165,7 +166,7 @@ class AssociationTable:
         diagonal: bool = True,
     ) -> list[Partner]:
         """The words most associated with `word` when it has this role, by falling MI."""
-        check_positive(top=top)
+        check_count("top", top, 1)
         if role not in ("antecedent", "anaphor"):
             raise UsageError(f"role must be 'antecedent' or 'anaphor', not {role!r}")
         others = np.arange(len(self._margins.vocabulary), dtype=np.int32)
@@ -186,7 +187,8 @@ class AssociationTable:
 
         The pairs that stay keep their counts, MI and scores.
         """
-        check_positive(heads=heads, pairs=pairs)
+        check_count("heads", heads, 1)
+        check_count("pairs", pairs, 1)
         pairs = int(pairs)
         is_common = np.zeros(len(self._margins.vocabulary), dtype=bool)
         is_common[np.argsort(-self._margins.totals.sum(axis=0), kind="stable")[:heads]] = True
@@ -293,13 +295,6 @@ def write_table(
     with write_atomically(path) as stream:
         index = storage.write_counts(stream, observed(), len(margins.vocabulary))
         storage.write_state(stream, {**index, **_state(margins, words, source)})
-
-
-def check_positive(**values: int) -> None:
-    """Refuse a setting that is not a whole number from 1 up."""
-    for name, value in values.items():
-        if not isinstance(value, int | np.integer) or not 1 <= value < 2**63:
-            raise UsageError(f"{name} must be a whole number of at least 1, not {value!r}")
 
 
 def _state(margins: Margins, words: WordKnowledge, source: Source) -> State:

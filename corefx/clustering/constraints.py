@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from corefx._core.partition import components
 from corefx.arrays import Floats, Ints, Longs, as_ints
+from corefx.checks import check_count
 from corefx.clustering.inputs import LARGEST_SCORE, Csr, later_items, summed_pairs
 from corefx.clustering.instance import Instance
 from corefx.clustering.values import read_array, read_labels, read_pairs
-from corefx.engine.checks import check_count
 from corefx.errors import InputError, UsageError
 
 

@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
 from corefx.arrays import Doubles, Floats, Ints, Longs
+from corefx.checks import check_amount, check_count
 from corefx.clustering.pair_table import PairTable, checked_features
 from corefx.clustering.scaling import Scaling
 from corefx.clustering.values import read_labels
@@ -26,7 +27,6 @@ from corefx.engine import (
     decode,
     run,
 )
-from corefx.engine.checks import check_amount, check_count
 from corefx.errors import InputError, UsageError
 from corefx.metrics import score
 

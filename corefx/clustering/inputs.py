@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefx.arrays import Floats, Ints
+from corefx.checks import check_count
 from corefx.clustering.values import MOST_ITEMS, count_items, listed, read_items, read_numbers
-from corefx.engine.checks import check_count
 from corefx.errors import InputError
 
 # A dense array, a SciPy sparse matrix or an edge list.

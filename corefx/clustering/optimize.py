@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike
 
 from corefx._core.sampler import Walk
 from corefx.arrays import Ints, Longs, renumber
+from corefx.checks import MOST_STEPS, check_amount, check_count
 from corefx.clustering import parts
 from corefx.clustering.constraints import Constraints, contract, read_start
 from corefx.clustering.inputs import ScoresLike, later_items, read_scores
 from corefx.clustering.instance import Instance
 from corefx.clustering.landscape import ScoreLandscape
-from corefx.engine.checks import MOST_STEPS, check_amount, check_count
 from corefx.engine.search import LARGE, ProposerChoice, Search, start_walk
 
 STEPS_PER_ITEM = 100

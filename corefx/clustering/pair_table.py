@@ -12,9 +12,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from corefx.arrays import Floats, Ints, as_ints, renumber
+from corefx.checks import check_count
 from corefx.clustering.values import MOST_ITEMS, count_items, read_numbers, read_pairs
 from corefx.engine import FeatureRows, PairGraph, Problem, StoredPairs
-from corefx.engine.checks import check_count
 from corefx.errors import InputError
 
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from corefx._core.partition import components, neighbourhoods
 from corefx.arrays import Bools, Ints, as_ints
+from corefx.checks import check_count
 from corefx.clustering.inputs import Csr, later_items
 from corefx.clustering.instance import Instance
 from corefx.cores import usable_cores
-from corefx.engine.checks import check_count
 from corefx.engine.search import ProposerChoice
 
 Task = TypeVar("Task")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from corefx._core.sampler import Walk
 from corefx.arrays import Floats, Ints
-from corefx.engine.checks import MOST_STEPS
+from corefx.checks import MOST_STEPS
 from corefx.engine.model import Model, ModelLandscape, Problem
 from corefx.engine.search import Search, run, start_walk
 

@@ -13,7 +13,7 @@ from corefx._core.sparse import Gradient
 from corefx._core.updates import ConfidenceWeighted, Mira, Perceptron, UpdateRule
 from corefx._core.weights import Weights
 from corefx.arrays import Floats, Ints, renumber
-from corefx.engine.checks import check_amount, check_name
+from corefx.checks import check_amount, check_name
 from corefx.engine.model import Model, ModelLandscape, Problem
 from corefx.engine.search import Search, make_proposer, prepare, run, stream
 from corefx.errors import UsageError

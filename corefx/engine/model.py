@@ -24,7 +24,7 @@ from corefx._core.partition import ChangedPairs
 from corefx._core.presence import Presence
 from corefx._core.setwise import SIZE_WEIGHTS, STATISTICS, Aggregates, Sizes, Tally
 from corefx.arrays import Bytes, Floats, Ints, as_ints
-from corefx.engine.checks import check_amount, check_count, check_name
+from corefx.checks import check_amount, check_count, check_name
 from corefx.engine.search import BLIND_SHARE, Search, dwell
 from corefx.errors import UsageError
 
@@ -141,6 +141,12 @@ class Model:
     @cached_property
     def _highest_values(self) -> Bytes:
         return np.array(self.column_values, dtype=np.uint8)
+
+    def tally_weight(self, column: int, lower: int, higher: int) -> int:
+        """Where the weight lies of a cluster's holding both these values, from 1, of a column."""
+        before = sum(count * count + 1 for count in self.column_values[:column])
+        within = (lower - 1) * self.column_values[column] + higher - 1
+        return int(self.blocks["tally"].start) + before + within
 
     def has(self, block: str) -> bool:
         return bool(self.blocks[block].stop > self.blocks[block].start)

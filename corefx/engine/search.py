@@ -13,7 +13,7 @@ from corefx._core.guided import Guided
 from corefx._core.proposers import AdaptiveSplitMerge, Proposer, SingleFlip, SplitMerge
 from corefx._core.sampler import Walk
 from corefx.arrays import Ints
-from corefx.engine.checks import MOST_STEPS, check_amount, check_count, check_name
+from corefx.checks import MOST_STEPS, check_amount, check_count, check_name
 from corefx.errors import UsageError
 
 PROPOSERS = ("guided", "adaptive", "split-merge", "single-flip")

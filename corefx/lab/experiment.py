@@ -11,9 +11,9 @@ from numbers import Real
 import numpy as np
 
 from corefx.arrays import Ints
+from corefx.checks import check_amount, check_count
 from corefx.clustering.diagnostics import effective_sample_size
 from corefx.engine import PROPOSERS, ProposerChoice, Search, run, start_walk
-from corefx.engine.checks import check_amount, check_count
 from corefx.engine.search import MOST_ADAPTIVE_ITEMS
 from corefx.errors import CorefxWarning, UsageError
 from corefx.lab.report import Report

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from corefx.arrays import Doubles, Floats, Ints, Longs, renumber
+from corefx.checks import check_amount, check_count
 from corefx.clustering.landscape import score_landscape
 from corefx.clustering.values import MOST_ITEMS
 from corefx.document import Document
 from corefx.engine import Landscape, ModelLandscape, Search
-from corefx.engine.checks import check_amount, check_count
 from corefx.errors import InputError, UsageError
 from corefx.metrics import score
 from corefx.resolvers.base import Resolver

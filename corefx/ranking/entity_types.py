@@ -55,11 +55,12 @@ class TypeClassifier:
             as_ints([*(number_of.get(name, -1) for name in gold.type_names), -1])[gold.type]
             for gold in labelled
         ]
-        encoder = network.EncoderTrainer(_INPUTS, corpus, 2 if len(corpus) > 20 else 1, rng)
+        encoder = network.EncoderTrainer(_INPUTS, corpus, 2, rng)
         output = network.Table(WIDTH, 0, rng)
         learner = backprop.TypeLearner(encoder.kernel, output.kernel, len(names))
-        for document, rate in network.schedule(len(corpus), _PASSES, _PEAK_RATE, rng):
-            learner.slopes(*encoder.documents[document], targets[document])
+        for batch, rate in network.schedule(corpus, _PASSES, _PEAK_RATE, rng):
+            for document in batch:
+                learner.slopes(*encoder.documents[document], targets[document])
             learner.step(rate)
         return cls(names, encoder.finish(), network.rounded(output.weights))
 

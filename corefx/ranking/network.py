@@ -19,8 +19,11 @@ from corefx.features.attributes import BUILT_IN, Attributes, Shape, locate
 from corefx.words import DIMENSIONS
 
 _WARM_UP_STEPS = 30
+_MENTIONS_A_STEP = 150
+_TEXTS_A_SIGHTING = 15
 _FEATURE_DROPOUT = 0.25
 _UNIT_DROPOUT = 0.2
+_DECAY = 0.1
 
 
 def aligned_zeros(*shape: int) -> Floats:
@@ -32,24 +35,35 @@ def aligned_zeros(*shape: int) -> Floats:
 
 
 class Table:
-    """Rows of WIDTH weights, with their gradients and Adam's averages."""
+    """Rows of WIDTH weights, with their gradients and RMSProp's averages."""
 
-    def __init__(self, rows: int, spread: float, rng: np.random.Generator) -> None:
-        arrays = aligned_zeros(4, rows, WIDTH)
+    def __init__(
+        self, rows: int, spread: float, rng: np.random.Generator, decay: float = _DECAY
+    ) -> None:
+        arrays = aligned_zeros(3, rows, WIDTH)
         self.weights: Floats = arrays[0]
         self.gradient: Floats = arrays[1]
         self.weights[:] = rng.normal(0, spread, (rows, WIDTH))
-        self.kernel = backprop.Table(arrays)
+        self.kernel = backprop.Table(arrays, decay)
 
 
 def schedule(
-    n_documents: int, passes: int, peak_rate: float, rng: np.random.Generator
-) -> Iterator[tuple[int, float]]:
-    """Each step's document and learning rate. A small corpus gets more passes."""
-    passes = max(passes, min(math.ceil(60 * passes / n_documents), 10 * passes))
-    order = np.concatenate([rng.permutation(n_documents) for _ in range(passes)])
-    for step, document in enumerate(order.tolist()):
-        yield document, peak_rate * min(1, (step + 1) / _WARM_UP_STEPS) * (1 - step / len(order))
+    corpus: Sequence[Attributes], passes: int, peak_rate: float, rng: np.random.Generator
+) -> Iterator[tuple[list[int], float]]:
+    """Each step's documents and learning rate. A small corpus gets more passes."""
+    passes = max(passes, min(math.ceil(60 * passes / len(corpus)), 10 * passes))
+    # Short documents share a step, or their noise and its decay would swamp the long ones.
+    least = min(_MENTIONS_A_STEP, sum(map(len, corpus)) / 60)
+    batches: list[list[int]] = []
+    size = least
+    for document in np.concatenate([rng.permutation(len(corpus)) for _ in range(passes)]).tolist():
+        if size >= least:
+            batches.append([])
+            size = 0
+        batches[-1].append(document)
+        size += len(corpus[document])
+    for step, batch in enumerate(batches):
+        yield batch, peak_rate * min(1, (step + 1) / _WARM_UP_STEPS) * (1 - step / len(batches))
 
 
 def stored(weights: Floats) -> NDArray[np.float16]:
@@ -124,14 +138,26 @@ class EncoderTrainer:
     """An encoder to be trained with dropout, and each document's inputs to it."""
 
     def __init__(
-        self, inputs: Inputs, corpus: Sequence[Attributes], rarest: int, rng: np.random.Generator
+        self,
+        inputs: Inputs,
+        corpus: Sequence[Attributes],
+        rarest: int,
+        rng: np.random.Generator,
+        decay: float = _DECAY,
     ) -> None:
-        """Features seen in fewer than `rarest` documents get no row."""
+        """Features seen in fewer than `rarest` texts get no row; a small corpus lowers the bar."""
         columns = inputs.offsets("column")
-        seen = [_distinct(layers.feature_keys(mentions.rows, columns)) for mentions in corpus]
+        # Excerpts have the name of their text, and are no new evidence for a feature.
+        texts: dict[object, list[Hashes]] = {}
+        for number, mentions in enumerate(corpus):
+            keys = layers.feature_keys(mentions.rows, columns)
+            texts.setdefault(mentions.document.name or number, []).append(keys)
+        seen = [_distinct(np.concatenate(parts)) for parts in texts.values()]
+        rarest = min(rarest, len(texts) // _TEXTS_A_SIGHTING)
         keys, counts = np.unique(np.concatenate(seen), return_counts=True)
         keys = np.insert(keys[counts >= rarest], 0, 0)
-        self._embeddings, self._mixer = Table(len(keys), 0.05, rng), Table(inputs.n_dense, 0.1, rng)
+        self._embeddings = Table(len(keys), 0.05, rng, decay)
+        self._mixer = Table(inputs.n_dense, 0.1, rng)
         self._embeddings.weights[0] = 0
         self._live = Encoder(inputs, keys, self._embeddings.weights, self._mixer.weights)
         self.documents = [self._live.kernel.read(mentions.rows) for mentions in corpus]

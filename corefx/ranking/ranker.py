@@ -27,6 +27,9 @@ _PEAK_RATE = 0.007
 # Margins asked of the right answer over a wrong "new entity" and over a wrong antecedent.
 _FALSE_NEW_COST = 1.5
 _WRONG_LINK_COST = 1.0
+_DRAWN_SHARE = 0.2
+# Embeddings of words are the quickest to overfit.
+_EMBEDDING_DECAY = 0.4
 
 
 class Example(NamedTuple):
@@ -119,9 +122,9 @@ def train_ranker(
     rng: np.random.Generator,
     comparisons: tuple[Comparison, ...] = COMPARISONS,
 ) -> Ranker:
-    """Raise the likelihood of any right antecedent, with Adam, a document a step."""
+    """Raise the likelihood of any right antecedent, with RMSProp."""
     corpus = [example.mentions for example in examples]
-    encoder = network.EncoderTrainer(_INPUTS, corpus, min(len(corpus) // 15, 8), rng)
+    encoder = network.EncoderTrainer(_INPUTS, corpus, 8, rng, _EMBEDDING_DECAY)
     sizes = _count_outcomes(comparisons), WIDTH, WIDTH, 2
     tables = [network.Table(size, 0.1, rng) for size in sizes]
     learner = backprop.RankLearner(
@@ -129,11 +132,13 @@ def train_ranker(
         [table.kernel for table in tables],
         _bases(comparisons),
         (_FALSE_NEW_COST, _WRONG_LINK_COST),
+        _DRAWN_SHARE,
     )
-    for document, rate in network.schedule(len(examples), _PASSES, _PEAK_RATE, rng):
-        _, pairs, codes, is_right = examples[document]
-        inputs = encoder.documents[document]
-        learner.slopes(*inputs, pairs.starts, pairs.first, codes, is_right.view(np.uint8))
+    for batch, rate in network.schedule(corpus, _PASSES, _PEAK_RATE, rng):
+        for document in batch:
+            _, pairs, codes, is_right = examples[document]
+            inputs = encoder.documents[document]
+            learner.slopes(*inputs, pairs.starts, pairs.first, codes, is_right.view(np.uint8))
         learner.step(rate)
     outcomes, *projections, outputs = (table.weights for table in tables)
     weights = map(network.rounded, (outcomes, np.stack(projections), outputs))

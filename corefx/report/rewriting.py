@@ -12,7 +12,7 @@ from corefx.report.names import Name
 from corefx.report.quoting import Quoting
 from corefx.report.table import MentionTable
 
-DEFAULT_THRESHOLD = 0.7
+DEFAULT_THRESHOLD = 0.8
 
 # Reflexives stay, and so do "I", "we" and "you": a name would not agree with their verbs.
 _SINGULAR = frozenset({"he", "him", "his", "she", "her", "hers", "it", "its"})

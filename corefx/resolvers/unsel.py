@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import Self
 
 from corefx.archive import Section, State
-from corefx.association.table import Associations, as_table, check_positive
+from corefx.association.table import Associations, as_table
+from corefx.checks import check_count
 from corefx.document import Document
 from corefx.errors import InputError, UsageError
 from corefx.progress import Progress, silent
@@ -36,7 +37,7 @@ class UnselResolver(Resolver):
         rounds: int = 1,
         seed: int = 0,
     ) -> None:
-        check_positive(rounds=rounds)
+        check_count("rounds", rounds, 1)
         table = as_table(associations)
         self._teacher: Resolver | None = teacher or AInfResolver(preset=preset, associations=table)
         second = resolver_class("sucre" if preset == "paper" else "samplerank")

@@ -27,4 +27,5 @@ SPEECH_VERBS = """
     say tell ask answer reply add cry shout yell scream call whisper murmur mutter exclaim continue
     explain remark observe declare announce state note insist repeat return respond write think
     wonder laugh sigh snap begin interrupt inquire demand suggest warn admit argue comment recall
+    rejoin retort growl grumble groan gasp roar stammer falter protest plead urge resume enquire
 """

@@ -26,6 +26,8 @@ _FOR_A_FOLD = Effort(tagger=2, parser=3, labeller=1, detector=2, folds=2)
 THRESHOLD = 0.35
 THRESHOLD_WITHOUT_SINGLETONS = 0.08
 """Such a corpus teaches the chance of being coreferent, which is better left to the resolver."""
+# A corpus that does not mark singletons still has a few, by accident.
+_FEWEST_SINGLETONS = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +82,8 @@ def train_front_end(
     progress("training the mention detector", 0, 1)
     detector = _train_detector(examples, syntax, effort, seed)
     progress("training the mention detector", 1, 1)
-    front_end = FrontEnd(syntax, detector, _choose_threshold(documents))
+    threshold = THRESHOLD if marks_singletons(documents) else THRESHOLD_WITHOUT_SINGLETONS
+    front_end = FrontEnd(syntax, detector, threshold)
     return Trained(front_end, parsed, examples, effort, seed)
 
 
@@ -126,6 +129,6 @@ def _train_detector(
     return train_detector(documents, syntax.vocabulary, effort.detector, seed)
 
 
-def _choose_threshold(documents: Sequence[Document]) -> float:
+def marks_singletons(documents: Sequence[Document]) -> bool:
     sizes = np.concatenate([np.bincount(document.mentions.entity) for document in documents])
-    return THRESHOLD if (sizes == 1).mean() > 0.3 else THRESHOLD_WITHOUT_SINGLETONS
+    return bool((sizes == 1).mean() > _FEWEST_SINGLETONS)

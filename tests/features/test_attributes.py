@@ -13,6 +13,11 @@ def quote(*words, marks='""'):
     return f"{marks[0]}/PUNCT/punct/0 {inside} {marks[1]}/PUNCT/punct/0"
 
 
+def saying(document):
+    is_verb = document.upos == document.lexicon.find("VERB")
+    return document.replace(lemma=document.lexicon.add_all(["say"]) * is_verb)
+
+
 def test_forms_kinds_numbers_genders_and_roles():
     mentions = describe(
         parsed(
@@ -56,14 +61,33 @@ def test_quotations_are_attributed_and_answer_each_other(marks):
     first = quote("I", marks=marks) + " said/VERB/root/0 Ada/PROPN/nsubj/4/0"
     pause = " ".join(["and/CCONJ/cc/0"] * 13)
     document = parsed(first, pause, quote("I", "you", marks=marks), clause("she"))
-    document = document.replace(
-        lemma=document.lexicon.add_all(["say"]) * (document.upos == document.lexicon.find("VERB"))
-    )
-    mentions = describe(document)
-    assert mentions["quotation"].tolist() == [1, 0, 2, 2, 0]
+    mentions = describe(saying(document))
+    assert mentions["is_quoted"].tolist() == [1, 0, 1, 1, 0]
+    assert mentions["exchange"].tolist() == [1, 1, 2, 2, 2]
     assert mentions["reporter_at"][0] == mentions["head_at"][1]
     ada, _, answerer, answered, _ = mentions["participant"]
     assert ada == answered != answerer
+
+
+def test_a_quotation_goes_on_after_its_report():
+    report = " said/VERB/root/0 she/PRON/obj/4/0 ,/PUNCT/punct/4 "
+    mentions = describe(saying(parsed(quote("I") + report + quote("I"))))
+    assert mentions["sure_gender"].tolist() == [Gender.FEMALE] * 3
+    assert mentions["reporter_at"][[0, 2]].tolist() == [mentions["head_at"][1]] * 2
+    assert mentions["side"][0] == mentions["side"][2] != 0
+
+
+def test_the_subject_before_a_quotation_is_its_actor():
+    mentions = describe(parsed(clause("Ada"), quote("I")))
+    assert mentions["actor_at"].tolist() == [0, mentions["head_at"][0]]
+
+
+def test_a_possessed_noun_knows_its_owners_key():
+    mentions = describe(parsed("hat/NOUN/root/0/0"))
+    assert mentions["owner_key"].tolist() == [0]
+    mentions = describe(parsed("her/DET/nmod:poss/2/0 hat/NOUN/root/0/1"))
+    hat = int(mentions["head"].argmax())
+    assert mentions["owner_key"][hat] == mentions["key"][1 - hat] != 0
 
 
 def test_an_unclosed_quotation_ends_with_its_paragraph():

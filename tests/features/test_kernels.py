@@ -20,7 +20,8 @@ seeds = pytest.mark.parametrize("seed", range(6))
 @seeds
 def test_attributes_equal_their_twin(seed):
     document = nonsense(seed)
-    mentions, rows = describe(document), twin.describe(document)
+    mentions = describe(document)
+    rows = twin.describe(document, mentions["key"])
     for name in rows[0]:
         assert mentions[name].tolist() == [row[name] for row in rows], name
 

@@ -3,6 +3,8 @@ import pytest
 
 from corefx import AssociationTable
 from corefx._core import backprop
+from corefx._core.pooling import pool_links
+from corefx.engine import PairGraph
 from corefx.features.attributes import describe
 from corefx.features.categories import Form
 from corefx.features.declared import TRAINING_REACH
@@ -41,7 +43,7 @@ def test_gradients_equal_finite_differences_of_the_loss(network):
         if network == "types":
             learner = backprop.TypeLearner(encoder, kernels[2], 3)
             return learner.slopes(*inputs, np.int32([2, -1, 0, 1]))
-        learner = backprop.RankLearner(encoder, kernels[2:], np.int32([0, 3]), (1.5, 1))
+        learner = backprop.RankLearner(encoder, kernels[2:], np.int32([0, 3]), (1.5, 1), 0.3)
         return learner.slopes(*inputs, *pairs, codes, is_right)
 
     before = loss()
@@ -60,6 +62,17 @@ def test_ranking_equals_its_twin_and_prunes_by_probability(trained):
     assert 0 < likely.sum() < len(likely)
     assert links.first.tolist() == pairs.first[likely].tolist()
     assert links.scores == pytest.approx(scores[likely], abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_pooling_equals_its_twin(seed):
+    rng = np.random.default_rng(seed)
+    second, first = np.nonzero(np.tril(rng.random((30, 30)) < 0.3, -1))
+    graph = PairGraph(30, np.searchsorted(second, np.arange(31)), first.astype(np.int32))
+    scores = rng.normal(-1, 1.5, len(first)).astype(np.float32)
+    expected = twin.pooled_links(30, first, second, scores, 0.3)
+    assert (expected > scores - 0.29).any()
+    assert pool_links(graph, scores, 0.3) == pytest.approx(expected, abs=1e-5)
 
 
 def test_an_explanation_adds_up_to_the_score(trained):

@@ -40,7 +40,7 @@ def path(document, first, second, reach):
     return None
 
 
-def describe(document):
+def describe(document, keys):
     """Some attributes of each mention: one or more from every step of the kernel."""
     words, tags, relations = map(document.strings, (document.form, document.upos, document.deprel))
     lemmas = [a or b for a, b in zip(document.strings(document.lemma), words, strict=True)]
@@ -69,16 +69,15 @@ def describe(document):
                 "text": hashed(*(words[t] for t in range(start, end) if tags[t] != "PUNCT")),
                 "content": hashed(*(lemmas[token] for token in content)),
                 "modifiers": hashed(*(lemmas[token] for token in content if token < head)),
-                "tail": hashed(*(lemmas[token] for token in content if token > core)),
+                "phrase": hashed(*(lemmas[token] for token in content if token <= core)),
                 "is_nested": any(end <= other for _, other in spans[: len(rows)]),
             }
         )
     for index, row in enumerate(rows):
-        same = [n for n, other in enumerate(rows) if other["content"] == row["content"] != 0]
+        same = [n for n, key in enumerate(keys) if key == keys[index] != 0]
         before, after = [n for n in same if n < index], [n for n in same if n > index]
-        row.update(content_before=bucket(len(before)), content_after=bucket(len(after)))
-        row.update(content_previous=max(before, default=-1) + 1)
-        row.update(content_next=min(after, default=len(rows)))
+        row.update(key_before=bucket(len(before)), key_after=bucket(len(after)))
+        row.update(key_previous=max(before, default=-1) + 1)
     return rows
 
 
@@ -211,3 +210,17 @@ def tfidf(words, corpus):
     }
     length = math.hypot(*weights.values())
     return {word: weight / length for word, weight in weights.items()}
+
+
+def pooled_links(n_items, first, second, log_odds, least):
+    pooled, labels = log_odds - least, list(range(n_items))
+    for item in range(n_items):
+        into = {}
+        for pair in np.flatnonzero(second == item):
+            into.setdefault(labels[first[pair]], []).append(pair)
+        scores = {item: 0}
+        for entity, pairs in into.items():
+            scores[entity] = np.logaddexp.reduce(log_odds[pairs]) - least
+            pooled[max(pairs, key=log_odds.__getitem__)] = scores[entity]
+        labels[item] = max(scores, key=scores.get)
+    return pooled

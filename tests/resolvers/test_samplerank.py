@@ -8,13 +8,13 @@ import corefx
 from corefx import AssociationTable, InputError, ModelError, SampleRankResolver, UsageError
 from corefx.archive import Section
 from corefx.arrays import renumber
-from corefx.engine import PROPOSERS, SIGNALS, UPDATES
+from corefx.engine import PROPOSERS, SIGNALS, UPDATES, ModelLandscape, Search, start_walk
 from corefx.mentions import Mentions
 from corefx.resolvers.base import EFFORTS
 from corefx.resolvers.registry import restore_resolver
 from tests.examples import EXAMPLES
 from tests.features.nonsense import nonsense
-from tests.resolvers.parsed import parsed
+from tests.resolvers.parsed import clause, parsed
 
 pytestmark = pytest.mark.kernel
 EMPTY = AssociationTable.empty()
@@ -147,6 +147,28 @@ def test_a_corpus_without_types_goes_without_them():
     untyped = [d.replace(mentions=replace(d.mentions, type=d.mentions.type * 0 - 1)) for d in TINY]
     found = resolver().fit(untyped).predict(TINY[0])
     assert found.type_names == () and (found.type == -1).all()
+
+
+@pytest.mark.parametrize(
+    ("words", "cost"),
+    [("he she", 4), ("king she", 4), ("it he", 2), ("she they", 2), ("it they", 0), ("he he", 0)],
+)
+def test_a_cluster_pays_for_mixing_genders_or_pronouns(words, cost):
+    model = resolver().fit(TINY)
+    landscape = model._landscape(parsed(*map(clause, words.split())))
+    tallies = landscape.model.blocks["tally"]
+    weights = np.zeros_like(landscape.weights)
+    weights[tallies] = model._fitted.design.leanings(weights)[0][tallies]
+
+    def gain_of_joining(weights):
+        walk = start_walk(
+            ModelLandscape(landscape.problem, landscape.model, weights),
+            Search(start="singletons"),
+            0,
+        )
+        return walk.apply([1], walk.labels()[0])
+
+    assert gain_of_joining(weights) - gain_of_joining(0 * weights) == pytest.approx(-cost)
 
 
 def test_two_given_speakers_are_two_people():

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from types import MappingProxyType
 from typing import Self
 
 import numpy as np
 
+from corefx._core.pooling import pool_links
 from corefx._core.ranking import LINK_MEASURES, LINK_WEIGHTS, Links
 from corefx.archive import Section, State
 from corefx.arrays import Floats, Ints
@@ -23,7 +25,7 @@ from corefx.engine import (
     decode,
 )
 from corefx.features.attributes import BUILT_IN, Attributes
-from corefx.features.categories import Form
+from corefx.features.categories import Form, Gender
 from corefx.features.declared import REACHES
 from corefx.progress import Progress
 from corefx.ranking.entity_types import MOST_TYPES
@@ -33,20 +35,34 @@ from corefx.resolvers.samplerank.design import Design, Recipe
 
 # Links less likely than this are not offered to the walk.
 _FAINTEST_LINK = 0.01
-# SampleRank leans toward links that are likelier than not; F1 peaks with somewhat more of them.
-_LINK_BONUSES = (0, 0.4, 0.8, 1.2)
+# SampleRank learns to get links right. CoNLL F1 peaks with somewhat more or fewer of them.
+_LINK_BONUSES = (-0.6, -0.3, 0, 0.3)
+# Such mixtures in a cluster lose little F1, so SampleRank hardly minds them, but to a reader they
+# are the plainest of errors.
+_MIXTURE_COSTS = {
+    ("sure_gender", Gender.MALE, Gender.FEMALE): 4,
+    **dict.fromkeys(product(["pronoun"], (Form.HE, Form.SHE), (Form.IT, Form.THEY)), 2),
+}
 # The ranker's costs favour links over new entities by about this much.
 _COST_BIAS = 0.8
+# The pooled log-odds above which a link is worth making.
+_LEAST_LOG_ODDS = 0.3
 
 _N_FORMS = len(Form) + 1
-_TALLIES = {"likely_gender": 3, "number": 2, "pronoun": 7, "kind": 4, "type": MOST_TYPES}
+_TALLIES = {"sure_gender": 2, "number": 2, "pronoun": 7, "kind": 4, "type": MOST_TYPES}
 _TALLIED = [BUILT_IN[name].offset for name in _TALLIES]
 
 
 def _recipe(update: str) -> Recipe:
     # The ranker's log-odds set the scale for every rule, so steps are small and margins wide.
     learning = Learning(
-        update=update, signal="link", cost_margin=2, step=1e-3, variance=1, largest_alpha=1e-3
+        update=update,
+        signal="link",
+        link_costs=(1.5, 1, 1),
+        cost_margin=4,
+        step=5e-5,
+        variance=1,
+        largest_alpha=5e-5,
     )
     return Recipe(
         learning,
@@ -93,11 +109,15 @@ class RankedDesign(Design):
         links = self.ranker.rank(mentions, REACHES[effort], _FAINTEST_LINK)
         graph = PairGraph(len(mentions), links.starts, links.first)
         columns = mentions.rows[:, _TALLIED].astype(np.uint8, order="C")
-        return Problem(graph, links, columns=columns, pair_prior=links.scores)
+        prior = pool_links(graph, links.scores, _LEAST_LOG_ODDS)
+        return Problem(graph, links, columns=columns, pair_prior=prior)
 
     def leanings(self, weights: Floats) -> list[Floats]:
         is_link_bias = np.arange(len(weights)) < _N_FORMS
-        return [(weights + bonus * is_link_bias).astype(np.float32) for bonus in _LINK_BONUSES]
+        wary = weights.copy()
+        for (name, one, other), cost in _MIXTURE_COSTS.items():
+            wary[self.model.tally_weight(list(_TALLIES).index(name), one, other)] -= cost
+        return [(wary + bonus * is_link_bias).astype(np.float32) for bonus in _LINK_BONUSES]
 
     def decode(self, problem: Problem, weights: Floats, search: Search, effort: str) -> Decoded:
         if effort != "high":

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from corefx.archive import Section, State
+from corefx.checks import check_count
 from corefx.document import Document
 from corefx.engine import ModelLandscape, ProposerChoice, Search, SignalChoice
-from corefx.engine.checks import check_count
 from corefx.errors import UsageError
 from corefx.progress import Progress, silent
 from corefx.resolvers.base import Prediction, Resolver

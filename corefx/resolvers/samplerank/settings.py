@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 from corefx.archive import Section, State
+from corefx.checks import check_count, check_name
 from corefx.engine import UPDATES, Learning, ProposerChoice, Search, SignalChoice
-from corefx.engine.checks import check_count, check_name
 from corefx.errors import UsageError
 from corefx.resolvers.samplerank.design import Design
 from corefx.resolvers.samplerank.paper import PaperDesign

@@ -1,0 +1,40 @@
+"""Adds up a mention's links into each entity, as its chance is spread over them."""
+
+from libc.math cimport expf, logf
+
+from corefx._core.pairs cimport PairGraph
+from corefx._core.types cimport i32, i64
+
+import numpy as np
+
+
+def pool_links(PairGraph graph not None, const float[::1] log_odds not None, float least):
+    """Log-odds, less `least`, in which the best link into each entity has the odds of them all.
+
+    The entities grow from left to right: a mention joins the likeliest, if that one scores above
+    0. Three fair links to one "he" thus beat a single better one to another.
+    """
+    if log_odds.shape[0] != graph.n_pairs:
+        raise ValueError("there must be one score for each pair")
+    result = np.subtract(log_odds, least, dtype=np.float32)
+    cdef float[::1] pooled = result, odds = np.zeros(graph.n_items, dtype=np.float32)
+    cdef i32[::1] labels = np.empty(graph.n_items, dtype=np.int32)
+    cdef i64[::1] best = np.empty(graph.n_items, dtype=np.int64)
+    cdef i32 item, entity
+    cdef i64 pair
+    cdef float highest
+    with nogil:
+        for item in range(graph.n_items):
+            for pair in range(graph.starts[item], graph.starts[item + 1]):
+                entity = labels[graph.first_of(pair, item)]
+                if odds[entity] == 0 or log_odds[pair] > log_odds[best[entity]]:
+                    best[entity] = pair
+                odds[entity] += expf(log_odds[pair])
+            labels[item], highest = item, 0
+            for pair in range(graph.starts[item], graph.starts[item + 1]):
+                entity = labels[graph.first_of(pair, item)]
+                if pair == best[entity] and odds[entity] > 0:
+                    pooled[pair], odds[entity] = logf(odds[entity]) - least, 0
+                    if pooled[pair] > highest:
+                        labels[item], highest = entity, pooled[pair]
+    return result
