@@ -85,17 +85,21 @@ class Extract:
 
 def extract(recipe: Recipe, articles: Sequence[Article]) -> Extract:
     """Find the markables of each article, and filter the pairs among them."""
-    damaged, offset = [], 0
-    heads: list[str] = []
-    window, passes = [np.zeros(0, dtype=np.int32)], [np.zeros(0, dtype=bool)]
-    words, choices = [_PADDING], [np.zeros((len(Choices._fields), 0, REACH), dtype=np.int32)]
+    documents, damaged, offset = [], [], 0
     for place, article in enumerate(articles):
         try:
             text = article.prose()
         except InputError:
             damaged.append(place)
-            continue
-        document = recipe.front_end.detect(recipe.front_end.annotate(tokenize(text)))
+        else:
+            documents.append(tokenize(text))
+    # A stage at a time, so that its weights stay in the cache.
+    for stage in (recipe.front_end.annotate, recipe.front_end.detect):
+        documents = list(map(stage, documents))
+    heads: list[str] = []
+    window, passes = [np.zeros(0, dtype=np.int32)], [np.zeros(0, dtype=bool)]
+    words, choices = [_PADDING], [np.zeros((len(Choices._fields), 0, REACH), dtype=np.int32)]
+    for document in documents:
         markables = find_markables(document)
         offset += len(words[-1])
         heads += document.strings(document.form[markables["core"]])
