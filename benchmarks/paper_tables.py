@@ -138,7 +138,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--corpus", action="append", choices=CORPORA, help="default: both")
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--documents", type=int, default=25, help="to train on; 0 for all")
+    parser.add_argument("--documents", type=int, default=50, help="to train on; 0 for all")
     parser.add_argument("--cache", type=Path, default=Path("build/paper_tables.json"))
     options = parser.parse_args()
     cached = json.loads(options.cache.read_text()) if options.cache.exists() else {}

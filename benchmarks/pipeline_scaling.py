@@ -37,7 +37,7 @@ def cores() -> None:
     def run(jobs: int) -> list:
         return [result.get_clusters(False) for result in pipeline.pipe(texts, jobs=jobs)]
 
-    seconds = race({"one": lambda: run(1), "two": lambda: run(2)})
+    seconds = race({"one": lambda: run(1), "two": lambda: run(2)}, rounds=10)
     one, two = seconds.values()
     record_seconds("Resolving on 2 cores", "1 core", two, one)
 
@@ -70,7 +70,9 @@ def _resolve_long(text: str, rounds: int) -> tuple[int, int, float, float]:
 
 
 def length() -> None:
-    runs = [in_new_process(_resolve_long, long_text(words), 2) for words in (78_000, 780_000)]
+    texts = [long_text(words) for words in (78_000, 780_000)]
+    turns = [[in_new_process(_resolve_long, text, 2) for text in texts] for _ in range(4)]
+    runs = [min(tries, key=lambda run: run[2]) for tries in zip(*turns, strict=True)]
     for tokens, largest, seconds, megabytes in runs:
         print(
             f"{tokens:,} tokens, largest entity {largest:,}: {seconds:.2f} s, +{megabytes:.0f} MB"

@@ -121,7 +121,7 @@ def batch() -> None:
         resolvers = [SampleRankResolver(seed=seed) for seed in range(2)]
         SampleRankResolver.fit_many(resolvers, gum("train"), jobs=jobs)
 
-    one, two = race({"one": lambda: fit(1), "two": lambda: fit(2)}, rounds=1).values()
+    one, two = race({"one": lambda: fit(1), "two": lambda: fit(2)}, rounds=2).values()
     record_seconds("Batch training of 2 seeds on 2 cores", "1 core", two, one)
 
 
