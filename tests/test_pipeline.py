@@ -66,6 +66,13 @@ def test_a_link_is_explained_strongest_feature_first(english):
     assert result.explain(first) == []
 
 
+def test_an_explanation_names_referents_and_parts_in_the_talk(english):
+    result = english.resolve('"I am tired," she said.')
+    assert {"kinds of referent: she, she", "parts in the talk: speaker (quoted), third person"} <= {
+        name for name, _ in result.explain(result.clusters[0][1])
+    }
+
+
 @pytest.mark.parametrize("text", ["", " \r\n\t", "\ufeff", "Hello", ".", [], [[]], [["She"]]])
 def test_next_to_nothing_gives_empty_lists(english, text):
     result = english.resolve(text)

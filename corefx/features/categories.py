@@ -41,6 +41,31 @@ class Gender(IntEnum):
     NEUTER = 3
 
 
+class Referent(IntEnum):
+    """What a mention seems to be. A personal pronoun has its Form instead."""
+
+    SEVERAL = 8
+    MAN = 9
+    WOMAN = 10
+    NAMED_PERSON = 11
+    UNKNOWN_NAME = 12
+    PERSON = 13
+    NAMED_THING = 14
+    THING = 15
+
+
+class Part(IntEnum):
+    """A mention's part in the talk. Inside a quotation, QUOTED is added to it."""
+
+    SPEAKER = 1
+    LISTENER = 2
+    ADDRESSED = 3
+    SPEAKERS = 4
+    THIRD_PERSON = 5
+    NO_PART = 6
+    QUOTED = 7
+
+
 class WordClass(IntEnum):
     """The universal tags that matter here."""
 

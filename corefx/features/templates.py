@@ -11,10 +11,24 @@ from corefx._core.comparisons import GAP_EDGES, Comparer
 from corefx.arrays import Bytes, Ints, as_ints
 from corefx.errors import UsageError
 from corefx.features.attributes import Attributes, Layout, Shape, locate
-from corefx.features.categories import Form, Kind, Number, Role
+from corefx.features.categories import Form, Kind, Number, Part, Referent, Role
 
 MOST_COMPARISONS = 256
-_CATEGORIES: dict[str, type[IntEnum]] = {"form": Form, "role": Role, "number": Number, "kind": Kind}
+
+
+def _in_words(category: type[IntEnum]) -> dict[int, str]:
+    return {int(member): member.name.lower().replace("_", " ") for member in category}
+
+
+_CATEGORIES = {
+    "form": _in_words(Form),
+    "role": _in_words(Role),
+    "number": _in_words(Number),
+    "kind": _in_words(Kind),
+    "referent": _in_words(Form) | _in_words(Referent),
+    "part": _in_words(Part)
+    | {Part.QUOTED + part: f"{words} (quoted)" for part, words in _in_words(Part).items()},
+}
 
 
 class Operator(NamedTuple):
@@ -77,8 +91,7 @@ class Comparison:
             return f"{self.name}: {self.outcomes[code]}"
         values = divmod(code, 16)
         if self.first in _CATEGORIES and not self.second:
-            names = {int(member): member.name.lower() for member in _CATEGORIES[self.first]}
-            words = (names.get(value, "other").replace("_", " ") for value in values)
+            words = (_CATEGORIES[self.first].get(value, "other") for value in values)
             return f"{self.name}: {', '.join(words)}"
         return f"{self.name}: {'alike' if values[0] == values[1] else 'different'}"
 

@@ -2,7 +2,7 @@ import pytest
 
 from corefx.document import STARTS_PARAGRAPH
 from corefx.features.attributes import describe
-from corefx.features.categories import Form, Gender, Kind, Number, Role
+from corefx.features.categories import Form, Gender, Kind, Number, Part, Referent, Role
 from tests.resolvers.parsed import clause, parsed
 
 pytestmark = pytest.mark.kernel
@@ -16,6 +16,21 @@ def quote(*words, marks='""'):
 def saying(document):
     is_verb = document.upos == document.lexicon.find("VERB")
     return document.replace(lemma=document.lexicon.add_all(["say"]) * is_verb)
+
+
+def test_referents_and_parts_are_numbered_as_in_the_kernel():
+    mentions = describe(
+        parsed(
+            "king/NOUN/nsubj/0/0 queen/NOUN/obj/1/1 Zork/PROPN/vocative/1/2 van/NOUN/obl/1/3",
+            "I/PRON/nsubj/0/4 you/PRON/obj/1/5 we/PRON/obl/1/6 she/PRON/obl/1/7",
+        )
+    )
+    assert [Referent(value).name for value in mentions["referent"][:4]] == [
+        *("MAN", "WOMAN", "UNKNOWN_NAME", "THING")
+    ]
+    assert [Part(value).name for value in mentions["part"][2:]] == [
+        *("ADDRESSED", "NO_PART", "SPEAKER", "LISTENER", "SPEAKERS", "THIRD_PERSON")
+    ]
 
 
 def test_forms_kinds_numbers_genders_and_roles():
