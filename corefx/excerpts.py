@@ -70,7 +70,8 @@ def _is_later_name(document: Document) -> Bools:
 
 def _names_of_some_people(passage: Document, rng: np.random.Generator) -> list[int]:
     mentions, heads = passage.mentions, passage.syntactic_heads()
-    is_personal = _has(passage.strings(passage.feats[heads]), *_GENDERS)
+    is_pronoun = passage.upos[heads] == passage.lexicon.find("PRON")
+    is_personal = is_pronoun & _has(passage.strings(passage.feats[heads]), *_GENDERS)
     is_person = np.isin(mentions.entity, mentions.entity[is_personal])
     if "person" in mentions.type_names:
         is_person |= mentions.type == mentions.type_names.index("person")

@@ -45,3 +45,14 @@ def test_renaming_gives_a_person_one_surname_and_leaves_places_alone():
         "Ada Byron left Rome Ada said she",
         "Byron Byron left Rome Byron said she",
     }
+
+
+def test_renaming_does_not_take_a_noun_with_grammatical_gender_for_a_person():
+    passage = parsed(
+        "Ana/PROPN/nsubj/3/0 Ruiz/PROPN/flat/1 visita/VERB/root/0 Roma/PROPN/obj/3/1",
+        "la/DET/det/2 ciudad/NOUN/nsubj/3/1 duerme/VERB/root/0",
+    )
+    female = passage.lexicon.add_all(["Gender=Fem"])[0]
+    feats = np.where(passage.upos == passage.lexicon.find("NOUN"), female, passage.feats)
+    copies = renamed([passage.replace(feats=feats)] * 20, np.random.default_rng(0))
+    assert all("Roma" in each.strings(each.form) for each in copies)
