@@ -157,9 +157,18 @@ def _examples(
 
     examples = labelled([trained.front_end.annotate(document) for document in documents])
     if with_excerpts:
-        passages = [part for whole in labelled(trained.parsed) for part in excerpts(whole)]
+        examples, wholes = _named(examples), _named(labelled(trained.parsed))
+        passages = [part for whole in wholes for part in excerpts(whole)]
         examples += renamed(passages, np.random.default_rng(seed))
     return examples
+
+
+def _named(documents: list[Document]) -> list[Document]:
+    """Only its name keeps an excerpt in the fold of its text."""
+    return [
+        each if each.name else each.replace(name=f"#{number}")
+        for number, each in enumerate(documents)
+    ]
 
 
 def _label(detected: Document, truth: Document) -> Document:

@@ -126,3 +126,16 @@ def test_another_language_with_zeros_or_discontinuous_mentions(data, corpus):
         baseline, documents, mentions="given"
     )
     assert conll(trained, documents) > 0.3
+
+
+def test_excerpts_of_nameless_documents_stay_in_the_folds_of_their_texts(data):
+    texts = [each for each in corefx.read(data / "gum/dev.conllu.gz") if "bio" in each.name]
+    names = []
+
+    class Watched(corefx.SampleRankResolver):
+        def fit(self, documents, **options):
+            names.extend(document.name for document in documents)
+            return self
+
+    corefx.train([each.replace(name="") for each in texts], Watched(), thorough=True)
+    assert len(names) > len(texts) == len(set(names))
