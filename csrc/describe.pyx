@@ -24,7 +24,7 @@ cdef enum:
     # One bit of evidence, in the steps of WordKnowledge.traits.
     GENDER_MARGIN = 24
     # Surnames lean to "he" in mined text, though less than men's first names do.
-    SURNAME_MARGIN = 60
+    SURNAME_MARGIN = 45
 
 cdef enum Part:
     SPEAKER = 1

@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport exp, expf, sqrtf
 
 from corefx._core.candidates cimport Finder
-from corefx._core.categories cimport DEMONSTRATIVE, I, IT
+from corefx._core.categories cimport DEMONSTRATIVE, I, IT, YOU
 from corefx._core.comparisons cimport MOST_COMPARISONS, Comparer
 from corefx._core.interrupts cimport allow_interrupt
 from corefx._core.layers cimport ROW_WIDTH, Encoder, outcome_rows, project, rectified_dot
@@ -21,6 +21,7 @@ cdef enum:
     N_MEASURES = 5
     LARGEST_SCORE = 40
     CACHED_MENTIONS = 400
+    LISTENER_BONUS = 2
 
 LINK_WEIGHTS = 3 * N_FORMS
 LINK_MEASURES = N_MEASURES
@@ -130,6 +131,8 @@ cdef class LinkScorer:
         cdef float[ROW_WIDTH] units, as_later
         cdef u8[MOST_COMPARISONS] codes
         cdef i32[MOST_COMPARISONS] rows
+        cdef const Mention* later = <const Mention*>&mentions[mention, 0]
+        cdef const Mention* earlier
         cdef float newness = 0
         cdef i32 place, lane
         for place in range(count):
@@ -150,9 +153,11 @@ cdef class LinkScorer:
                 &self.outcomes[0, 0], rows,
                 outcome_rows(codes, &self.bases[0], self.comparer.count, rows),
             ) - newness)
-            if are_two_speakers(<Mention*>&mentions[candidates[place], 0],
-                                <Mention*>&mentions[mention, 0]):
+            earlier = <const Mention*>&mentions[candidates[place], 0]
+            if are_two_speakers(earlier, later):
                 scores[place] = -LARGEST_SCORE
+            elif may_be_addressed(earlier, later):
+                scores[place] += LISTENER_BONUS
 
 
 cdef inline bint are_two_speakers(const Mention* first, const Mention* second) noexcept nogil:
@@ -160,6 +165,12 @@ cdef inline bint are_two_speakers(const Mention* first, const Mention* second) n
     return (first.form == I and second.form == I and first.voice != second.voice
             and first.has_speaker and second.has_speaker
             and not first.is_quoted and not second.is_quoted)
+
+
+cdef inline bint may_be_addressed(const Mention* first, const Mention* second) noexcept nogil:
+    # Corpora are full of a generic "you", but in “I like you,” he said, it is someone else present.
+    return (second.form == YOU and second.reporter_at and first.sure_gender and first.person == 3
+            and first.head_at != second.reporter_at)
 
 
 cdef struct Gist:

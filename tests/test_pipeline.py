@@ -333,3 +333,16 @@ def test_slips_with_batches_are_refused(english, tmp_path):
     (result,) = english.pipe([KEYS], jobs=np.int64(2))
     with pytest.raises(corefx.UsageError, match="give its `document`"):
         corefx.write(result, tmp_path / "out.conllu")
+
+
+@pytest.mark.parametrize("effort", ["low", "high"])
+@pytest.mark.parametrize(
+    ("text", "clusters"),
+    [
+        ("John came in. He sat down. She smiled at him.", [["John", "He", "him"]]),
+        ("Tom came in. She smiled.", []),
+        ('John met Mary. "I like you," he said.', [["John", "I", "he"], ["Mary", "you"]]),
+    ],
+)
+def test_the_shipped_model_minds_gender_and_listeners(text, clusters, effort):
+    assert corefx.load(effort=effort).resolve(text).get_clusters() == clusters

@@ -1,4 +1,6 @@
 from corefx._core.pairs import PairGraph
-from corefx.arrays import Floats
+from corefx.arrays import Bytes, Floats
 
-def pool_links(graph: PairGraph, log_odds: Floats, least: float) -> Floats: ...
+def pool_links(
+    graph: PairGraph, log_odds: Floats, genders: Bytes, least: float, mixing_cost: float
+) -> Floats: ...

@@ -70,9 +70,10 @@ def test_pooling_equals_its_twin(seed):
     second, first = np.nonzero(np.tril(rng.random((30, 30)) < 0.3, -1))
     graph = PairGraph(30, np.searchsorted(second, np.arange(31)), first.astype(np.int32))
     scores = rng.normal(-1, 1.5, len(first)).astype(np.float32)
-    expected = twin.pooled_links(30, first, second, scores, 0.3)
-    assert (expected > scores - 0.29).any()
-    assert pool_links(graph, scores, 0.3) == pytest.approx(expected, abs=1e-5)
+    settings = rng.integers(3, size=30, dtype=np.uint8), 0.3, 2
+    expected = twin.pooled_links(30, first, second, scores, *settings)
+    assert (expected > scores - 0.29).any() and (expected < scores - 2).any()
+    assert pool_links(graph, scores, *settings) == pytest.approx(expected, abs=1e-5)
 
 
 def test_an_explanation_adds_up_to_the_score(trained):

@@ -212,7 +212,7 @@ def tfidf(words, corpus):
     return {word: weight / length for word, weight in weights.items()}
 
 
-def pooled_links(n_items, first, second, log_odds, least):
+def pooled_links(n_items, first, second, log_odds, genders, least, cost):
     pooled, labels = log_odds - least, list(range(n_items))
     for item in range(n_items):
         into = {}
@@ -220,7 +220,11 @@ def pooled_links(n_items, first, second, log_odds, least):
             into.setdefault(labels[first[pair]], []).append(pair)
         scores = {item: 0}
         for entity, pairs in into.items():
-            scores[entity] = np.logaddexp.reduce(log_odds[pairs]) - least
+            held = [genders[other] for other in range(item) if labels[other] == entity]
+            own = genders[item]
+            paid = cost * (own and held.count(3 - own) > held.count(own))
+            pooled[pairs] -= paid
+            scores[entity] = np.logaddexp.reduce(log_odds[pairs]) - least - paid
             pooled[max(pairs, key=log_odds.__getitem__)] = scores[entity]
         labels[item] = max(scores, key=scores.get)
     return pooled

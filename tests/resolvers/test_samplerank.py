@@ -151,7 +151,7 @@ def test_a_corpus_without_types_goes_without_them():
 
 @pytest.mark.parametrize(
     ("words", "cost"),
-    [("he she", 4), ("king she", 4), ("it he", 2), ("she they", 2), ("it they", 0), ("he he", 0)],
+    [("he she", 6), ("king she", 6), ("it he", 2), ("she they", 2), ("it they", 0), ("he he", 0)],
 )
 def test_a_cluster_pays_for_mixing_genders_or_pronouns(words, cost):
     model = resolver().fit(TINY)

@@ -39,8 +39,9 @@ _FAINTEST_LINK = 0.01
 _LINK_BONUSES = (-0.6, -0.3, 0, 0.3)
 # Such mixtures in a cluster lose little F1, so SampleRank hardly minds them, but to a reader they
 # are the plainest of errors.
+_MIXED_GENDER_COST = 6
 _MIXTURE_COSTS = {
-    ("sure_gender", Gender.MALE, Gender.FEMALE): 4,
+    ("sure_gender", Gender.MALE, Gender.FEMALE): _MIXED_GENDER_COST,
     **dict.fromkeys(product(["pronoun"], (Form.HE, Form.SHE), (Form.IT, Form.THEY)), 2),
 }
 # The ranker's costs favour links over new entities by about this much.
@@ -51,6 +52,7 @@ _LEAST_LOG_ODDS = 0.3
 _N_FORMS = len(Form) + 1
 _TALLIES = {"sure_gender": 2, "number": 2, "pronoun": 7, "kind": 4, "type": MOST_TYPES}
 _TALLIED = [BUILT_IN[name].offset for name in _TALLIES]
+_COLUMN = {name: number for number, name in enumerate(_TALLIES)}
 
 
 def _recipe(update: str) -> Recipe:
@@ -109,14 +111,15 @@ class RankedDesign(Design):
         links = self.ranker.rank(mentions, REACHES[effort], _FAINTEST_LINK)
         graph = PairGraph(len(mentions), links.starts, links.first)
         columns = mentions.rows[:, _TALLIED].astype(np.uint8, order="C")
-        prior = pool_links(graph, links.scores, _LEAST_LOG_ODDS)
+        genders = columns[:, _COLUMN["sure_gender"]]
+        prior = pool_links(graph, links.scores, genders, _LEAST_LOG_ODDS, _MIXED_GENDER_COST)
         return Problem(graph, links, columns=columns, pair_prior=prior)
 
     def leanings(self, weights: Floats) -> list[Floats]:
         is_link_bias = np.arange(len(weights)) < _N_FORMS
         wary = weights.copy()
         for (name, one, other), cost in _MIXTURE_COSTS.items():
-            wary[self.model.tally_weight(list(_TALLIES).index(name), one, other)] -= cost
+            wary[self.model.tally_weight(_COLUMN[name], one, other)] -= cost
         return [(wary + bonus * is_link_bias).astype(np.float32) for bonus in _LINK_BONUSES]
 
     def decode(self, problem: Problem, weights: Floats, search: Search, effort: str) -> Decoded:
