@@ -22,8 +22,11 @@ class PythonRandom(random.Random):
 
 def against_twin(n_measures, steps):
     task = TwinTask(n_items=260, n_features=1000, n_measures=n_measures)
-    seconds = race({"corefx": lambda: task.engine(steps, 0)}, rounds=10)
-    seconds |= race({"twin": lambda: task.twin(steps, PythonRandom(0))})
+    rivals = {
+        "corefx": lambda: task.engine(steps, 0),
+        "twin": lambda: task.twin(steps, PythonRandom(0)),
+    }
+    seconds = race(rivals, rounds=10)
     factors = f"a pair sum and aggregates of {n_measures} measures" if n_measures else "a pair sum"
     rates = steps / seconds["corefx"], steps / seconds["twin"]
     record_rates(f"SampleRank with CW on {factors}", "its Python twin", "steps", *rates)

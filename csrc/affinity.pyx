@@ -135,12 +135,13 @@ def link_margins(PairGraph graph not None, const float[::1] pair_scores not None
         raise ValueError("there must be one score for each pair and one for each item")
     result = np.empty(graph.n_pairs, np.float32), np.empty(graph.n_items, np.float32)
     cdef float[::1] pairs = result[0], new = result[1]
-    for item in range(graph.n_items):
-        best, second = new_scores[item], -INFINITY
-        for pair in range(graph.starts[item], graph.starts[item + 1]):
-            score = pair_scores[pair]
-            best, second = max(best, score), max(second, min(best, score))
-        new[item] = new_scores[item] - (second if new_scores[item] == best else best)
-        for pair in range(graph.starts[item], graph.starts[item + 1]):
-            pairs[pair] = pair_scores[pair] - (second if pair_scores[pair] == best else best)
+    with nogil:
+        for item in range(graph.n_items):
+            best, second = new_scores[item], -INFINITY
+            for pair in range(graph.starts[item], graph.starts[item + 1]):
+                score = pair_scores[pair]
+                best, second = max(best, score), max(second, min(best, score))
+            new[item] = new_scores[item] - (second if new_scores[item] == best else best)
+            for pair in range(graph.starts[item], graph.starts[item + 1]):
+                pairs[pair] = pair_scores[pair] - (second if pair_scores[pair] == best else best)
     return result

@@ -49,16 +49,17 @@ def find_heads(const i32[::1] parent, const u8[::1] is_minor, const i32[::1] sta
     cdef i32[::1] heads = result
     cdef Py_ssize_t span
     cdef i32 token, ancestor, cost, best_cost
-    for span in range(start.shape[0]):
-        heads[span], best_cost = start[span], 2 * DEEPEST + 1
-        for token in range(start[span], end[span]):
-            ancestor, cost = parent[token], 0
-            if start[span] <= ancestor < end[span] and not is_minor[ancestor]:
-                continue
-            while ancestor >= 0 and cost < DEEPEST:
-                ancestor = parent[ancestor]
-                cost += 1
-            cost += DEEPEST * is_minor[token]
-            if cost < best_cost:
-                heads[span], best_cost = token, cost
+    with nogil:
+        for span in range(start.shape[0]):
+            heads[span], best_cost = start[span], 2 * DEEPEST + 1
+            for token in range(start[span], end[span]):
+                ancestor, cost = parent[token], 0
+                if start[span] <= ancestor < end[span] and not is_minor[ancestor]:
+                    continue
+                while ancestor >= 0 and cost < DEEPEST:
+                    ancestor = parent[ancestor]
+                    cost += 1
+                cost += DEEPEST * is_minor[token]
+                if cost < best_cost:
+                    heads[span], best_cost = token, cost
     return result

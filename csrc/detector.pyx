@@ -72,18 +72,19 @@ def drop_clashes(const i32[:, ::1] spans, const i32[::1] order, i32 n_tokens):
     cdef i32[::1] same_first = np.empty(spans.shape[0], dtype=np.int32)
     cdef i32 rank, span, first, last, token, other
     cdef bint clashes
-    for rank in range(order.shape[0]):
-        span = order[rank]
-        first, last, clashes = spans[span, 0], spans[span, 1], False
-        for token in range(first, last):
-            clashes |= farthest_last[token + 1] > last or earliest_first[token] < first
-        other = latest_kept[first]
-        while other >= 0 and not clashes:
-            clashes, other = spans[other, 1] == last, same_first[other]
-        if not clashes:
-            keep[span], same_first[span], latest_kept[first] = 1, latest_kept[first], span
-            farthest_last[first] = max(farthest_last[first], last)
-            earliest_first[last] = min(earliest_first[last], first)
+    with nogil:
+        for rank in range(order.shape[0]):
+            span = order[rank]
+            first, last, clashes = spans[span, 0], spans[span, 1], False
+            for token in range(first, last):
+                clashes |= farthest_last[token + 1] > last or earliest_first[token] < first
+            other = latest_kept[first]
+            while other >= 0 and not clashes:
+                clashes, other = spans[other, 1] == last, same_first[other]
+            if not clashes:
+                keep[span], same_first[span], latest_kept[first] = 1, latest_kept[first], span
+                farthest_last[first] = max(farthest_last[first], last)
+                earliest_first[last] = min(earliest_first[last], first)
     return keep.base.view(bool)
 
 

@@ -19,6 +19,8 @@ cdef class PairFeatures:
     # Writes the n_measures values that set-wise factors aggregate: each in [0, 1], or
     # negative where the measure is not relevant to this pair.
     cdef void measures(self, i32 first, i32 second, i64 pair, float* values) noexcept nogil
+    # A hint that `measures` will soon be asked for this pair.
+    cdef void expect_measures(self, i64 pair) noexcept nogil
 
 
 @cython.final

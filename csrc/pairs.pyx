@@ -3,6 +3,8 @@
 cimport cython
 from libc.math cimport INFINITY, isfinite
 
+from corefx._core.prefetch cimport prefetch
+
 import numpy as np
 
 from corefx.errors import UsageError
@@ -19,6 +21,9 @@ cdef class PairFeatures:
         return 0
 
     cdef void measures(self, i32 first, i32 second, i64 pair, float* values) noexcept nogil:
+        pass
+
+    cdef void expect_measures(self, i64 pair) noexcept nogil:
         pass
 
 
@@ -90,6 +95,10 @@ cdef class StoredPairs(PairFeatures):
         cdef i32 measure
         for measure in range(self.n_measures):
             values[measure] = self.table[pair, measure]
+
+    cdef void expect_measures(self, i64 pair) noexcept nogil:
+        prefetch(&self.table[pair, 0])
+        prefetch(&self.table[pair, self.n_measures - 1])
 
 
 @cython.final

@@ -64,17 +64,18 @@ def vote_on_types(const i64[:, ::1] mentions, const i32[::1] labels, int n_types
     cdef const Mention* mention
     cdef Py_ssize_t index
     cdef int kind, votes
-    for index in range(labels.shape[0]):
-        mention = <Mention*>&mentions[index, 0]
-        # "It", "they" and "this" say little about a type.
-        votes = 1 if IT <= mention.form <= DEMONSTRATIVE else 4
-        for kind in range(n_types):
-            totals[labels[index], kind] += votes * mention.type_vector.axes[kind] ** 2
-    for index in range(labels.shape[0]):
-        types[index] = 0
-        for kind in range(n_types):
-            if totals[labels[index], kind] > totals[labels[index], types[index]]:
-                types[index] = kind
+    with nogil:
+        for index in range(labels.shape[0]):
+            mention = <Mention*>&mentions[index, 0]
+            # "It", "they" and "this" say little about a type.
+            votes = 1 if IT <= mention.form <= DEMONSTRATIVE else 4
+            for kind in range(n_types):
+                totals[labels[index], kind] += votes * mention.type_vector.axes[kind] ** 2
+        for index in range(labels.shape[0]):
+            types[index] = 0
+            for kind in range(n_types):
+                if totals[labels[index], kind] > totals[labels[index], types[index]]:
+                    types[index] = kind
     return result
 
 

@@ -6,6 +6,7 @@ from libc.string cimport memcpy
 from corefx._core.factors cimport Factor
 from corefx._core.pairs cimport PairFeatures, PairGraph
 from corefx._core.partition cimport NONE, ChangedPairs, Move, Pair, Partition
+from corefx._core.prefetch cimport prefetch
 from corefx._core.sparse cimport Gradient
 from corefx._core.types cimport i16, i32, i64, u8, u32
 
@@ -172,6 +173,15 @@ cdef class Aggregates(ClusterFactor):
         self.raw = np.empty(self.n_measures, dtype=np.float32)
         self.members = np.empty(self.n_items, dtype=np.int32)
 
+    cdef void expect(self, Partition partition) noexcept nogil:
+        cdef i64 index, pair
+        self.changed.find(partition)
+        for index in range(min(self.changed.count, 16)):
+            pair = self.changed.pairs[index].number
+            prefetch(&self.measured[pair, 0])
+            if not self.known[pair]:
+                self.features.expect_measures(pair)
+
     cdef void summarize(self, Partition partition) noexcept nogil:
         cdef Move move = partition.move
         cdef i32 measure, source = self.n_items, target = source + 1, leaving = source + 2
@@ -251,12 +261,15 @@ cdef class Aggregates(ClusterFactor):
         return self.terms(row, None, 0) if gradient is None else self.terms(row, gradient, sign)
 
     cdef inline double terms(self, i32 row, Gradient gradient, double sign) noexcept nogil:
-        cdef i32 measure, statistic, start
+        cdef i32 measure, statistic, start, index
+        cdef u32 width
         cdef Summary summary
-        cdef double[5] levels
+        cdef double[5] levels, sums
+        cdef u32[5] wholes
+        cdef const u8* wanted
         cdef double total = 0
         for measure in range(self.n_measures):
-            summary = self.rows[row, measure]
+            summary, wanted = self.rows[row, measure], &self.wanted[measure, 0]
             if summary.count == 0:
                 continue
             start = measure * (N_STATISTICS + 3 * self.n_bins)
@@ -265,18 +278,22 @@ cdef class Aggregates(ClusterFactor):
             levels[<i32>AVERAGE] = <double>summary.total / summary.count
             levels[<i32>MINIMUM], levels[<i32>MAXIMUM] = ONE - summary.depth, summary.height
             for statistic in range(<i32>N_STATISTICS):
-                if self.wanted[measure, statistic]:
-                    total += self.level_terms(start, statistic, levels[statistic], gradient, sign)
-        return total
-
-    cdef inline double level_terms(self, i32 start, i32 statistic, double level, Gradient gradient,
-                                   double sign) noexcept nogil:
-        cdef double total = self.term(start + statistic, level * (1 / <double>ONE), gradient, sign)
-        cdef u32 index, whole = min(<i32>level, ONE - 1)
-        start += N_STATISTICS + (statistic - AVERAGE) * self.n_bins
-        for index in range(self.bins.shape[0] if statistic >= AVERAGE else 0):
-            total += self.term(start + whole * <u32>self.bins[index] // ONE, 1, gradient, sign)
-            start += self.bins[index]
+                wholes[statistic], sums[statistic] = min(<i32>levels[statistic], ONE - 1), 0
+                if wanted[statistic]:
+                    sums[statistic] = self.term(
+                        start + statistic, levels[statistic] * (1 / <double>ONE), gradient, sign)
+            start += N_STATISTICS
+            # The statistics are innermost, where they unroll into sums that overlap.
+            for index in range(self.bins.shape[0]):
+                width = self.bins[index]
+                for statistic in range(<i32>AVERAGE, <i32>N_STATISTICS):
+                    if wanted[statistic]:
+                        sums[statistic] += self.term(
+                            start + (statistic - AVERAGE) * self.n_bins
+                            + wholes[statistic] * width // ONE, 1, gradient, sign)
+                start += width
+            for statistic in range(<i32>N_STATISTICS):
+                total += sums[statistic]
         return total
 
     cdef void copy_row(self, i32 origin, i32 destination) noexcept nogil:

@@ -116,13 +116,14 @@ cdef class Tokens:
         """Fill in the hashes of the tags and labels, and the distances to each lemma's echoes."""
         cdef i32[::1] last_use = np.full(lexicon.size, -1, dtype=np.int32)
         cdef i32 token, echo
-        for token in range(self.size):
-            self._atoms[token, TAG] = <u32>lexicon.entries[xpos[token] or upos[token]].hash
-            self._atoms[token, UPOS] = <u32>lexicon.entries[upos[token]].hash
-            self._atoms[token, LABEL] = <u32>lexicon.entries[deprel[token]].hash
-            echo, last_use[lemma[token]] = last_use[lemma[token]], token
-            if echo >= 0 and token - echo < FARTHEST_ECHO:
-                self._atoms[token, EARLIER] = self._atoms[echo, LATER] = token - echo
+        with nogil:
+            for token in range(self.size):
+                self._atoms[token, TAG] = <u32>lexicon.entries[xpos[token] or upos[token]].hash
+                self._atoms[token, UPOS] = <u32>lexicon.entries[upos[token]].hash
+                self._atoms[token, LABEL] = <u32>lexicon.entries[deprel[token]].hash
+                echo, last_use[lemma[token]] = last_use[lemma[token]], token
+                if echo >= 0 and token - echo < FARTHEST_ECHO:
+                    self._atoms[token, EARLIER] = self._atoms[echo, LATER] = token - echo
 
     cdef void link(self, i32 start, i32 end) noexcept nogil:
         cdef i32 token, parent, child
