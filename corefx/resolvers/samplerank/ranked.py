@@ -40,7 +40,7 @@ _LINK_BONUSES = (-0.6, -0.3, 0, 0.3)
 # Such mixtures in a cluster lose little F1, so SampleRank hardly minds them, but to a reader they
 # are the plainest of errors.
 _MIXED_GENDER_COST = 6
-_MIXTURE_COSTS = {
+_MIXTURE_COSTS: dict[tuple[str, int, int], float] = {
     ("sure_gender", Gender.MALE, Gender.FEMALE): _MIXED_GENDER_COST,
     **dict.fromkeys(product(["pronoun"], (Form.HE, Form.SHE), (Form.IT, Form.THEY)), 2),
 }
