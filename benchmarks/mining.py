@@ -61,9 +61,12 @@ def parse_with_spacy(shard: Path) -> float:
 if __name__ == "__main__":
     wikipedia = sorted((data_folder() / "wikipedia").glob("articles-*.jsonl.xz"))
     with threadpool_limits(1):
-        sizes = [*map(int, sys.argv[1:]), COMPARED_ARTICLES]
-        runs = {articles: mine(wikipedia, articles) for articles in sizes}
-        theirs = runs[COMPARED_ARTICLES][0] / parse_with_spacy(wikipedia[0])
+        runs = {articles: mine(wikipedia, articles) for articles in map(int, sys.argv[1:])}
+        turns = [
+            (mine(wikipedia, COMPARED_ARTICLES), parse_with_spacy(wikipedia[0])) for _ in range(3)
+        ]
+    runs[COMPARED_ARTICLES], parsing = map(min, zip(*turns, strict=True))
+    theirs = runs[COMPARED_ARTICLES][0] / parsing
     for articles, (tokens, taken) in runs.items():
         work = f"Mining {articles:,} articles, text to table"
         record_rates(work, "spaCy's small tagger and parser", "tokens", tokens / taken, theirs)
