@@ -2,7 +2,7 @@
 
     python -m benchmarks.paper_tables
 
-It takes about 20 minutes of one core. Finished cells are kept in the cache file, so that it can be
+It takes about 75 minutes of one core. Finished cells are kept in the cache file, so that it can be
 stopped and resumed; delete the file after changing the code.
 """
 
