@@ -22,9 +22,9 @@ cdef class Finder:
     cdef const Lookup[::1] lookups
     cdef i32 noun_window, pronoun_window, horizon
     cdef readonly i32 most      # candidates of one mention
-    cdef Posting* postings
-    cdef i32* latest            # open addressing, from a word to its last posting
-    cdef i32* taken_by
+    cdef Posting[::1] postings
+    cdef i32[::1] latest        # open addressing, from a word to its last posting
+    cdef i32[::1] taken_by
     cdef i32 n_postings
     cdef u32 mask
 

@@ -1,15 +1,19 @@
 """Candidate antecedents: a window, plus far mentions found by their words."""
 
 cimport cython
-from libc.stdlib cimport calloc, free, malloc
 
 from corefx._core.categories cimport NAME_KIND
+from corefx._core.prefetch cimport prefetch
 from corefx._core.records cimport BAG_ROOM, Bag, Mention, put_in_bag
 
 import numpy as np
 
 cdef Lookup BLANK
 LOOKUP = np.asarray(<Lookup[:1]>&BLANK).dtype
+POSTING = np.dtype([("word", "u4"), ("mention", "i4"), ("previous", "i4")])
+
+cdef enum:
+    CACHED_SLOTS = 1 << 17
 
 
 @cython.final
@@ -38,16 +42,10 @@ cdef class Finder:
         while slots < room + room // 2:
             slots *= 2
         self.mask, self.n_postings = slots - 1, 1
-        self.postings = <Posting*>malloc(room * sizeof(Posting))
-        self.latest = <i32*>calloc(slots, sizeof(i32))
-        self.taken_by = <i32*>calloc(count + 1, sizeof(i32))
-        if self.postings == NULL or self.latest == NULL or self.taken_by == NULL:
-            raise MemoryError()
-
-    def __dealloc__(self):
-        free(self.postings)
-        free(self.latest)
-        free(self.taken_by)
+        # Unlike zeros, empty and full arrays get huge pages from any NumPy.
+        self.postings = np.empty(room, dtype=POSTING)
+        self.latest = np.full(slots, 0, dtype=np.int32)
+        self.taken_by = np.zeros(count + 1, dtype=np.int32)
 
     def find_all(self):
         """Where each mention's candidates start (and then their total), and the candidates."""
@@ -67,6 +65,9 @@ cdef class Finder:
         cdef bint is_pronoun = (<Mention*>&self.mentions[mention, 0]).is_pronoun
         cdef i32 near = max(mention - (self.pronoun_window if is_pronoun else self.noun_window), 0)
         cdef i32 count = 0, number, candidate
+        if self.mask > CACHED_SLOTS and mention + 2 < self.mentions.shape[0]:
+            expect_words(self, mention + 2, False)
+            expect_words(self, mention + 1, True)
         for number in range(self.lookups.shape[0]):
             count = self.look_up(number, mention, near, found, count)
             self.post(number, mention)
@@ -132,6 +133,21 @@ cdef inline u32 slot_of(Finder finder, u32 word) noexcept nogil:
     while finder.latest[slot] and finder.postings[finder.latest[slot]].word != word:
         slot = (slot + 1) & finder.mask
     return slot
+
+
+cdef inline void expect_words(Finder finder, i32 mention, bint has_slots) noexcept nogil:
+    # A book's index outgrows the cache. Slots are fetched a mention before their postings.
+    cdef const Lookup* lookup
+    cdef const Bag* bag
+    cdef Bag single
+    cdef i32* slot
+    cdef i32 number, place
+    for number in range(finder.lookups.shape[0]):
+        lookup = &finder.lookups[number]
+        bag = as_bag(&finder.mentions[mention, lookup.later], lookup.later_is_bag, &single)
+        for place in range(bag.size):
+            slot = &finder.latest[salted(bag.words[place], number) & finder.mask]
+            prefetch(<void*>&finder.postings[slot[0]] if has_slots else <void*>slot)
 
 
 cdef inline const Bag* as_bag(const i64* attribute, bint is_bag, Bag* single) noexcept nogil:

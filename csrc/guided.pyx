@@ -9,7 +9,7 @@ from corefx._core.partition cimport NONE, Move, Partition
 from corefx._core.prefetch cimport prefetch
 from corefx._core.proposers cimport Proposer, SingleFlip
 from corefx._core.rng cimport Rng, next_below, next_uniform
-from corefx._core.types cimport i32, i64, u8
+from corefx._core.types cimport i32, i64, u8, u32
 
 import numpy as np
 
@@ -48,7 +48,8 @@ cdef class Guided(Proposer):
     cdef i64 slot               # the partner's, or NONE if it was drawn blindly
     cdef double log_dealt       # the log probability of the staged split, given its seeds
     cdef i32[::1] members, queue
-    cdef u8[::1] side
+    cdef u8[::1] side           # by item, and one more that is always OUTSIDE
+    cdef i32 lowest, highest    # of `members`
 
     def __init__(self, Guide guide not None, BestLinks links=None, double blind=0,
                  i32 dwell=1):
@@ -59,7 +60,7 @@ cdef class Guided(Proposer):
         self.dwell = dwell
         self.members = np.empty(self.n_items, dtype=np.int32)
         self.queue = np.empty(self.n_items, dtype=np.int32)
-        self.side = np.zeros(self.n_items, dtype=np.uint8)
+        self.side = np.zeros(self.n_items + 1, dtype=np.uint8)
 
     def affinity(self):
         return self.guide.log_odds()
@@ -168,14 +169,12 @@ cdef class Guided(Proposer):
         cdef i32 index, item, queued = 2, unreached = 0
         cdef double with_item, product = 1, log_chance = 0
         cdef bint joins
-        cdef i64 slot
+        self.lowest = self.highest = self.item
         for index in range(count):
-            self.side[self.members[index]] = WAITING
-            self.expect_partners(self.members[index])
-        for index in range(count if self.dwell > 1 else 0):
             item = self.members[index]
-            for slot in range(self.guide.slots[item], self.guide.slots[item + 1]):
-                prefetch(&self.side[self.guide.partner[slot]])
+            self.side[item] = WAITING
+            self.lowest, self.highest = min(self.lowest, item), max(self.highest, item)
+            self.expect_partners(item)
         self.queue[0], self.queue[1] = self.item, self.partner
         self.side[self.item], self.side[self.partner] = WITH_ITEM, WITH_PARTNER
         for index in range(count):
@@ -207,9 +206,12 @@ cdef class Guided(Proposer):
         # Queues the item's waiting partners, and returns its chance of siding with the first seed.
         cdef double[5] pull = [0, 0, 0, 0, 0]
         cdef i64 slot
-        cdef i32 other
+        cdef i32 other, outsider = self.n_items
+        cdef u32 lowest = self.lowest, span = self.highest - self.lowest
         for slot in range(self.guide.slots[item], self.guide.slots[item + 1]):
+            # Mates mostly stand side by side, so a far partner need not be fetched from memory.
             other = self.guide.partner[slot]
+            other += (<u32>other - lowest > span) * (outsider - other)
             pull[self.side[other]] += self.guide.belief[slot]
             if self.side[other] == WAITING:
                 self.queue[queued[0]], self.side[other] = other, QUEUED

@@ -27,6 +27,11 @@ LINK_WEIGHTS = 3 * N_FORMS
 LINK_MEASURES = N_MEASURES
 
 
+cdef inline void expect_mention(const i64[:, ::1] mentions, Py_ssize_t index) noexcept nogil:
+    if CACHED_MENTIONS < index < mentions.shape[0]:
+        prefetch_span(&mentions[index, 0], sizeof(Mention))
+
+
 def assign_types(i64[:, ::1] mentions, Encoder encoder not None, const float[:, ::1] output,
                  int n_types):
     """Set each mention's likeliest type, from 1, and the vector of its beliefs."""
@@ -38,6 +43,7 @@ def assign_types(i64[:, ::1] mentions, Encoder encoder not None, const float[:, 
     with nogil:
         for index in range(mentions.shape[0]):
             allow_interrupt(index)
+            expect_mention(mentions, index + 2)
             encoder.encode(&mentions[index, 0], units)
             project(units, ROW_WIDTH, &output[0, 0], odds)
             best, total = 0, 0
@@ -108,6 +114,7 @@ cdef class LinkScorer:
         with nogil:
             for mention in range(count):
                 allow_interrupt(mention)
+                expect_mention(mentions, mention + 3)
                 begin = size
                 links.note(mention, <Mention*>&mentions[mention, 0])
                 found = finder.find(mention, &links.earlier[begin])

@@ -317,7 +317,7 @@ cdef class Tally(ClusterFactor):
         cdef i32 item
         super().__init__(columns.shape[0], weights, offset)
         self.columns, self.n_values = columns, n_values
-        self.counts = np.zeros((self.n_items + 2, sum(n_values)), dtype=np.int32)
+        self.counts = np.full((self.n_items + 2, sum(n_values)), 0, dtype=np.int32)
         for item in range(self.n_items):
             self.count_item(item, item, 1)
 

@@ -37,6 +37,7 @@ cdef class WordLists:
 cdef class TokenFacts:
     # tokens[-1] and tokens[size] are blank, so that "no token" and the edges need no checks.
     cdef Token* tokens
+    cdef u8[:, ::1] room
     cdef StringFacts* strings
     cdef i32 size
     cdef Lexicon lexicon

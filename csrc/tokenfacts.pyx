@@ -50,16 +50,14 @@ cdef class TokenFacts:
         self.parent, self.speaker, self.flags = document.parent, document.speaker, document.flags
         self.sentence_starts = document.sentence_starts
         self.strings = <StringFacts*>calloc(self.lexicon.size, sizeof(StringFacts))
-        cdef Token* room = <Token*>calloc(self.size + 2, sizeof(Token))
-        if room != NULL:
-            self.tokens = room + 1
-        if room == NULL or self.strings == NULL:
+        # NumPy asks for huge pages for a book's tokens, which spares page faults.
+        self.room = np.full((self.size + 2, sizeof(Token)), 0, dtype=np.uint8)
+        self.tokens = <Token*>&self.room[1, 0]
+        if self.strings == NULL:
             raise MemoryError()
 
     def __dealloc__(self):
         free(self.strings)
-        if self.tokens != NULL:
-            free(self.tokens - 1)
 
     cdef void fill(self) noexcept nogil:
         cdef i32 index, sentence = 0

@@ -29,7 +29,7 @@ _DECAY = 0.1
 def aligned_zeros(*shape: int) -> Floats:
     """An array that starts on a cache line, as a row that straddles lines loads at half speed."""
     size = math.prod(shape)
-    room = np.zeros(size + 16, dtype=np.float32)
+    room = np.full(size + 16, 0, dtype=np.float32)
     start = -room.__array_interface__["data"][0] % 64 // 4
     return room[start : start + size].reshape(shape)
 
