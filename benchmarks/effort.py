@@ -22,12 +22,13 @@ KEY = list(corefx.read(data_folder() / "gum/dev.conllu.gz"))
 TOKENS = sum(map(len, KEY))
 
 COLOURS = ("#009E73", "#0072B2", "#D55E00")
+LABEL_PLACES = (((6, -10), "left"), ((4, 5), "left"), ((-6, 3), "right"))
 Point = tuple[float, float]
 
 
 def point(pipeline: corefx.Pipeline, documents: list[corefx.Document], mentions: str) -> Point:
     """Tokens a second, and CoNLL F1."""
-    seconds = race({"": lambda: list(pipeline.pipe(documents, mentions=mentions))}, rounds=5)[""]
+    seconds = race({"": lambda: list(pipeline.pipe(documents, mentions=mentions))}, rounds=40)[""]
     answers = [result.document for result in pipeline.pipe(documents, mentions=mentions)]
     return TOKENS / seconds, 100 * corefx.score(KEY, answers).conll
 
@@ -63,14 +64,14 @@ def draw(curves: dict[str, list[Point]], others: dict[str, Point], parser_rate: 
     axes = figure.subplots()
     for (name, points), colour in zip(curves.items(), COLOURS, strict=True):
         axes.plot(*zip(*points, strict=True), "o-", color=colour, label=f"corefx, {name}")
-        for effort, place, above in zip(EFFORTS, points, (7, -14, 7), strict=True):
-            axes.annotate(effort, place, (0, above), textcoords="offset points", ha="center")
+        for effort, place, (offset, side) in zip(EFFORTS, points, LABEL_PLACES, strict=True):
+            axes.annotate(effort, place, offset, textcoords="offset points", ha=side)
     for name, place in others.items():
         axes.plot(*place, "s", color="black")
         axes.annotate(name, place, (0, 7), textcoords="offset points", ha="center")
     axes.axvline(parser_rate, color="grey", linestyle=":", label="spaCy's small parser alone")
     axes.set(xscale="log", xlabel="tokens a second, one core", ylabel="CoNLL F1 on GUM dev")
-    axes.margins(0.15)
+    axes.margins(0.18)
     axes.legend(loc="upper left", frameon=False)
     figure.savefig(PICTURE, dpi=110)
 

@@ -15,15 +15,23 @@ def data_folder() -> Path:
     return Path(folder)
 
 
-def race(rivals: dict[str, Callable[[], object]], rounds: int = 3) -> dict[str, float]:
-    """Each rival's best wall time in seconds. They take turns, so a slow spell hits all alike."""
-    best = dict.fromkeys(rivals, float("inf"))
+def race(
+    rivals: dict[str, Callable[[], object]],
+    rounds: int = 3,
+    summary: Callable[[list[float]], float] = min,
+) -> dict[str, float]:
+    """Each rival's best wall time in seconds. They take turns, so a slow spell hits all alike.
+
+    For scaling, the `summary` is the mean: on a shared host, only a short run on one core fits
+    into a quiet moment, so best times would compare different machines.
+    """
+    taken: dict[str, list[float]] = {name: [] for name in rivals}
     for _ in range(rounds):
         for name, run in rivals.items():
             began = time.perf_counter()
             run()
-            best[name] = min(best[name], time.perf_counter() - began)
-    return best
+            taken[name].append(time.perf_counter() - began)
+    return {name: summary(seconds) for name, seconds in taken.items()}
 
 
 def record(work: str, rival: str, figure: str, ours: str = "", theirs: str = "") -> None:

@@ -2,6 +2,7 @@
 
 import resource
 import sys
+from statistics import fmean
 
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
@@ -35,7 +36,7 @@ class Job:
 
 if __name__ == "__main__":
     jobs = {"small": Job(100_000), "large": Job(1_000_000)}
-    seconds = race(jobs, rounds=5)
+    seconds = race(jobs, rounds=5, summary=fmean)
     of_small, of_large = (job.report(seconds[name]) for name, job in jobs.items())
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
         1 if sys.platform == "darwin" else 1024

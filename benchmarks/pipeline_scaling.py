@@ -9,6 +9,7 @@ import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from statistics import fmean
 
 import corefx
 from benchmarks.harness import race, record, record_seconds
@@ -37,7 +38,7 @@ def cores() -> None:
     def run(jobs: int) -> list:
         return [result.get_clusters(False) for result in pipeline.pipe(texts, jobs=jobs)]
 
-    seconds = race({"one": lambda: run(1), "two": lambda: run(2)}, rounds=10)
+    seconds = race({"one": lambda: run(1), "two": lambda: run(2)}, rounds=20, summary=fmean)
     one, two = seconds.values()
     record_seconds("Resolving on 2 cores", "1 core", two, one)
 
@@ -66,13 +67,16 @@ def _resolve_long(text: str, rounds: int) -> tuple[int, int, float, float]:
         result = pipeline.resolve(text)
         seconds.append(time.process_time() - began)
     grown = peak_megabytes() - before
-    return len(result.document), max(map(len, result.clusters)), min(seconds), grown
+    return len(result.document), max(map(len, result.clusters)), fmean(seconds), grown
 
 
 def length() -> None:
     texts = [long_text(words) for words in (78_000, 780_000)]
     turns = [[in_new_process(_resolve_long, text, 2) for text in texts] for _ in range(4)]
-    runs = [min(tries, key=lambda run: run[2]) for tries in zip(*turns, strict=True)]
+    runs = [
+        (*tries[0][:2], fmean(run[2] for run in tries), fmean(run[3] for run in tries))
+        for tries in zip(*turns, strict=True)
+    ]
     for tokens, largest, seconds, megabytes in runs:
         print(
             f"{tokens:,} tokens, largest entity {largest:,}: {seconds:.2f} s, +{megabytes:.0f} MB"

@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from functools import cache
+from statistics import fmean
 
 import numpy as np
 from scipy import stats
@@ -121,7 +122,7 @@ def batch() -> None:
         resolvers = [SampleRankResolver(seed=seed) for seed in range(2)]
         SampleRankResolver.fit_many(resolvers, gum("train"), jobs=jobs)
 
-    one, two = race({"one": lambda: fit(1), "two": lambda: fit(2)}, rounds=2).values()
+    one, two = race({"one": lambda: fit(1), "two": lambda: fit(2)}, 2, fmean).values()
     record_seconds("Batch training of 2 seeds on 2 cores", "1 core", two, one)
 
 
