@@ -47,6 +47,19 @@ def test_candidates_equal_their_twin(seed, horizon):
     assert lists == twin.candidates(mentions, (2, 5), lookups, horizon)
 
 
+def test_an_index_large_enough_to_prefetch_finds_each_words_nearest_mention():
+    mentions = describe(nonsense(0, 30_000, 20_000))
+    found = Reach(0, 0, [Lookup("key", "key", 1)] * 6, len(mentions)).candidates(mentions)
+    latest, expected = {}, []
+    for second in range(len(mentions)):
+        key = twin.attribute(mentions, second, "key")
+        if key and key in latest:
+            expected.append((latest[key], second))
+        latest[key] = second
+    assert len(mentions) > 15_000 and expected
+    assert list(zip(found.first.tolist(), found.second.tolist(), strict=True)) == expected
+
+
 @seeds
 def test_a_lookup_with_room_finds_everything_that_shares_a_word(seed):
     mentions = describe(nonsense(seed))
