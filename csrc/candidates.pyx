@@ -10,7 +10,7 @@ import numpy as np
 
 cdef Lookup BLANK
 LOOKUP = np.asarray(<Lookup[:1]>&BLANK).dtype
-POSTING = np.dtype([("word", "u4"), ("mention", "i4"), ("previous", "i4")])
+cdef object POSTING = np.dtype([("word", "u4"), ("mention", "i4"), ("previous", "i4")])
 
 cdef enum:
     CACHED_SLOTS = 1 << 17
