@@ -1,4 +1,4 @@
-"""Build csrc/*.pyx as corefx._core.*; COREFX_BUILD chooses release, checked or sanitized."""
+"""Build csrc/x/y.pyx as corefx._core.x.y; COREFX_BUILD chooses release, checked or sanitized."""
 
 import os
 import shutil
@@ -24,38 +24,40 @@ PORTABLE_ARITHMETIC = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-ma
 # Mention records are read both as structs and as rows of integers.
 ALIASING = ["-fno-strict-aliasing"]
 
-mode = os.environ.get("COREFX_BUILD", "release")
-if mode not in FLAGS:
-    sys.exit(f"COREFX_BUILD must be one of {', '.join(FLAGS)}, not {mode!r}")
-kernels = sorted(SOURCES.glob("*.pyx"))
-if not kernels:
-    sys.exit(f"no Cython sources in {SOURCES}/: this copy of corefx is incomplete")
 
-# Cython finds the declarations of corefx._core.x only at corefx/_core/x.pxd.
-headers = sorted(SOURCES.glob("*.h"))
-for declaration in [*SOURCES.glob("*.pxd"), *headers]:
-    shutil.copy2(declaration, CORE)
-
-# Changed directives do not regenerate C, so each mode has its own folder.
-build = Path("build", mode)
-build.mkdir(parents=True, exist_ok=True)
-
-
-def extension(name: str, source: Path) -> Extension:
+def extension(name: str, source: Path, mode: str) -> Extension:
     return Extension(
         name,
         [source.as_posix()],
         include_dirs=[SOURCES.as_posix()],
-        depends=[header.as_posix() for header in headers],
+        depends=[header.as_posix() for header in sorted(SOURCES.rglob("*.h"))],
         extra_compile_args=[] if os.name == "nt" else FLAGS[mode] + PORTABLE_ARITHMETIC + ALIASING,
         extra_link_args=SANITIZERS if mode == "sanitized" else [],
     )
 
 
-setup(
-    ext_modules=cythonize(
-        [extension(RUNTIME, build / "_runtime.c")]
-        + [extension(f"corefx._core.{kernel.stem}", kernel) for kernel in kernels],
+def module_name(kernel: Path) -> str:
+    return ".".join((CORE / kernel.relative_to(SOURCES)).with_suffix("").parts)
+
+
+def main() -> None:
+    mode = os.environ.get("COREFX_BUILD", "release")
+    if mode not in FLAGS:
+        sys.exit(f"COREFX_BUILD must be one of {', '.join(FLAGS)}, not {mode!r}")
+    kernels = sorted(SOURCES.rglob("*.pyx"))
+    if not kernels:
+        sys.exit(f"no Cython sources in {SOURCES}/: this copy of corefx is incomplete")
+
+    # Cython finds the declarations of corefx._core.x.y only at corefx/_core/x/y.pxd.
+    for declaration in [*SOURCES.rglob("*.pxd"), *SOURCES.rglob("*.h")]:
+        shutil.copy2(declaration, CORE / declaration.relative_to(SOURCES))
+
+    # Changed directives do not regenerate C, so each mode has its own folder.
+    build = Path("build", mode)
+    build.mkdir(parents=True, exist_ok=True)
+    modules = cythonize(
+        [extension(RUNTIME, build / "_runtime.c", mode)]
+        + [extension(module_name(kernel), kernel, mode) for kernel in kernels],
         build_dir=build.as_posix(),
         include_path=["."],
         nthreads=os.cpu_count() if sys.platform == "linux" else 0,
@@ -69,6 +71,11 @@ setup(
             "auto_pickle": False,
             "autotestdict": False,
         },
-    ),
-    options={"build": {"build_base": build.as_posix()}, "build_ext": {"parallel": os.cpu_count()}},
-)
+    )
+    options = {"build": {"build_base": build.as_posix()}, "build_ext": {"parallel": os.cpu_count()}}
+    setup(ext_modules=modules, options=options)
+
+
+# From Python 3.14, Cython's worker processes import this file.
+if __name__ == "__main__":
+    main()

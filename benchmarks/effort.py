@@ -15,6 +15,7 @@ from benchmarks.end_to_end import with_baselines
 from benchmarks.harness import data_folder, race
 from benchmarks.pipeline_speed import NOT_PARSING, words_only, xrenner_rules
 from benchmarks.texts import conllu_documents, raw_texts, tokens_alone
+from corefx.document.document import EMPTY_NODE
 from corefx.resolvers.base import EFFORTS
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "effort.png"
@@ -44,7 +45,7 @@ def xrenner() -> Point:
 def _read_xrenner(output: str, key: corefx.Document) -> corefx.Document:
     """Its lines hold a number, a word and brackets; they lack sentences and empty nodes."""
     brackets = (line.split("\t")[-1] for line in output.splitlines() if "\t" in line)
-    is_empty = key.flags & corefx.document.EMPTY_NODE
+    is_empty = key.flags & EMPTY_NODE
     cells = ("_" if empty else next(brackets) for empty in is_empty)
     rows = (f"d 0 0 w {'|'.join(re.findall(r'[(]?[0-9]+[)]?', cell)) or '-'}\n" for cell in cells)
     file = f"#begin document (d); part 000\n{''.join(rows)}#end document\n"

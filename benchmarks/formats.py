@@ -10,7 +10,7 @@ from scorch import scores as scorch
 
 import corefx
 from benchmarks.harness import data_folder, race, record_seconds
-from corefx.document import Document
+from corefx.document.document import Document
 
 Clusters = list[set[tuple[int, int]]]
 

@@ -13,8 +13,8 @@ import numpy as np
 
 import corefx
 from benchmarks.harness import data_folder, race
-from corefx.archive import read_archive
-from corefx.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
+from corefx.base.archive import read_archive
+from corefx.document.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
 from corefx.formats import read
 from corefx.text.frontend import FrontEnd
 from corefx.text.hiding import without_empty_nodes

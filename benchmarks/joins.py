@@ -10,14 +10,14 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.resolver import conll, fitted, gum
-from corefx._core.linear import greedy_labels
-from corefx._core.proposers import AdaptiveSplitMerge
-from corefx.arrays import Doubles, Ints
-from corefx.association.table import AssociationTable, as_table
+from corefx._core.engine.model.linear import greedy_labels
+from corefx._core.engine.search.proposers import AdaptiveSplitMerge
+from corefx.base.arrays import Doubles, Ints
 from corefx.engine import PairGraph, run, start_walk
 from corefx.features.attributes import Attributes, describe
 from corefx.features.declared import COMPARISONS
 from corefx.features.templates import Comparison
+from corefx.knowledge.table import AssociationTable, as_table
 from corefx.ranking.ranker import Example, Ranker, train_ranker
 from tests.reference.features import link_scores
 

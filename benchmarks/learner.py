@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 from sklearn.linear_model import SGDClassifier
 
 from benchmarks.harness import race, record_rates
-from corefx._core.updates import ConfidenceWeighted
-from corefx._core.weights import Weights
+from corefx._core.learning.updates import ConfidenceWeighted
+from corefx._core.learning.weights import Weights
 from tests.engine.twin_task import TwinTask
 
 

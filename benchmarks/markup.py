@@ -1,8 +1,8 @@
 """How fast the pages of an XML dump lose their markup: python -m benchmarks.markup"""
 
 from benchmarks.harness import data_folder, race
-from corefx.association.articles import Article, read_articles
-from corefx.association.wikitext import strip_markup
+from corefx.mining.articles import Article, read_articles
+from corefx.mining.wikitext import strip_markup
 
 DUMP = "wikipedia/samples/enwiki-pages-articles-shortened.xml.bz2"
 

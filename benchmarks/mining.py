@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 import corefx
 from benchmarks.harness import data_folder, record_rates
 from benchmarks.pipeline_speed import NOT_PARSING
-from corefx.association.articles import read_articles
+from corefx.mining.articles import read_articles
 
 COMPARED_ARTICLES = 400
 

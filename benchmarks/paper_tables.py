@@ -20,7 +20,7 @@ import numpy as np
 import corefx
 from benchmarks import paper_report
 from benchmarks.harness import data_folder
-from corefx.atomic import write_atomically
+from corefx.base.atomic import write_atomically
 from corefx.engine import run, start_walk
 
 CORPORA = {"GUM": "gum/{}.conllu.gz", "LitBank": "litbank/{}.conll.gz"}
@@ -52,7 +52,7 @@ def load(corpus, split, most=None):
     chosen = [documents[index * len(documents) // count] for index in range(count)]
     if all(document.has_syntax for document in chosen):
         return chosen
-    from corefx.pipeline import english_front_end
+    from corefx.pipeline.pipeline import english_front_end
 
     return list(map(english_front_end().annotate, chosen))
 

@@ -13,7 +13,7 @@ from collections import Counter
 import corefx
 from benchmarks.harness import race, record, record_rates, record_seconds
 from benchmarks.texts import conllu_documents, raw_texts
-from corefx.inputs import as_document
+from corefx.text.inputs import as_document
 
 NOT_PARSING = ["attribute_ruler", "lemmatizer", "ner"]
 SENTENCE = "Ada lost her keys."

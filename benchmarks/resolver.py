@@ -18,8 +18,8 @@ from scipy import stats
 import corefx
 from benchmarks.harness import data_folder, race, record_seconds
 from corefx import Document, Prediction, SampleRankResolver
-from corefx._core.linear import greedy_labels
-from corefx.arrays import Ints
+from corefx._core.engine.model.linear import greedy_labels
+from corefx.base.arrays import Ints
 from corefx.engine import Problem
 
 SEEDS = range(5)

@@ -9,7 +9,7 @@ import corefx
 from benchmarks.harness import data_folder
 from benchmarks.planted import dense_scores
 from benchmarks.texts import raw_texts
-from corefx.inputs import as_document
+from corefx.text.inputs import as_document
 
 STAGES = ("tokenise", "tag and parse", "detect mentions", "resolve")
 

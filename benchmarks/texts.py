@@ -4,7 +4,7 @@ import gzip
 import re
 
 from benchmarks.harness import data_folder
-from corefx.document import Document
+from corefx.document.document import Document
 
 _LINE = re.compile(r"^# (?:(newpar)$|text = (.*))", re.MULTILINE)
 

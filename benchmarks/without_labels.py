@@ -16,7 +16,7 @@ from benchmarks.harness import data_folder
 from benchmarks.texts import tokens_alone
 from corefx import AInfResolver, AssociationTable, SucreResolver, UnselResolver
 from corefx.cli.console import progress_bars
-from corefx.pipeline import english_front_end
+from corefx.pipeline.pipeline import english_front_end
 
 ARTICLES = (100, 300, 1_000, 3_000, 10_000, 30_000, 63_000)
 METRICS = {"MD": "mentions", "MUC": "muc", "B3": "bcub", "CEAF-m": "ceafm", "CEAF-e": "ceafe"}

@@ -5,27 +5,29 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from corefx import lab, plugins
-    from corefx.association.miner import Miner
-    from corefx.association.table import AssociationTable
+    from corefx.base.errors import CorefxError, CorefxWarning, InputError, ModelError, UsageError
     from corefx.clustering.estimator import SampleRankClustering
     from corefx.clustering.optimize import cluster
     from corefx.clustering.reasons import explain_clusters
     from corefx.clustering.sampling import Chain, sample
-    from corefx.document import Document
-    from corefx.errors import CorefxError, CorefxWarning, InputError, ModelError, UsageError
+    from corefx.document.document import Document
+    from corefx.document.prediction import Prediction
     from corefx.features.filters import Filter
     from corefx.features.templates import Comparison
     from corefx.formats import read, write
+    from corefx.knowledge.table import AssociationTable
     from corefx.metrics import Scores, score
-    from corefx.pipeline import Pipeline, load
-    from corefx.resolution import Cluster, Mention, Resolution
-    from corefx.resolvers.ainf import AInfResolver
-    from corefx.resolvers.base import Prediction, Resolver
+    from corefx.mining.miner import Miner
+    from corefx.pipeline.pipeline import Pipeline, load
+    from corefx.resolvers.base import Resolver
     from corefx.resolvers.baselines import HeadMatchResolver, SingletonResolver
+    from corefx.resolvers.kobdani.ainf import AInfResolver
+    from corefx.resolvers.kobdani.sucre import SucreResolver
+    from corefx.resolvers.kobdani.unsel import UnselResolver
     from corefx.resolvers.samplerank import SampleRankResolver
-    from corefx.resolvers.sucre import SucreResolver
-    from corefx.resolvers.unsel import UnselResolver
-    from corefx.training import train
+    from corefx.results.mentions import Cluster, Mention
+    from corefx.results.resolution import Resolution
+    from corefx.training.train import train
 
 __version__ = "0.1.0"
 __all__ = [
@@ -69,27 +71,29 @@ __all__ = [
 # Imported on first use, so that resolving a sentence does not wait for SciPy or scikit-learn.
 _SUBMODULES = ("lab", "plugins")
 _HOMES = {
-    "association.miner": "Miner",
-    "association.table": "AssociationTable",
+    "mining.miner": "Miner",
+    "knowledge.table": "AssociationTable",
     "clustering.estimator": "SampleRankClustering",
     "clustering.optimize": "cluster",
     "clustering.reasons": "explain_clusters",
     "clustering.sampling": "Chain sample",
-    "document": "Document",
-    "errors": "CorefxError CorefxWarning InputError ModelError UsageError",
+    "document.document": "Document",
+    "base.errors": "CorefxError CorefxWarning InputError ModelError UsageError",
     "features.filters": "Filter",
     "features.templates": "Comparison",
     "formats": "read write",
     "metrics": "Scores score",
-    "pipeline": "Pipeline load",
-    "resolution": "Cluster Mention Resolution",
-    "resolvers.ainf": "AInfResolver",
-    "resolvers.base": "Prediction Resolver",
+    "pipeline.pipeline": "Pipeline load",
+    "results.mentions": "Cluster Mention",
+    "results.resolution": "Resolution",
+    "resolvers.kobdani.ainf": "AInfResolver",
+    "document.prediction": "Prediction",
+    "resolvers.base": "Resolver",
     "resolvers.baselines": "HeadMatchResolver SingletonResolver",
     "resolvers.samplerank": "SampleRankResolver",
-    "resolvers.sucre": "SucreResolver",
-    "resolvers.unsel": "UnselResolver",
-    "training": "train",
+    "resolvers.kobdani.sucre": "SucreResolver",
+    "resolvers.kobdani.unsel": "UnselResolver",
+    "training.train": "train",
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 

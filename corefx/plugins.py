@@ -10,10 +10,10 @@ from copy import copy
 import numpy as np
 from numpy.typing import ArrayLike
 
-from corefx._core.plugins import Move, PythonProposer, PythonSignal, State
-from corefx.arrays import Ints
+from corefx._core.engine.plugins import Move, PythonProposer, PythonSignal, State
+from corefx.base.arrays import Ints
+from corefx.base.errors import UsageError
 from corefx.engine.search import Landscape
-from corefx.errors import UsageError
 
 __all__ = ["Move", "Proposer", "Signal", "State"]
 

@@ -7,11 +7,11 @@ Build with: cythonize -i compiled_plugins.pyx
 
 from libc.math cimport log
 
-from corefx._core.partition cimport NONE, Partition
-from corefx._core.proposers cimport Proposer
-from corefx._core.rng cimport Rng, next_below
-from corefx._core.signals cimport Signal
-from corefx._core.types cimport i32
+from corefx._core.base.rng cimport Rng, next_below
+from corefx._core.base.types cimport i32
+from corefx._core.engine.model.partition cimport NONE, Partition
+from corefx._core.engine.search.proposers cimport Proposer
+from corefx._core.engine.training.signals cimport Signal
 
 
 cdef class Follow(Proposer):

@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from corefx.arrays import as_ints
-from corefx.document import Document
-from corefx.mentions import Mentions
-from corefx.resolution import Resolution
-from corefx.resolvers.base import Prediction
+from corefx.base.arrays import as_ints
+from corefx.document.document import Document
+from corefx.document.mentions import Mentions
+from corefx.document.prediction import Prediction
+from corefx.results.resolution import Resolution
 
 _PIECE = re.compile(
     r"\[(?P<entity>\d)(?P<confidence>\.\d+)? |(?P<close>\])|(?P<space>\s+)"

@@ -16,7 +16,7 @@ from scipy.spatial.distance import pdist
 
 import corefx
 from corefx import lab
-from corefx.arrays import renumber
+from corefx.base.arrays import renumber
 from corefx.plugins import Move, Proposer, Signal
 from tests import examples
 

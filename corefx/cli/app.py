@@ -13,8 +13,8 @@ from typing import Annotated, NoReturn
 import typer
 
 from corefx import __version__
+from corefx.base.errors import CorefxError, CorefxWarning, UsageError
 from corefx.cli.console import say
-from corefx.errors import CorefxError, CorefxWarning, UsageError
 
 # Each is the function `command` in corefx/cli/NAME.py, imported only when it is asked for.
 COMMANDS = {

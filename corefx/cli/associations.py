@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from corefx.association.storage import check_destination
-from corefx.association.table import AssociationTable, Partner, Side
+from corefx.base.errors import InputError, UsageError
+from corefx.base.escape import printable
 from corefx.cli.console import say
-from corefx.errors import InputError, UsageError
-from corefx.escape import printable
+from corefx.knowledge.storage import check_destination
+from corefx.knowledge.table import AssociationTable, Partner, Side
 
 
 def command(

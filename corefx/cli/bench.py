@@ -16,10 +16,10 @@ import typer
 
 import corefx
 from corefx import lab
-from corefx.atomic import write_atomically
+from corefx.base.atomic import write_atomically
+from corefx.base.errors import CorefxError, InputError, UsageError
 from corefx.cli.console import progress_bars, say
 from corefx.engine import PROPOSERS, ProposerChoice
-from corefx.errors import CorefxError, InputError, UsageError
 
 Format = Literal["table", "json", "csv"]
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from corefx.escape import printable
-from corefx.progress import Progress
+from corefx.base.escape import printable
+from corefx.base.progress import Progress
 
 if TYPE_CHECKING:
     import rich.progress

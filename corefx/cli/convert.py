@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 
 import typer
 
+from corefx.base.errors import CorefxWarning, InputError
 from corefx.cli.console import progress_bars
-from corefx.document import Document
-from corefx.errors import CorefxWarning, InputError
+from corefx.document.document import Document
 from corefx.formats import read, write
 from corefx.formats.batch import list_files, refuse_to_overwrite
 from corefx.formats.omissions import omissions

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from corefx.cli.console import progress_bars
-from corefx.datasets import CORPORA, fetch
+from corefx.formats.datasets import CORPORA, fetch
 
 
 def command(

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from corefx.association.miner import Miner
+from corefx.base.cores import usable_cores
 from corefx.cli.console import progress_bars, say
-from corefx.cores import usable_cores
 from corefx.integrations.dask import connect
-from corefx.pipeline import load
+from corefx.mining.miner import Miner
+from corefx.pipeline.pipeline import load
 
 
 def command(

@@ -10,17 +10,17 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from corefx.document import Document
-from corefx.errors import UsageError
-from corefx.escape import printable, printable_lines
+from corefx.base.errors import UsageError
+from corefx.base.escape import printable, printable_lines
+from corefx.document.document import Document
+from corefx.document.raw import RawText
 from corefx.formats.batch import TEXT, TEXT_SUFFIXES, Entry
 from corefx.formats.detect import FORMATS, bare_suffix, checked_format, format_of_name
 from corefx.formats.jsonl_writer import record_line
 from corefx.formats.streams import Binary, open_output
 from corefx.formats.writing import open_writer, write
-from corefx.inputs import RawText
-from corefx.report import html, terminal
-from corefx.resolution import Resolution
+from corefx.results.resolution import Resolution
+from corefx.results.views import html, terminal
 
 HTML = "html"
 
@@ -67,7 +67,7 @@ class Output:
             if self.format == "jsonl":
                 self._write_lines(results, stream)
                 return
-            page = html.page(_good(results), bool(self.singletons))
+            page = html.page((result._table for result in _good(results)), bool(self.singletons))
             for part in page if self.format == HTML else self._texts(results):
                 stream.write(part.encode(errors="replace"))
                 stream.flush()
@@ -111,7 +111,7 @@ class Output:
             if self.threshold is None:
                 name = printable(result.document.name or f"document {number + 1}")
                 heading = f"==> {name} <==\n" if self.has_headings else ""
-                yield gap + heading + terminal.render(result, colour, bool(self.singletons))
+                yield gap + heading + terminal.render(result._table, colour, bool(self.singletons))
             else:
                 text = result.rewrite(threshold=self.threshold).text
                 text += "\n" if text and not text.endswith("\n") else ""

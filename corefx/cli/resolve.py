@@ -11,17 +11,17 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from corefx.base.errors import CorefxWarning, UsageError
+from corefx.base.progress import Progress, silent
 from corefx.cli.console import progress_bars
 from corefx.cli.output import HTML, Output, Results, format_of_output, known_format
-from corefx.document import Document
-from corefx.errors import CorefxWarning, UsageError
+from corefx.document.document import Document
 from corefx.formats.batch import TEXT, BatchReader, Entry, list_files, refuse_to_overwrite
 from corefx.formats.text import checked_encoding
 from corefx.integrations.dask import connect
-from corefx.pipeline import load
-from corefx.progress import Progress, silent
-from corefx.report.rewriting import DEFAULT_THRESHOLD
-from corefx.resolution import Resolution
+from corefx.pipeline.pipeline import load
+from corefx.results.resolution import Resolution
+from corefx.results.rewriting import DEFAULT_THRESHOLD
 
 _CORPUS_FORMATS = "jsonl, conllu, conll2012 or semeval"
 

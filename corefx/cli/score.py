@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 import typer
 
 from corefx import __version__
+from corefx.base.errors import CorefxWarning, InputError, UsageError
 from corefx.cli.console import progress_bars
-from corefx.document import Document
-from corefx.errors import CorefxWarning, InputError, UsageError
+from corefx.document.document import Document
 from corefx.formats.streams import open_output
 from corefx.metrics.comparison import Comparison
 from corefx.metrics.pairing import paired_files
@@ -84,7 +84,7 @@ def command(
     summary: dict[str, Any] = summarize(scores, by or [], intervals, baseline)
     summary["settings"]["version"] = __version__
     if report:
-        from corefx.metrics.error_page import write_error_page
+        from corefx.results.views.error_page import write_error_page
 
         write_error_page(report, shown, settings)
     with open_output("-") as output:

@@ -7,13 +7,13 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from corefx.base.errors import UsageError
 from corefx.cli.console import progress_bars, say
 from corefx.cli.output import known_format
 from corefx.engine import PROPOSERS, SIGNALS, UPDATES
-from corefx.errors import UsageError
 from corefx.formats.batch import TEXT, list_files, refuse_to_overwrite
 from corefx.resolvers.registry import METHODS
-from corefx.training import read_corpus, train
+from corefx.training.train import read_corpus, train
 
 
 def _one_of(names: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from corefx.arrays import Doubles, Ints, Longs, renumber
+from corefx.base.arrays import Doubles, Ints, Longs, renumber
 from corefx.clustering import diagnostics
 from corefx.clustering.constraints import Constraints
 from corefx.clustering.inputs import Csr, later_items

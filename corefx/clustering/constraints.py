@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from corefx._core.partition import components
-from corefx.arrays import Floats, Ints, Longs, as_ints
-from corefx.checks import check_count
+from corefx._core.engine.model.partition import components
+from corefx.base.arrays import Floats, Ints, Longs, as_ints
+from corefx.base.checks import check_count
+from corefx.base.errors import InputError, UsageError
 from corefx.clustering.inputs import LARGEST_SCORE, Csr, later_items, summed_pairs
 from corefx.clustering.instance import Instance
 from corefx.clustering.values import read_array, read_labels, read_pairs
-from corefx.errors import InputError, UsageError
 
 
 @dataclass(frozen=True)

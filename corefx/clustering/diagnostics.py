@@ -8,7 +8,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from corefx.arrays import Doubles
+from corefx.base.arrays import Doubles
 
 # A trace that varies by less than this share of its size is constant but for rounding.
 FLAT = 1e-9

@@ -11,8 +11,9 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
-from corefx.arrays import Doubles, Floats, Ints, Longs
-from corefx.checks import check_amount, check_count
+from corefx.base.arrays import Doubles, Floats, Ints, Longs
+from corefx.base.checks import check_amount, check_count
+from corefx.base.errors import InputError, UsageError
 from corefx.clustering.pair_table import PairTable, checked_features
 from corefx.clustering.scaling import Scaling
 from corefx.clustering.values import read_labels
@@ -27,7 +28,6 @@ from corefx.engine import (
     decode,
     run,
 )
-from corefx.errors import InputError, UsageError
 from corefx.metrics import score
 
 # Aggregates keep a dense table with this many columns for every pair and every cluster.

@@ -10,10 +10,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from corefx.arrays import Floats, Ints
-from corefx.checks import check_count
+from corefx.base.arrays import Floats, Ints
+from corefx.base.checks import check_count
+from corefx.base.errors import InputError
 from corefx.clustering.values import MOST_ITEMS, count_items, listed, read_items, read_numbers
-from corefx.errors import InputError
 
 # A dense array, a SciPy sparse matrix or an edge list.
 ScoresLike: TypeAlias = Any

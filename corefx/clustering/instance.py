@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from corefx.arrays import Ints, Longs
+from corefx.base.arrays import Ints, Longs
 from corefx.clustering.inputs import Csr, later_items, summed_pairs
 
 # Enough scores to judge their scale by.

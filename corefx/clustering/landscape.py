@@ -5,8 +5,7 @@ from operator import add
 
 import numpy as np
 
-from corefx._core.affinity import graph_guide, matrix_guide
-from corefx._core.factors import (
+from corefx._core.engine.model.factors import (
     AbsentPairs,
     DensePairSum,
     Factor,
@@ -15,12 +14,13 @@ from corefx._core.factors import (
     Priced,
     SparsePairSum,
 )
-from corefx._core.guided import Guided
-from corefx._core.linear import greedy_labels
-from corefx._core.pairs import PairGraph
-from corefx._core.proposers import SingleFlip
-from corefx._core.sampler import Walk
-from corefx.arrays import Ints, as_ints
+from corefx._core.engine.model.linear import greedy_labels
+from corefx._core.engine.model.pairs import PairGraph
+from corefx._core.engine.search.affinity import graph_guide, matrix_guide
+from corefx._core.engine.search.guided import Guided
+from corefx._core.engine.search.proposers import SingleFlip
+from corefx._core.engine.search.sampler import Walk
+from corefx.base.arrays import Ints, as_ints
 from corefx.clustering.constraints import Constraints, contract
 from corefx.clustering.inputs import Csr, ScoresLike, read_scores
 from corefx.clustering.instance import Instance

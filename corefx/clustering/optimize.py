@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from corefx._core.sampler import Walk
-from corefx.arrays import Ints, Longs, renumber
-from corefx.checks import MOST_STEPS, check_amount, check_count
+from corefx._core.engine.search.sampler import Walk
+from corefx.base.arrays import Ints, Longs, renumber
+from corefx.base.checks import MOST_STEPS, check_amount, check_count
 from corefx.clustering import parts
 from corefx.clustering.constraints import Constraints, contract, read_start
 from corefx.clustering.inputs import ScoresLike, later_items, read_scores

@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from corefx.arrays import Floats, Ints, as_ints, renumber
-from corefx.checks import check_count
+from corefx.base.arrays import Floats, Ints, as_ints, renumber
+from corefx.base.checks import check_count
+from corefx.base.errors import InputError
 from corefx.clustering.values import MOST_ITEMS, count_items, read_numbers, read_pairs
 from corefx.engine import FeatureRows, PairGraph, Problem, StoredPairs
-from corefx.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,12 +9,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from corefx._core.partition import components, neighbourhoods
-from corefx.arrays import Bools, Ints, as_ints
-from corefx.checks import check_count
+from corefx._core.engine.model.partition import components, neighbourhoods
+from corefx.base.arrays import Bools, Ints, as_ints
+from corefx.base.checks import check_count
+from corefx.base.cores import usable_cores
 from corefx.clustering.inputs import Csr, later_items
 from corefx.clustering.instance import Instance
-from corefx.cores import usable_cores
 from corefx.engine.search import ProposerChoice
 
 Task = TypeVar("Task")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from corefx.arrays import Doubles, Ints, Longs
+from corefx.base.arrays import Doubles, Ints, Longs
 from corefx.clustering.constraints import check_absent
 from corefx.clustering.inputs import ScoresLike, later_items, read_scores
 from corefx.clustering.values import read_labels

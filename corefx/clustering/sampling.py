@@ -8,17 +8,17 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from corefx._core.proposers import Proposer
-from corefx._core.sampler import KINDS, Walk, renumber_rows
-from corefx.arrays import Doubles, Ints, Longs, renumber
-from corefx.checks import check_count
+from corefx._core.engine.search.proposers import Proposer
+from corefx._core.engine.search.sampler import KINDS, Walk, renumber_rows
+from corefx.base.arrays import Doubles, Ints, Longs, renumber
+from corefx.base.checks import check_count
+from corefx.base.errors import UsageError
 from corefx.clustering import parts
 from corefx.clustering.chain import Chain
 from corefx.clustering.constraints import Constraints, contract, read_start
 from corefx.clustering.inputs import ScoresLike, read_scores
 from corefx.clustering.landscape import ScoreLandscape
 from corefx.engine.search import ProposerChoice, Search, start_walk
-from corefx.errors import UsageError
 
 __all__ = ["Chain", "sample"]
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from corefx.arrays import Doubles, Floats, Ints
+from corefx.base.arrays import Doubles, Floats, Ints
+from corefx.base.errors import InputError
 from corefx.clustering.pair_table import PairTable
-from corefx.errors import InputError
 
 # Of the true pairs, and of the false ones.
 SAMPLED_PAIRS = 5000

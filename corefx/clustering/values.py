@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from corefx.arrays import Ints, renumber
-from corefx.errors import InputError
+from corefx.base.arrays import Ints, renumber
+from corefx.base.errors import InputError
 
 MOST_ITEMS = 2**31 - 2
 # Pairs that leave more items than this unnamed, and nearly all, are made of database keys.

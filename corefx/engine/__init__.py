@@ -1,6 +1,6 @@
 """The sampler and learner for any items. It sees numbers only, and checks them once."""
 
-from corefx._core.pairs import FeatureRows, PairFeatures, PairGraph, StoredPairs
+from corefx._core.engine.model.pairs import FeatureRows, PairFeatures, PairGraph, StoredPairs
 from corefx.engine.decoding import Decoded, decode, start_decoding
 from corefx.engine.learning import SIGNALS, TEMPERATURES, UPDATES, Learner, Learning, SignalChoice
 from corefx.engine.model import AGGREGATES, Model, ModelLandscape, Problem

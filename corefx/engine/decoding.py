@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from corefx._core.sampler import Walk
-from corefx.arrays import Floats, Ints
-from corefx.checks import MOST_STEPS
+from corefx._core.engine.search.sampler import Walk
+from corefx.base.arrays import Floats, Ints
+from corefx.base.checks import MOST_STEPS
 from corefx.engine.model import Model, ModelLandscape, Problem
 from corefx.engine.search import Search, run, start_walk
 

@@ -7,16 +7,22 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from corefx._core.samplerank import GoldHints, TrainingWalk
-from corefx._core.signals import Accuracy, BCubed, LinkSignal, MutualInformation, Signal
-from corefx._core.sparse import Gradient
-from corefx._core.updates import ConfidenceWeighted, Mira, Perceptron, UpdateRule
-from corefx._core.weights import Weights
-from corefx.arrays import Floats, Ints, renumber
-from corefx.checks import check_amount, check_name
+from corefx._core.engine.training.samplerank import GoldHints, TrainingWalk
+from corefx._core.engine.training.signals import (
+    Accuracy,
+    BCubed,
+    LinkSignal,
+    MutualInformation,
+    Signal,
+)
+from corefx._core.learning.sparse import Gradient
+from corefx._core.learning.updates import ConfidenceWeighted, Mira, Perceptron, UpdateRule
+from corefx._core.learning.weights import Weights
+from corefx.base.arrays import Floats, Ints, renumber
+from corefx.base.checks import check_amount, check_name
+from corefx.base.errors import UsageError
 from corefx.engine.model import Model, ModelLandscape, Problem
 from corefx.engine.search import Search, make_proposer, prepare, run, stream
-from corefx.errors import UsageError
 
 UPDATES = ("cw", "mira", "perceptron")
 OVERLAP_SIGNALS = {"accuracy": Accuracy, "bcub": BCubed, "nmi": MutualInformation}

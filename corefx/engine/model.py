@@ -8,10 +8,8 @@ from operator import add
 import numpy as np
 from numpy.typing import NDArray
 
-from corefx._core.affinity import graph_guide, link_margins, matrix_guide
-from corefx._core.factors import Factor
-from corefx._core.guided import Guided
-from corefx._core.linear import (
+from corefx._core.engine.model.factors import Factor
+from corefx._core.engine.model.linear import (
     BestLinks,
     LearnedLinks,
     LearnedPairSum,
@@ -19,14 +17,16 @@ from corefx._core.linear import (
     greedy_labels,
     pack_rows,
 )
-from corefx._core.pairs import FeatureRows, PairFeatures, PairGraph, StoredPairs
-from corefx._core.partition import ChangedPairs
-from corefx._core.presence import Presence
-from corefx._core.setwise import SIZE_WEIGHTS, STATISTICS, Aggregates, Sizes, Tally
-from corefx.arrays import Bytes, Floats, Ints, as_ints
-from corefx.checks import check_amount, check_count, check_name
+from corefx._core.engine.model.pairs import FeatureRows, PairFeatures, PairGraph, StoredPairs
+from corefx._core.engine.model.partition import ChangedPairs
+from corefx._core.engine.model.presence import Presence
+from corefx._core.engine.model.setwise import SIZE_WEIGHTS, STATISTICS, Aggregates, Sizes, Tally
+from corefx._core.engine.search.affinity import graph_guide, link_margins, matrix_guide
+from corefx._core.engine.search.guided import Guided
+from corefx.base.arrays import Bytes, Floats, Ints, as_ints
+from corefx.base.checks import check_amount, check_count, check_name
+from corefx.base.errors import UsageError
 from corefx.engine.search import BLIND_SHARE, Search, dwell
-from corefx.errors import UsageError
 
 AGGREGATES = (*STATISTICS, "bias", "size")
 MOST_COLUMN_VALUES = 32

@@ -7,14 +7,19 @@ from typing import Protocol, TypeAlias
 
 import numpy as np
 
-from corefx._core.factors import DensePairSum, Factor
-from corefx._core.flips import FlipWalk
-from corefx._core.guided import Guided
-from corefx._core.proposers import AdaptiveSplitMerge, Proposer, SingleFlip, SplitMerge
-from corefx._core.sampler import Walk
-from corefx.arrays import Ints
-from corefx.checks import MOST_STEPS, check_amount, check_count, check_name
-from corefx.errors import UsageError
+from corefx._core.engine.model.factors import DensePairSum, Factor
+from corefx._core.engine.search.flips import FlipWalk
+from corefx._core.engine.search.guided import Guided
+from corefx._core.engine.search.proposers import (
+    AdaptiveSplitMerge,
+    Proposer,
+    SingleFlip,
+    SplitMerge,
+)
+from corefx._core.engine.search.sampler import Walk
+from corefx.base.arrays import Ints
+from corefx.base.checks import MOST_STEPS, check_amount, check_count, check_name
+from corefx.base.errors import UsageError
 
 PROPOSERS = ("guided", "adaptive", "split-merge", "single-flip")
 STARTS = ("greedy", "singletons", "random")

@@ -9,13 +9,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from corefx._core.describe import RECORD, KnownWords, describe_spans
-from corefx._core.tokenfacts import TokenFacts
-from corefx.arrays import Bools, Ints, Longs
-from corefx.document import Document
-from corefx.errors import UsageError
-from corefx.features.tokens import word_lists
-from corefx.words import WordKnowledge
+from corefx._core.features.describe import RECORD, KnownWords, describe_spans
+from corefx._core.text.tokenfacts import TokenFacts
+from corefx.base.arrays import Bools, Ints, Longs
+from corefx.base.errors import UsageError
+from corefx.document.document import Document
+from corefx.knowledge.words import WordKnowledge
+from corefx.text.token_facts import word_lists
 
 Shape = Literal["column", "bag", "vector"]
 

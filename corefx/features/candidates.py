@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corefx._core.candidates import LOOKUP, Finder
-from corefx.arrays import Ints, Longs
+from corefx._core.features.candidates import LOOKUP, Finder
+from corefx.base.arrays import Ints, Longs
 from corefx.features.attributes import BUILT_IN, Attributes, locate
 
 

@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from corefx._core.filtering import MOST_FILTERS, Sieve
-from corefx.arrays import Bools, Bytes, Ints, Longs, as_ints
-from corefx.errors import UsageError
+from corefx._core.features.filtering import MOST_FILTERS, Sieve
+from corefx.base.arrays import Bools, Bytes, Ints, Longs, as_ints
+from corefx.base.errors import UsageError
 from corefx.features.attributes import Attributes
 from corefx.features.templates import Comparison, compile_comparisons
 

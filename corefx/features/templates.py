@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
-from corefx._core.comparisons import GAP_EDGES, Comparer
-from corefx.arrays import Bytes, Ints, as_ints
-from corefx.errors import UsageError
+from corefx._core.features.comparisons import GAP_EDGES, Comparer
+from corefx.base.arrays import Bytes, Ints, as_ints
+from corefx.base.errors import UsageError
 from corefx.features.attributes import Attributes, Layout, Shape, locate
-from corefx.features.categories import Form, Kind, Number, Part, Referent, Role
+from corefx.text.categories import Form, Kind, Number, Part, Referent, Role
 
 MOST_COMPARISONS = 256
 

@@ -13,15 +13,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from corefx.atomic import StrPath
-from corefx.document import Document
-from corefx.errors import CorefxWarning, InputError, UsageError
+from corefx.base.atomic import StrPath
+from corefx.base.errors import CorefxWarning, InputError, UsageError
+from corefx.document.document import Document
+from corefx.document.raw import RawText
 from corefx.formats import jsonl
 from corefx.formats.detect import bare_suffix, format_of_name, sniff
 from corefx.formats.reading import read
 from corefx.formats.streams import Input, open_input
 from corefx.formats.text import read_text, text_of_record
-from corefx.inputs import RawText
 
 TEXT = "text"
 TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst")

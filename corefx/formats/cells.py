@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from corefx.document import EMPTY_NODE, Document
+from corefx.document.document import EMPTY_NODE, Document
 from corefx.formats.fitting import Losses
 
 BLANKS = re.compile(r"\s+")

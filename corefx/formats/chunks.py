@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from corefx._core.lines import comment_lines, count_byte, non_ascii_runs
-from corefx.errors import CorefxWarning, InputError
+from corefx._core.formats.lines import comment_lines, count_byte, non_ascii_runs
+from corefx.base.errors import CorefxWarning, InputError
 from corefx.formats.streams import MIB, Input, decode, line_blocks
 
 LONGEST_LINE = MIB

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from unicodedata import normalize
 
-from corefx._core.scan_columns import ColumnScanner
-from corefx.arrays import Ints
-from corefx.document import Document
-from corefx.errors import InputError
+from corefx._core.formats.scan_columns import ColumnScanner
+from corefx.base.arrays import Ints
+from corefx.base.errors import InputError
+from corefx.document.document import Document
 from corefx.formats.chunks import COMMENT, Chunk, rows, split_before, without_strays
 from corefx.formats.scanned import TOKEN_ROWS, scan
 from corefx.formats.source import Source, located, place

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import ClassVar
 
-from corefx.document import Document
+from corefx.document.document import Document
 from corefx.formats.cells import BLANKS, LINE_BREAKS, Cells, encode, words_of_sentences
 from corefx.formats.columns import ColumnSource, Conll2012Source, SemevalSource, fields_of
 from corefx.formats.fitting import Losses, bracket_cells, on_words, uncrossed

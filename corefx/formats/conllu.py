@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from unicodedata import normalize
 
-from corefx._core.lexicon import Lexicon
-from corefx._core.lines import comment_lines
-from corefx._core.scan_conllu import ConlluScanner
-from corefx.arrays import Ints
-from corefx.document import Document
-from corefx.errors import InputError
+from corefx._core.document.lexicon import Lexicon
+from corefx._core.formats.lines import comment_lines
+from corefx._core.formats.scan_conllu import ConlluScanner
+from corefx.base.arrays import Ints
+from corefx.base.errors import InputError
+from corefx.document.document import Document
 from corefx.formats.chunks import COMMENT, Chunk, header_of, rows, split_before, without_strays
 from corefx.formats.scanned import scan
 from corefx.formats.source import Source, located, place, source_of

@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from corefx.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
+from corefx.document.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
+from corefx.document.mentions import Span
 from corefx.formats.cells import BLANKS, LINE_BREAKS, Cells, encode, word_numbers
 from corefx.formats.chunks import header_of
 from corefx.formats.conllu import (
@@ -21,7 +22,6 @@ from corefx.formats.conllu import (
 from corefx.formats.entity_names import EntityNames, renamed
 from corefx.formats.fitting import Entry, Losses, bracket_cells, uncrossed, within_sentences
 from corefx.formats.source import source_of
-from corefx.mentions import Span
 
 _COLUMNS = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "parent": 6, "deprel": 7}
 _ABOUT_ENTITIES = ("Entity=", "Bridge=", "SplitAnte=", "Split=")

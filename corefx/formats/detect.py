@@ -7,8 +7,8 @@ import re
 from codecs import BOM_UTF8
 from pathlib import PurePath
 
-from corefx.atomic import StrPath
-from corefx.errors import InputError, UsageError
+from corefx.base.atomic import StrPath
+from corefx.base.errors import InputError, UsageError
 from corefx.formats import columns, conllu, jsonl
 from corefx.formats.chunks import is_row
 from corefx.formats.streams import COMPRESSED_SUFFIXES, Input, wide_encoding

@@ -9,9 +9,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from corefx.arrays import Ints, as_ints
-from corefx.document import EMPTY_NODE, Document
-from corefx.mentions import Span
+from corefx.base.arrays import Ints, as_ints
+from corefx.document.document import EMPTY_NODE, Document
+from corefx.document.mentions import Span
 
 Losses: TypeAlias = Counter[str]
 """How often each kind of thing could not be written as it was."""

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from typing import Any
 from unicodedata import normalize
 
-from corefx.document import Document
-from corefx.errors import InputError
+from corefx.base.errors import InputError
+from corefx.document.document import Document
+from corefx.document.mentions import Mentions
 from corefx.formats.source import Source, located, place
 from corefx.formats.streams import MIB, Input, decode, line_blocks
-from corefx.mentions import Mentions
 
 LONGEST_LINE = 256 * MIB
 NAME_FIELDS = ("doc_key", "doc_id", "id")

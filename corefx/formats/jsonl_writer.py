@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from corefx.document import Document
+from corefx.document.document import Document
 from corefx.formats.cells import words_of_sentences
 from corefx.formats.fitting import Losses, on_words
 from corefx.formats.jsonl import JsonSource, parse_record

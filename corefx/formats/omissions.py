@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from corefx.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
+from corefx.document.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
 from corefx.formats.columns import ColumnSource, Conll2012Source, SemevalSource, fields_of
 from corefx.formats.conllu import ConlluSource
 from corefx.formats.jsonl import NAME_FIELDS, JsonSource, parse_record

@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import Literal, TypeAlias
 
-from corefx.atomic import StrPath
-from corefx.document import Document
-from corefx.errors import CorefxWarning, InputError, UsageError
+from corefx.base.atomic import StrPath
+from corefx.base.errors import CorefxWarning, InputError, UsageError
+from corefx.document.document import Document
 from corefx.formats import columns, conllu, jsonl
 from corefx.formats.detect import checked_format, format_of_name, sniff
 from corefx.formats.streams import Binary, Input, open_input

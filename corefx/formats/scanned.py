@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from corefx._core.scan import Scanner
-from corefx.arrays import Ints
-from corefx.document import Document
-from corefx.errors import InputError
+from corefx._core.formats.scan import Scanner
+from corefx.base.arrays import Ints
+from corefx.base.errors import InputError
+from corefx.document.document import Document
+from corefx.document.mentions import Mentions, Span
 from corefx.formats.chunks import Chunk
-from corefx.mentions import Mentions, Span
 
 TOKEN_ROWS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "speaker", "parent")
 START, END, ENTITY, TYPE, HEAD = range(5)

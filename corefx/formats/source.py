@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from corefx.document import STRING_COLUMNS, Document
-from corefx.errors import InputError
+from corefx.base.errors import InputError
+from corefx.document.document import STRING_COLUMNS, Document
 
 _GENRE_IN_NAME = re.compile(r"(?:GUM|GENTLE)_([a-z]+)_|(bc|bn|mz|nw|pt|tc|wb)/")
 

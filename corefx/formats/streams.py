@@ -14,9 +14,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any, TypeAlias
 
-from corefx._core.lines import count_byte
-from corefx.atomic import StrPath, write_atomically
-from corefx.errors import InputError, UsageError
+from corefx._core.formats.lines import count_byte
+from corefx.base.atomic import StrPath, write_atomically
+from corefx.base.errors import InputError, UsageError
 
 Binary: TypeAlias = IO[bytes] | io.BufferedIOBase
 

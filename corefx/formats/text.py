@@ -9,11 +9,11 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from corefx.errors import CorefxWarning, InputError, UsageError
-from corefx.escape import printable
+from corefx.base.errors import CorefxWarning, InputError, UsageError
+from corefx.base.escape import printable
+from corefx.document.raw import MOST_CHARACTERS, RawText
 from corefx.formats.jsonl import name_of
 from corefx.formats.streams import Input, wide_encoding
-from corefx.inputs import MOST_CHARACTERS, RawText
 
 _MOST_BYTES = 4 * MOST_CHARACTERS + 4
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")

@@ -8,9 +8,9 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from corefx.atomic import StrPath
-from corefx.document import Document
-from corefx.errors import CorefxWarning, UsageError
+from corefx.base.atomic import StrPath
+from corefx.base.errors import CorefxWarning, UsageError
+from corefx.document.document import Document
 from corefx.formats.columns_writer import Conll2012Writer, SemevalWriter
 from corefx.formats.conllu_writer import ConlluWriter
 from corefx.formats.detect import checked_format, format_of_name

@@ -1,14 +1,12 @@
-"""Running a job's tasks on a Dask cluster. Its workers need corefx, and no shared disk."""
+"""Connecting to a Dask scheduler."""
 
 from __future__ import annotations
 
-import pickle
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from corefx.errors import CorefxError, UsageError
+from corefx.base.errors import CorefxError, UsageError
 
 CONNECT_SECONDS = 10
 
@@ -29,46 +27,3 @@ def connect(address: str | None) -> Iterator[Any]:
         raise CorefxError(f"cannot reach a Dask scheduler at {address!r}: {error}") from None
     with client:
         yield client
-
-
-class ClusterPool:
-    """Runs `function(shared, item)` on a cluster, to which `shared` is sent once."""
-
-    def __init__(self, client: Any, function: Callable[[Any, Any], Any], shared: object) -> None:
-        self._client, self._function = client, function
-        # Scattered data dies with the worker that holds it; a task's result is made again.
-        self._shared = self._submit(pickle.loads, pickle.dumps(shared))
-
-    def size(self) -> int:
-        """The number of tasks that can run now: workers may come and go."""
-        return max(1, sum(self._client.nthreads().values()))
-
-    def submit(self, item: object) -> Callable[[], Any]:
-        # Dask would search a plain argument for keys and tasks of its own.
-        future = self._submit(_run, self._function, self._shared, pickle.dumps(item))
-        return lambda: _result(future)
-
-    def close(self) -> None:
-        self._shared.cancel()
-
-    def _submit(self, function: Callable[..., Any], *arguments: object) -> Any:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
-            return self._client.submit(function, *arguments, pure=False)
-
-
-def _run(function: Callable[[Any, Any], Any], shared: object, item: bytes) -> Any:
-    return function(shared, pickle.loads(item))
-
-
-def _result(future: Any) -> Any:
-    from concurrent.futures import CancelledError
-
-    from distributed import KilledWorker
-
-    try:
-        return future.result()
-    except KilledWorker:
-        raise CorefxError("one task killed several Dask workers: give them more memory") from None
-    except CancelledError:
-        raise CorefxError("the Dask scheduler cancelled the job, or was lost") from None

@@ -12,7 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, SpanGroup
 
 if TYPE_CHECKING:
-    from corefx.pipeline import Pipeline
+    from corefx.pipeline.pipeline import Pipeline
 
 _MODEL_FILE = "corefx.model"
 
@@ -26,7 +26,7 @@ class Component:
     @cached_property
     def pipeline(self) -> "Pipeline":
         # Loaded late: a saved spaCy pipeline brings its own copy, and the original may be gone.
-        from corefx.pipeline import load
+        from corefx.pipeline.pipeline import load
 
         return load(self._model, effort=self._effort)
 
@@ -51,7 +51,7 @@ class Component:
             self.pipeline.save(Path(path) / _MODEL_FILE)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        from corefx.pipeline import load
+        from corefx.pipeline.pipeline import load
 
         if self._model is not None:
             self.pipeline = load(Path(path) / _MODEL_FILE, effort=self._effort)

@@ -10,18 +10,18 @@ from numbers import Real
 
 import numpy as np
 
-from corefx.arrays import Ints
-from corefx.checks import check_amount, check_count
+from corefx.base.arrays import Ints
+from corefx.base.checks import check_amount, check_count
+from corefx.base.errors import CorefxWarning, UsageError
+from corefx.base.progress import Progress, silent
 from corefx.clustering.diagnostics import effective_sample_size
 from corefx.engine import PROPOSERS, ProposerChoice, Search, run, start_walk
 from corefx.engine.search import MOST_ADAPTIVE_ITEMS
-from corefx.errors import CorefxWarning, UsageError
 from corefx.lab.report import Report
 from corefx.lab.results import Run
 from corefx.lab.walks import draw_samples, shown_items, snapshot_affinities, trace_search
 from corefx.lab.workloads import Case, Workload
 from corefx.plugins import Proposer
-from corefx.progress import Progress, silent
 
 # The default target, as a share of the best proposer's mean final score.
 TARGET_SHARE = 0.9

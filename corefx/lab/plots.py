@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from corefx.arrays import Floats, Ints
-from corefx.atomic import write_atomically
-from corefx.errors import UsageError
-from corefx.escape import printable
+from corefx.base.arrays import Floats, Ints
+from corefx.base.atomic import write_atomically
+from corefx.base.errors import UsageError
+from corefx.base.escape import printable
 from corefx.lab.results import Run, estimate
 
 try:

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from corefx import __version__
-from corefx.arrays import Floats, Ints
-from corefx.atomic import StrPath
+from corefx.base.arrays import Floats, Ints
+from corefx.base.atomic import StrPath
 from corefx.lab.results import Estimate, Run, estimate, median_r_hat
 from corefx.lab.table import as_table
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from corefx._core.sampler import KINDS
-from corefx.arrays import Doubles, Longs
+from corefx._core.engine.search.sampler import KINDS
+from corefx.base.arrays import Doubles, Longs
 from corefx.clustering.diagnostics import r_hat
 
 

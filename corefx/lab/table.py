@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from corefx._core.sampler import KINDS
-from corefx.escape import printable
+from corefx._core.engine.search.sampler import KINDS
+from corefx.base.escape import printable
 from corefx.lab.results import Estimate, Run, estimate
 
 _SHARES = (0.01, 0.1, 1.0)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corefx._core.sampler import KINDS, Walk
-from corefx.arrays import Doubles, Floats, Ints, Longs
+from corefx._core.engine.search.sampler import KINDS, Walk
+from corefx.base.arrays import Doubles, Floats, Ints, Longs
+from corefx.base.errors import UsageError
 from corefx.engine import Landscape, Search, run, start_walk
-from corefx.errors import UsageError
 from corefx.lab.workloads import Case
 
 # The shares of the budget at which a walk is looked at: finely enough for a logarithmic axis,

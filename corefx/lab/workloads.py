@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from corefx.arrays import Doubles, Floats, Ints, Longs, renumber
-from corefx.checks import check_amount, check_count
+from corefx.base.arrays import Doubles, Floats, Ints, Longs, renumber
+from corefx.base.checks import check_amount, check_count
+from corefx.base.errors import InputError, UsageError
 from corefx.clustering.landscape import score_landscape
 from corefx.clustering.values import MOST_ITEMS
-from corefx.document import Document
+from corefx.document.document import Document
 from corefx.engine import Landscape, ModelLandscape, Search
-from corefx.errors import InputError, UsageError
 from corefx.metrics import score
 from corefx.resolvers.base import Resolver
 from corefx.resolvers.samplerank import SampleRankResolver
 
 if TYPE_CHECKING:
-    from corefx.pipeline import Pipeline
+    from corefx.pipeline.pipeline import Pipeline
 
 # A larger synthetic problem scores only some pairs: this many for each item, half of them drawn
 # from its own cluster.
@@ -128,6 +128,6 @@ def _refreshed(landscape: ModelLandscape) -> ModelLandscape:
 def _parsed(document: Document, model: Pipeline | Resolver) -> Document:
     if document.has_syntax:
         return document
-    from corefx.pipeline import english_front_end
+    from corefx.pipeline.pipeline import english_front_end
 
     return (getattr(model, "_front_end", None) or english_front_end()).annotate(document)

@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from corefx.arrays import Ints
-from corefx.document import Document
+from corefx.base.arrays import Ints
+from corefx.document.document import Document
 from corefx.metrics.matching import Edge, best_edges, overlap, size_of, twins, zero_edges
 from corefx.metrics.partition import MEASURES, Counts, Table
 from corefx.metrics.settings import Settings

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from corefx.arrays import Doubles
+from corefx.base.arrays import Doubles
 from corefx.metrics.settings import Settings
 
 TRIPLES = {

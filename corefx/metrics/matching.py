@@ -8,12 +8,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from corefx._core.assignment import heaviest_matching
-from corefx.arrays import Bools, Ints, as_ints
-from corefx.document import Document
+from corefx._core.metrics.assignment import heaviest_matching
+from corefx.base.arrays import Bools, Ints, as_ints
+from corefx.document.document import Document
+from corefx.document.mentions import Mentions
 from corefx.formats.conllu import empty_node_dependencies
 from corefx.formats.fitting import heads_of
-from corefx.mentions import Mentions
 from corefx.metrics.settings import Settings
 from corefx.metrics.sides import Side
 

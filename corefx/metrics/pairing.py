@@ -10,10 +10,10 @@ from unicodedata import normalize
 
 import numpy as np
 
-from corefx.arrays import Longs
-from corefx.atomic import StrPath
-from corefx.document import EMPTY_NODE, Document
-from corefx.errors import CorefxWarning, InputError
+from corefx.base.arrays import Longs
+from corefx.base.atomic import StrPath
+from corefx.base.errors import CorefxWarning, InputError
+from corefx.document.document import EMPTY_NODE, Document
 from corefx.formats.columns import ColumnSource, Conll2012Source
 from corefx.formats.conllu import ConlluSource
 from corefx.formats.jsonl import JsonSource

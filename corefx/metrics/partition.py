@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from corefx._core.assignment import heaviest_matching
-from corefx.arrays import Doubles, Ints, as_ints
+from corefx._core.metrics.assignment import heaviest_matching
+from corefx.base.arrays import Doubles, Ints, as_ints
 
 Counts: TypeAlias = tuple[float, float, float, float]
 """The numerator and denominator of precision, then of recall. Documents add theirs up."""

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from corefx._core.overlaps import count_overlaps
-from corefx.errors import CorefxWarning, InputError
+from corefx._core.metrics.overlaps import count_overlaps
+from corefx.base.errors import CorefxWarning, InputError
 from corefx.metrics.partition import MEASURES, Counts, Table
 from corefx.metrics.settings import Settings
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from corefx.arrays import Doubles
-from corefx.errors import UsageError
+from corefx.base.arrays import Doubles
+from corefx.base.errors import UsageError
 
 _BLOCK_CELLS = 1 << 20
 

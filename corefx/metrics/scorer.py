@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from corefx.atomic import StrPath
-from corefx.document import Document
-from corefx.errors import InputError, UsageError
+from corefx.base.atomic import StrPath
+from corefx.base.errors import InputError, UsageError
+from corefx.document.document import Document
 from corefx.formats.reading import read
 from corefx.metrics.comparison import Comparison
 from corefx.metrics.pairing import paired

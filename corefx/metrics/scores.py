@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from corefx.arrays import Doubles
-from corefx.errors import UsageError
+from corefx.base.arrays import Doubles
+from corefx.base.errors import UsageError
 from corefx.metrics.formulas import MEASURES_OF, NUMBERS, TRIPLES, evaluate
 from corefx.metrics.partition import Counts, Table
 from corefx.metrics.resampling import bootstrap_weights, swap_masks

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, get_args
 
-from corefx.errors import UsageError
+from corefx.base.errors import UsageError
 
 Match: TypeAlias = Literal["exact", "partial", "head"]
 Singletons: TypeAlias = Literal["drop", "keep"]

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from corefx.arrays import Bools, Ints, Longs, as_ints
-from corefx.document import EMPTY_NODE, Document
+from corefx.base.arrays import Bools, Ints, Longs, as_ints
+from corefx.document.document import EMPTY_NODE, Document
+from corefx.document.mentions import Mentions, Span
 from corefx.formats.fitting import heads_of
 from corefx.formats.scanned import merge_adjacent
-from corefx.mentions import Mentions, Span
 from corefx.metrics.settings import Settings
 
 

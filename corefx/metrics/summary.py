@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from corefx.document import Document
-from corefx.escape import printable
+from corefx.base.escape import printable
+from corefx.document.document import Document
 from corefx.metrics.comparison import Comparison
 from corefx.metrics.formulas import NUMBERS, TRIPLES
 from corefx.metrics.scores import Scores

@@ -9,13 +9,13 @@ from typing import Self
 
 import numpy as np
 
-from corefx._core import backprop, ranking
-from corefx._core.layers import WIDTH
-from corefx.archive import Section, State
-from corefx.arrays import Floats, Ints, as_ints
+from corefx._core.ranking import backprop, ranking
+from corefx._core.ranking.layers import WIDTH
+from corefx.base.archive import Section, State
+from corefx.base.arrays import Floats, Ints, as_ints
+from corefx.document.mentions import Mentions
 from corefx.features.attributes import Attributes
 from corefx.features.declared import TYPE_COLUMNS
-from corefx.mentions import Mentions
 from corefx.ranking import network
 
 # Type 0 is "none", and the "cross" operator takes values below 16.

@@ -10,13 +10,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from corefx._core import backprop, layers
-from corefx._core.layers import WIDTH
-from corefx.archive import Section, State
-from corefx.arrays import Floats, Hashes, Ints, as_ints
-from corefx.errors import UsageError
+from corefx._core.ranking import backprop, layers
+from corefx._core.ranking.layers import WIDTH
+from corefx.base.archive import Section, State
+from corefx.base.arrays import Floats, Hashes, Ints, as_ints
+from corefx.base.errors import UsageError
 from corefx.features.attributes import BUILT_IN, Attributes, Shape, locate
-from corefx.words import DIMENSIONS
+from corefx.knowledge.words import DIMENSIONS
 
 _WARM_UP_STEPS = 30
 _MENTIONS_A_STEP = 150

@@ -9,12 +9,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from corefx._core import backprop
-from corefx._core.layers import WIDTH
-from corefx._core.ranking import Links, LinkScorer
-from corefx.archive import Section, State
-from corefx.arrays import Bools, Bytes, Floats, Ints, as_ints
-from corefx.errors import UsageError
+from corefx._core.ranking import backprop
+from corefx._core.ranking.layers import WIDTH
+from corefx._core.ranking.ranking import Links, LinkScorer
+from corefx.base.archive import Section, State
+from corefx.base.arrays import Bools, Bytes, Floats, Ints, as_ints
+from corefx.base.errors import UsageError
 from corefx.features.attributes import BUILT_IN, Attributes
 from corefx.features.candidates import Candidates, Reach
 from corefx.features.declared import COMPARISONS, MENTION_COLUMNS, TRAINING_REACH

@@ -7,12 +7,13 @@ from typing import Self
 
 import numpy as np
 
-from corefx.archive import Section, State
-from corefx.arrays import Longs, renumber
-from corefx.document import Document
+from corefx.base.archive import Section, State
+from corefx.base.arrays import Longs, renumber
+from corefx.base.progress import Progress, silent
+from corefx.document.document import Document
+from corefx.document.prediction import Prediction
 from corefx.features.attributes import describe
-from corefx.progress import Progress, silent
-from corefx.resolvers.base import Prediction, Resolver
+from corefx.resolvers.base import Resolver
 
 
 class _Baseline(Resolver):

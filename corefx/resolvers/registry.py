@@ -2,15 +2,15 @@
 
 from importlib import import_module
 
-from corefx.archive import Section
-from corefx.errors import UsageError
+from corefx.base.archive import Section
+from corefx.base.errors import UsageError
 from corefx.resolvers.base import Resolver
 
 METHODS = {
     "samplerank": ("samplerank", "SampleRankResolver"),
-    "ainf": ("ainf", "AInfResolver"),
-    "sucre": ("sucre", "SucreResolver"),
-    "unsel": ("unsel", "UnselResolver"),
+    "ainf": ("kobdani.ainf", "AInfResolver"),
+    "sucre": ("kobdani.sucre", "SucreResolver"),
+    "unsel": ("kobdani.unsel", "UnselResolver"),
     "head-match": ("baselines", "HeadMatchResolver"),
     "singletons": ("baselines", "SingletonResolver"),
 }

@@ -8,14 +8,14 @@ from functools import partial
 
 import numpy as np
 
-from corefx._core.classifier import AdaGrad
-from corefx._core.columns import find_heads
-from corefx._core.detector import EDGE_VIEW, HEAD_VIEW, Finder, assign_slots, drop_clashes
-from corefx._core.words import Tokens
-from corefx.archive import Section, State
-from corefx.arrays import Ints, as_ints
-from corefx.document import ROOT, Document
-from corefx.mentions import Mentions
+from corefx._core.document.columns import find_heads
+from corefx._core.text.classifier import AdaGrad
+from corefx._core.text.detector import EDGE_VIEW, HEAD_VIEW, Finder, assign_slots, drop_clashes
+from corefx._core.text.words import Tokens
+from corefx.base.archive import Section, State
+from corefx.base.arrays import Ints, as_ints
+from corefx.document.document import ROOT, Document
+from corefx.document.mentions import Mentions
 from corefx.text import templates
 from corefx.text.hiding import plain_words
 from corefx.text.linear import Frozen, Learner, all_sentences, batches, shuffled

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
-from corefx.archive import Section, State
-from corefx.document import Document
-from corefx.errors import UsageError
+from corefx.base.archive import Section, State
+from corefx.base.errors import UsageError
+from corefx.document.document import Document
 from corefx.text.detector import Detector
 from corefx.text.syntax import Syntax
 

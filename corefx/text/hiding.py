@@ -5,10 +5,10 @@ Treebanks have few decorations, so a tagger takes them for words and misreads th
 
 import numpy as np
 
-from corefx._core.lexicon import Lexicon
-from corefx._core.words import find_decorations
-from corefx.arrays import Bools, Ints, as_ints
-from corefx.document import EMPTY_NODE, ROOT, STRING_COLUMNS, Document
+from corefx._core.document.lexicon import Lexicon
+from corefx._core.text.words import find_decorations
+from corefx.base.arrays import Bools, Ints, as_ints
+from corefx.document.document import EMPTY_NODE, ROOT, STRING_COLUMNS, Document
 
 
 def without_empty_nodes(document: Document) -> tuple[Document, Ints | None]:

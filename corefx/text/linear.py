@@ -9,12 +9,12 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from corefx._core.classifier import LIMITS, Linear
-from corefx._core.updates import UpdateRule
-from corefx._core.weights import Weights
-from corefx._core.words import ATTRIBUTES, Tokens
-from corefx.archive import Section, State
-from corefx.arrays import Bytes, Ints, as_ints
+from corefx._core.learning.updates import UpdateRule
+from corefx._core.learning.weights import Weights
+from corefx._core.text.classifier import LIMITS, Linear
+from corefx._core.text.words import ATTRIBUTES, Tokens
+from corefx.base.archive import Section, State
+from corefx.base.arrays import Bytes, Ints, as_ints
 
 View: TypeAlias = tuple[str, str]
 """The names of the places and of the measures that a kernel offers."""

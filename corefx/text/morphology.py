@@ -7,11 +7,18 @@ from functools import cached_property
 
 import numpy as np
 
-from corefx._core.lexicon import Lexicon, fold
-from corefx._core.words import Lookup, Tokens, ending_keys, intern_all, lemmatize, match_endings
-from corefx.archive import Section, State
-from corefx.arrays import Ints, as_ints
-from corefx.document import Document
+from corefx._core.document.lexicon import Lexicon, fold
+from corefx._core.text.words import (
+    Lookup,
+    Tokens,
+    ending_keys,
+    intern_all,
+    lemmatize,
+    match_endings,
+)
+from corefx.base.archive import Section, State
+from corefx.base.arrays import Ints, as_ints
+from corefx.document.document import Document
 from corefx.text.vocabulary import Keys, read_keys
 
 _COLUMNS = ("upos", "xpos", "feats")

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from corefx._core import syntax as kernels
-from corefx._core.lexicon import Lexicon
-from corefx._core.parser import PARSER_VIEW, Beam
-from corefx._core.words import Tokens, intern_all
-from corefx.archive import Section, State
-from corefx.arrays import Bools, Bytes, Ints, as_ints
-from corefx.document import ROOT, Document
+from corefx._core.document.lexicon import Lexicon
+from corefx._core.text import syntax as kernels
+from corefx._core.text.parser import PARSER_VIEW, Beam
+from corefx._core.text.words import Tokens, intern_all
+from corefx.base.archive import Section, State
+from corefx.base.arrays import Bools, Bytes, Ints, as_ints
+from corefx.document.document import ROOT, Document
 from corefx.text.hiding import attach_decorations, plain_words, without_empty_nodes
 from corefx.text.linear import Frozen, all_sentences, batches
 from corefx.text.morphology import Morphology, distinct_rows

@@ -4,13 +4,13 @@ from functools import cache
 
 import numpy as np
 
-from corefx._core.lexicon import Lexicon
-from corefx._core.passage import WordLists
-from corefx._core.sentences import Splitter
-from corefx._core.tokenizer import Scanner
-from corefx.document import Document
-from corefx.errors import InputError
-from corefx.text import english
+from corefx._core.document.lexicon import Lexicon
+from corefx._core.text.passage import WordLists
+from corefx._core.text.sentences import Splitter
+from corefx._core.text.tokenizer import Scanner
+from corefx.base.errors import InputError
+from corefx.document.document import Document
+from corefx.text.english import tokens as english
 
 LONGEST_SENTENCE = 150
 """In tokens. A longer run is cut, at a comma or a line end if it has one."""

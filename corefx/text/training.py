@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corefx.document import Document
-from corefx.errors import InputError
-from corefx.progress import Progress, silent
+from corefx.base.errors import InputError
+from corefx.base.progress import Progress, silent
+from corefx.document.document import Document
 from corefx.text.detector import Detector, train_detector
 from corefx.text.frontend import FrontEnd
 from corefx.text.syntax import Syntax
 from corefx.text.treebank import Effort, SyntaxTrainer
 
 if TYPE_CHECKING:
-    from corefx.words import WordKnowledge
+    from corefx.knowledge.words import WordKnowledge
 
 QUICK = Effort(tagger=3, parser=4, labeller=2, detector=2, folds=2)
 THOROUGH = Effort(tagger=4, parser=8, labeller=3, detector=3, folds=4)

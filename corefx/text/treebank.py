@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corefx._core import syntax as kernels
-from corefx._core.classifier import LIMITS
-from corefx._core.lexicon import Lexicon
-from corefx._core.parser import PARSER_VIEW, Beam
-from corefx._core.updates import ConfidenceWeighted
-from corefx._core.words import intern_all
-from corefx.arrays import Bytes, Ints, as_ints
-from corefx.document import ROOT, Document
+from corefx._core.document.lexicon import Lexicon
+from corefx._core.learning.updates import ConfidenceWeighted
+from corefx._core.text import syntax as kernels
+from corefx._core.text.classifier import LIMITS
+from corefx._core.text.parser import PARSER_VIEW, Beam
+from corefx._core.text.words import intern_all
+from corefx.base.arrays import Bytes, Ints, as_ints
+from corefx.document.document import ROOT, Document
 from corefx.text import templates
 from corefx.text.hiding import without_empty_nodes
 from corefx.text.linear import Frozen, Learner, all_sentences, batches, shuffled
@@ -25,7 +25,7 @@ from corefx.text.syntax import BEAM_WIDTH, N_MOVES, Syntax, TagSet
 from corefx.text.vocabulary import COLUMN, Vocabulary, summarize_tags
 
 if TYPE_CHECKING:
-    from corefx.words import WordKnowledge
+    from corefx.knowledge.words import WordKnowledge
 
 _MOST_TAGS = 64
 _VOCABULARY_FOLDS = 8

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from corefx._core.words import ATTRIBUTES, Lookup, Tokens
-from corefx.archive import Section, State
-from corefx.arrays import Ints
-from corefx.document import Document
+from corefx._core.text.words import ATTRIBUTES, Lookup, Tokens
+from corefx.base.archive import Section, State
+from corefx.base.arrays import Ints
+from corefx.document.document import Document
 
 if TYPE_CHECKING:
-    from corefx.words import WordKnowledge
+    from corefx.knowledge.words import WordKnowledge
 
 Keys = NDArray[np.uint32]
 COLUMN = {name: index for index, name in enumerate(ATTRIBUTES)}

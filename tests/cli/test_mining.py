@@ -2,9 +2,9 @@ import socket
 
 from corefx import AssociationTable
 from corefx.integrations import dask
-from tests.association.corpus import write_corpus
-from tests.association.tables import make_table
 from tests.cluster import local_cluster
+from tests.knowledge.tables import make_table
+from tests.mining.corpus import write_corpus
 
 
 def test_mine_then_train_then_resolve(cli, tmp_path):

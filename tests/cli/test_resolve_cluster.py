@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import corefx
-from corefx import pipeline
+from corefx.pipeline import pipeline
 from tests.cluster import local_cluster
 
 pytest.importorskip("distributed")

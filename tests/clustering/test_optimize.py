@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import corefx
 from benchmarks.planted import dense_scores, pairwise_f1, sparse_edges
-from corefx._core.proposers import SingleFlip
+from corefx._core.engine.search.proposers import SingleFlip
 from corefx.engine import PROPOSERS
 from tests.clustering.cases import constrained_score, many_components, sparse_case
 from tests.reference.partitions import all_partitions

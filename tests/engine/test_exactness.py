@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from corefx._core.sampler import renumber_rows
+from corefx._core.engine.search.sampler import renumber_rows
 from corefx.clustering.landscape import score_landscape
 from corefx.engine import PROPOSERS, Search, run, start_decoding, start_walk
 from tests.engine.problems import MODELS, random_problem

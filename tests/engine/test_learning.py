@@ -3,7 +3,7 @@ from itertools import cycle
 import numpy as np
 import pytest
 
-from corefx.arrays import renumber
+from corefx.base.arrays import renumber
 from corefx.engine import (
     PROPOSERS,
     SIGNALS,

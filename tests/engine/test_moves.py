@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from corefx.arrays import renumber
+from corefx.base.arrays import renumber
 from corefx.engine import (
     PROPOSERS,
     SIGNALS,

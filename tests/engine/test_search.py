@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from corefx._core.affinity import matrix_guide
-from corefx._core.partition import Partition
-from corefx._core.proposers import AdaptiveSplitMerge, SingleFlip, SplitMerge
+from corefx._core.engine.model.partition import Partition
+from corefx._core.engine.search.affinity import matrix_guide
+from corefx._core.engine.search.proposers import AdaptiveSplitMerge, SingleFlip, SplitMerge
+from corefx.base.errors import UsageError
 from corefx.clustering.landscape import score_landscape
 from corefx.engine import (
     FeatureRows,
@@ -18,7 +19,6 @@ from corefx.engine import (
     run,
     start_walk,
 )
-from corefx.errors import UsageError
 from tests.engine.problems import MODELS, graph_of, random_problem
 
 pytestmark = pytest.mark.kernel

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from corefx._core.factors import AbsentPairs, DensePairSum
-from corefx._core.flips import FlipWalk
-from corefx._core.linear import LinearScores
-from corefx._core.proposers import SingleFlip
-from corefx._core.sampler import Walk
+from corefx._core.engine.model.factors import AbsentPairs, DensePairSum
+from corefx._core.engine.model.linear import LinearScores
+from corefx._core.engine.search.flips import FlipWalk
+from corefx._core.engine.search.proposers import SingleFlip
+from corefx._core.engine.search.sampler import Walk
 from corefx.engine import (
     FeatureRows,
     Learner,

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corefx._core.sparse import Gradient
-from corefx._core.updates import ConfidenceWeighted, Mira, Perceptron
-from corefx._core.weights import Weights
+from corefx._core.learning.sparse import Gradient
+from corefx._core.learning.updates import ConfidenceWeighted, Mira, Perceptron
+from corefx._core.learning.weights import Weights
 from tests.reference import samplerank as twin
 
 pytestmark = pytest.mark.kernel

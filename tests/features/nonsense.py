@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from corefx._core.lexicon import Lexicon
-from corefx.arrays import as_ints
-from corefx.document import Document
-from corefx.mentions import Mentions
+from corefx._core.document.lexicon import Lexicon
+from corefx.base.arrays import as_ints
+from corefx.document.document import Document
+from corefx.document.mentions import Mentions
 
 COLUMNS = {
     "form": 'I you she it the cat cats Ada Lovelace AL 1815 said “ ” " ‘ ’ é 😀',

@@ -1,8 +1,8 @@
 import pytest
 
-from corefx.document import STARTS_PARAGRAPH
+from corefx.document.document import STARTS_PARAGRAPH
 from corefx.features.attributes import describe
-from corefx.features.categories import Form, Gender, Kind, Number, Part, Referent, Role
+from corefx.text.categories import Form, Gender, Kind, Number, Part, Referent, Role
 from tests.resolvers.parsed import clause, parsed
 
 pytestmark = pytest.mark.kernel

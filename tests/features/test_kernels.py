@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from corefx import AssociationTable, UsageError
-from corefx._core.extractors import MEASURES
+from corefx._core.resolvers.extractors import MEASURES
 from corefx.features.attributes import describe
 from corefx.features.candidates import Lookup, Reach
 from corefx.features.declared import COMPARISONS
-from corefx.features.paper import N_WEIGHTS, Rarity, paper_features
 from corefx.features.templates import Comparison, compare
+from corefx.resolvers.samplerank.extractors import N_WEIGHTS, Rarity, paper_features
 from tests.features.nonsense import nonsense
 from tests.reference import features as twin
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corefx._core.lines import comment_lines, count_byte, non_ascii_runs
+from corefx._core.formats.lines import comment_lines, count_byte, non_ascii_runs
 
 pytestmark = pytest.mark.kernel
 PIECES = [

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corefx.document import Document
-from corefx.errors import InputError
+from corefx.base.errors import InputError
+from corefx.document.document import Document
+from corefx.document.mentions import Mentions
 from corefx.formats.omissions import omissions
-from corefx.mentions import Mentions
 from corefx.metrics import score
 from tests.formats.helpers import SAMPLES, ZEROS, entities, parse, render, touched
 
@@ -93,7 +93,7 @@ def exercise(data, format):
     return len(found)
 
 
-@pytest.mark.filterwarnings("ignore::corefx.errors.CorefxWarning")
+@pytest.mark.filterwarnings("ignore::corefx.CorefxWarning")
 @pytest.mark.parametrize("name", [*SAMPLES, "zeros", "gzip"])
 def test_damaged_files_raise_only_input_errors(name):
     data = (SAMPLES | {"zeros": ZEROS, "gzip": gzip.compress(ZEROS, mtime=0)})[name]

@@ -10,14 +10,17 @@ from codecs import BOM_UTF8
 
 import pytest
 
-from corefx.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH
-from corefx.errors import CorefxWarning, InputError, UsageError
+from corefx.base.errors import CorefxWarning, InputError, UsageError
+from corefx.document.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH
 from corefx.formats import chunks, read, streams
 from corefx.formats.detect import format_of_name, sniff
 from corefx.formats.streams import open_input
 from tests.formats.helpers import SAMPLES, ZEROS, content, entities, parse, render, touched
 
-pytestmark = [pytest.mark.kernel, pytest.mark.filterwarnings("error::corefx.errors.CorefxWarning")]
+pytestmark = [
+    pytest.mark.kernel,
+    pytest.mark.filterwarnings("error::corefx.CorefxWarning"),
+]
 TABLES = ["conllu", "conll2012", "semeval"]
 
 

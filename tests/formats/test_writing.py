@@ -6,15 +6,15 @@ import re
 import numpy as np
 import pytest
 
-from corefx.document import Document
-from corefx.errors import CorefxWarning, InputError, UsageError
+from corefx.base.errors import CorefxWarning, InputError, UsageError
+from corefx.document.document import Document
+from corefx.document.mentions import Mentions
+from corefx.document.prediction import Prediction
 from corefx.formats import read, write
-from corefx.mentions import Mentions
-from corefx.resolvers.base import Prediction
 from corefx.text.tokenizer import tokenize
 from tests.formats.helpers import SAMPLES, ZEROS, content, entities, parse, render, touched
 
-pytestmark = pytest.mark.filterwarnings("error::corefx.errors.CorefxWarning")
+pytestmark = pytest.mark.filterwarnings("error::corefx.CorefxWarning")
 
 
 def with_clusters(sentences, clusters):

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import normalized_mutual_info_score, rand_score
 
-from corefx._core.assignment import heaviest_matching
-from corefx._core.overlaps import count_overlaps
-from corefx.arrays import as_ints
+from corefx._core.metrics.assignment import heaviest_matching
+from corefx._core.metrics.overlaps import count_overlaps
+from corefx.base.arrays import as_ints
 from corefx.metrics import score
 from corefx.metrics.partition import Table
 from tests.reference.metrics import RECALLS

@@ -3,12 +3,12 @@ import re
 import numpy as np
 import pytest
 
-from corefx.document import Document
-from corefx.errors import CorefxWarning, InputError, UsageError
+from corefx.base.errors import CorefxWarning, InputError, UsageError
+from corefx.document.document import Document
+from corefx.document.mentions import Mentions
 from corefx.formats import read
-from corefx.mentions import Mentions
 from corefx.metrics import score
-from corefx.pipeline import load
+from corefx.pipeline.pipeline import load
 from tests.formats.helpers import EXAMPLES, SAMPLES, ZEROS, parse
 
 KEY, RESPONSE = EXAMPLES / "sample.conllu", EXAMPLES / "response.conllu"

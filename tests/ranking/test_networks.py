@@ -2,16 +2,16 @@ import numpy as np
 import pytest
 
 from corefx import AssociationTable
-from corefx._core import backprop
-from corefx._core.pooling import pool_links
+from corefx._core.engine.search.pooling import pool_links
+from corefx._core.ranking import backprop
 from corefx.engine import PairGraph
 from corefx.features.attributes import describe
-from corefx.features.categories import Form
 from corefx.features.declared import TRAINING_REACH
 from corefx.ranking.entity_types import TypeClassifier, common_types
 from corefx.ranking.folds import cross_fit
 from corefx.ranking.network import Table
 from corefx.ranking.ranker import Example, train_ranker
+from corefx.text.categories import Form
 from tests.features.nonsense import nonsense
 from tests.reference import features as twin
 

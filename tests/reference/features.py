@@ -5,10 +5,10 @@ from collections import Counter
 
 import numpy as np
 
-from corefx._core.comparisons import GAP_EDGES
-from corefx._core.describe import COUNT_EDGES, RECORD
-from corefx._core.lexicon import fold, string_hash
-from corefx.features.categories import Kind
+from corefx._core.document.lexicon import fold, string_hash
+from corefx._core.features.comparisons import GAP_EDGES
+from corefx._core.features.describe import COUNT_EDGES, RECORD
+from corefx.text.categories import Kind
 
 CONTENT = {"NOUN", "PROPN", "NUM", "ADJ", "VERB", "X"}
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corefx._core.words import ATTRIBUTES
+from corefx._core.text.words import ATTRIBUTES
 
 WORD = 2**64 - 1
 

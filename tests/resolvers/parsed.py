@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from corefx._core.lexicon import Lexicon
-from corefx.document import Document
-from corefx.mentions import Mentions
+from corefx._core.document.lexicon import Lexicon
+from corefx.document.document import Document
+from corefx.document.mentions import Mentions
 
 _FEATURES = {"NOUN": "Number=Sing", "PROPN": "Number=Sing", "the": "Definite=Def"}
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corefx.features.attributes import describe
-from corefx.resolvers.chains import Linking, Links
+from corefx.resolvers.kobdani.chains import Linking, Links
 from tests.reference import association as twin
 from tests.resolvers.parsed import clause, parsed
 

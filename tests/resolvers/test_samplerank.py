@@ -6,10 +6,10 @@ import pytest
 
 import corefx
 from corefx import AssociationTable, InputError, ModelError, SampleRankResolver, UsageError
-from corefx.archive import Section
-from corefx.arrays import renumber
+from corefx.base.archive import Section
+from corefx.base.arrays import renumber
+from corefx.document.mentions import Mentions
 from corefx.engine import PROPOSERS, SIGNALS, UPDATES, ModelLandscape, Search, start_walk
-from corefx.mentions import Mentions
 from corefx.resolvers.base import EFFORTS
 from corefx.resolvers.registry import restore_resolver
 from tests.examples import EXAMPLES

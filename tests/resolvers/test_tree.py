@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from corefx import ModelError
-from corefx.archive import Section
+from corefx.base.archive import Section
 from corefx.features.templates import Comparison
-from corefx.resolvers.tree import Tree
+from corefx.resolvers.kobdani.tree import Tree
 
 pytestmark = pytest.mark.kernel
 FEATURES = [

@@ -8,12 +8,12 @@ import pytest
 
 import corefx
 from corefx import AInfResolver, AssociationTable, SucreResolver, UnselResolver
-from corefx.archive import Section, read_archive
+from corefx.base.archive import Section, read_archive
+from corefx.document.mentions import Mentions
 from corefx.features.filters import Filter
 from corefx.features.templates import Comparison
-from corefx.mentions import Mentions
 from corefx.resolvers.registry import restore_resolver
-from tests.association.tables import make_table
+from tests.knowledge.tables import make_table
 from tests.resolvers.parsed import FILLER, STORY, clause, parsed
 
 pytestmark = pytest.mark.kernel

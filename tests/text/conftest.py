@@ -3,10 +3,10 @@ import random
 import numpy as np
 import pytest
 
-from corefx._core.lexicon import Lexicon
-from corefx.arrays import as_ints
-from corefx.document import Document
-from corefx.mentions import Mentions
+from corefx._core.document.lexicon import Lexicon
+from corefx.base.arrays import as_ints
+from corefx.document.document import Document
+from corefx.document.mentions import Mentions
 from corefx.text.training import train_front_end
 
 NOUNS = ["cat", "dog", "bird", "robot", "sailor", "lamp", "garden", "river", "drum", "kettle"]

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corefx.archive import Section, read_archive, write_archive
-from corefx.arrays import as_ints
-from corefx.document import EMPTY_NODE, ROOT, STRING_COLUMNS, Document
-from corefx.errors import InputError, ModelError, UsageError
-from corefx.mentions import Mentions
+from corefx.base.archive import Section, read_archive, write_archive
+from corefx.base.arrays import as_ints
+from corefx.base.errors import InputError, ModelError, UsageError
+from corefx.document.document import EMPTY_NODE, ROOT, STRING_COLUMNS, Document
+from corefx.document.mentions import Mentions
 from corefx.text.frontend import FrontEnd
 from corefx.text.tokenizer import tokenize
 from corefx.text.training import train_front_end, without_syntax

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corefx._core import parser, syntax
-from corefx._core.classifier import LIMITS, Linear
-from corefx._core.detector import drop_clashes
-from corefx._core.words import Tokens
-from corefx.arrays import as_ints
+from corefx._core.text import parser, syntax
+from corefx._core.text.classifier import LIMITS, Linear
+from corefx._core.text.detector import drop_clashes
+from corefx._core.text.words import Tokens
+from corefx.base.arrays import as_ints
 from corefx.text.linear import compile_templates
 from corefx.text.vocabulary import COLUMN
 from tests.reference import frontend as twin

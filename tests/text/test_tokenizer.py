@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corefx.document import NO_SPACE_AFTER, STARTS_PARAGRAPH
+from corefx.document.document import NO_SPACE_AFTER, STARTS_PARAGRAPH
 from corefx.text import tokenizer
 from corefx.text.tokenizer import LONGEST_SENTENCE, tokenize
 

@@ -8,11 +8,11 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from corefx.archive import Section, State
-from corefx.arrays import Floats, Ints
+from corefx.base.archive import Section, State
+from corefx.base.arrays import Floats, Ints
+from corefx.base.progress import Progress
 from corefx.engine import Decoded, Learning, Model, Problem, Search, decode
 from corefx.features.attributes import Attributes
-from corefx.progress import Progress
 
 
 class Recipe(NamedTuple):

@@ -7,16 +7,16 @@ from typing import Self
 
 import numpy as np
 
-from corefx._core.columns import nearest_mates
-from corefx.archive import Section, State
-from corefx.arrays import Floats, as_ints
-from corefx.document import Document
+from corefx._core.document.columns import nearest_mates
+from corefx.base.archive import Section, State
+from corefx.base.arrays import Floats, as_ints
+from corefx.document.document import Document
+from corefx.document.prediction import Prediction
 from corefx.engine import Search
 from corefx.features.attributes import Attributes, describe
+from corefx.knowledge.words import WordKnowledge
 from corefx.ranking.entity_types import TypeClassifier
-from corefx.resolvers.base import Prediction
 from corefx.resolvers.samplerank.design import Design
-from corefx.words import WordKnowledge
 
 
 @dataclass(frozen=True, eq=False)

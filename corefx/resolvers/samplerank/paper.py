@@ -9,9 +9,10 @@ from typing import Self
 
 import numpy as np
 
-from corefx._core.extractors import MEASURES
-from corefx.archive import Section, State
-from corefx.arrays import Floats, Ints
+from corefx._core.resolvers.extractors import MEASURES
+from corefx.base.archive import Section, State
+from corefx.base.arrays import Floats, Ints
+from corefx.base.progress import Progress
 from corefx.engine import (
     UPDATES,
     Decoded,
@@ -22,9 +23,8 @@ from corefx.engine import (
     Search,
 )
 from corefx.features.attributes import Attributes
-from corefx.features.paper import N_WEIGHTS, Rarity, paper_features
-from corefx.progress import Progress
 from corefx.resolvers.samplerank.design import Design, Recipe
+from corefx.resolvers.samplerank.extractors import N_WEIGHTS, Rarity, paper_features
 
 # Every pair of mentions has a cell in the affinity matrix and in the caches of scores.
 MOST_MENTIONS = 5000

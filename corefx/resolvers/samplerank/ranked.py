@@ -10,10 +10,11 @@ from typing import Self
 
 import numpy as np
 
-from corefx._core.pooling import pool_links
-from corefx._core.ranking import LINK_MEASURES, LINK_WEIGHTS, Links
-from corefx.archive import Section, State
-from corefx.arrays import Floats, Ints
+from corefx._core.engine.search.pooling import pool_links
+from corefx._core.ranking.ranking import LINK_MEASURES, LINK_WEIGHTS, Links
+from corefx.base.archive import Section, State
+from corefx.base.arrays import Floats, Ints
+from corefx.base.progress import Progress
 from corefx.engine import (
     UPDATES,
     Decoded,
@@ -25,13 +26,12 @@ from corefx.engine import (
     decode,
 )
 from corefx.features.attributes import BUILT_IN, Attributes
-from corefx.features.categories import Form, Gender
 from corefx.features.declared import REACHES
-from corefx.progress import Progress
 from corefx.ranking.entity_types import MOST_TYPES
 from corefx.ranking.folds import cross_fit
 from corefx.ranking.ranker import Example, Ranker, train_ranker
 from corefx.resolvers.samplerank.design import Design, Recipe
+from corefx.text.categories import Form, Gender
 
 # Links less likely than this are not offered to the walk.
 _FAINTEST_LINK = 0.01

@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from corefx.archive import Section, State
-from corefx.checks import check_count
-from corefx.document import Document
+from corefx.base.archive import Section, State
+from corefx.base.checks import check_count
+from corefx.base.errors import UsageError
+from corefx.base.progress import Progress, silent
+from corefx.document.document import Document
+from corefx.document.prediction import Prediction
 from corefx.engine import ModelLandscape, ProposerChoice, Search, SignalChoice
-from corefx.errors import UsageError
-from corefx.progress import Progress, silent
-from corefx.resolvers.base import Prediction, Resolver
+from corefx.resolvers.base import Resolver
 from corefx.resolvers.samplerank import training
 from corefx.resolvers.samplerank.fitted import Fitted
 from corefx.resolvers.samplerank.settings import Settings
 
 if TYPE_CHECKING:
-    from corefx.association.table import Associations
+    from corefx.knowledge.table import Associations
 
 
 class SampleRankResolver(Resolver):
@@ -101,7 +102,7 @@ class SampleRankResolver(Resolver):
         return ModelLandscape(problem, fitted.design.model, fitted.weights)
 
     def _describe(self, documents: list[Document], progress: Progress) -> training.Corpus:
-        from corefx.association.table import as_table
+        from corefx.knowledge.table import as_table
 
         return training.describe_corpus(documents, as_table(self._associations).words, progress)
 
@@ -140,7 +141,7 @@ def _once_each(
     work: Callable[[SampleRankResolver], _Work],
 ) -> dict[object, _Work]:
     """The work of one resolver for each distinct key."""
-    from corefx.parallel import map_in_order
+    from corefx.base.parallel import map_in_order
 
     chosen = {key(resolver): resolver for resolver in resolvers}
     results = map_in_order(lambda _, resolver: work(resolver), None, chosen.values(), threads=jobs)

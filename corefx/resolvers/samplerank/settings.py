@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
-from corefx.archive import Section, State
-from corefx.checks import check_count, check_name
+from corefx.base.archive import Section, State
+from corefx.base.checks import check_count, check_name
+from corefx.base.errors import UsageError
 from corefx.engine import UPDATES, Learning, ProposerChoice, Search, SignalChoice
-from corefx.errors import UsageError
 from corefx.resolvers.samplerank.design import Design
 from corefx.resolvers.samplerank.paper import PaperDesign
 from corefx.resolvers.samplerank.ranked import RankedDesign

@@ -7,19 +7,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from corefx.arrays import Floats
-from corefx.document import Document
+from corefx.base.arrays import Floats
+from corefx.base.errors import InputError
+from corefx.base.progress import Progress
+from corefx.document.document import Document
+from corefx.document.prediction import Prediction
 from corefx.engine import Learner, Problem
-from corefx.errors import InputError
 from corefx.features.attributes import Attributes, describe
-from corefx.progress import Progress
+from corefx.knowledge.words import WordKnowledge
 from corefx.ranking.entity_types import TypeClassifier, common_types
 from corefx.ranking.folds import cross_fit
-from corefx.resolvers.base import Prediction
 from corefx.resolvers.samplerank.design import Design
 from corefx.resolvers.samplerank.fitted import Fitted
 from corefx.resolvers.samplerank.settings import Settings
-from corefx.words import WordKnowledge
 
 
 @dataclass(frozen=True)

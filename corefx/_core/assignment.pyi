@@ -1,3 +1,0 @@
-from corefx.arrays import Doubles, Ints
-
-def heaviest_matching(rows: Ints, columns: Ints, weights: Doubles) -> Ints: ...

@@ -1,0 +1,7 @@
+from typing import final
+
+from corefx._core.text.tokenfacts import TokenFacts
+
+@final
+class Voices:
+    def __new__(cls, facts: TokenFacts) -> Voices: ...

@@ -1,7 +1,0 @@
-from typing import final
-
-from corefx.arrays import Hashes
-
-@final
-class KeyIndex:
-    def __init__(self, keys: Hashes) -> None: ...

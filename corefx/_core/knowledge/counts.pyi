@@ -1,0 +1,16 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from corefx.base.arrays import Bytes, Doubles, Hashes, Ints, Longs
+
+def pair_keys(words: Ints, window: Ints, passes: Bytes) -> Hashes: ...
+def count_sorted(keys: Hashes) -> tuple[Hashes, Longs]: ...
+def merge_counts(
+    left: Hashes, left_counts: Longs, right: Hashes, right_counts: Longs
+) -> tuple[Hashes, Longs, int, int]: ...
+def find_counts(
+    row_starts: Longs, cells: NDArray[np.uint32], rows: Ints, columns: Ints
+) -> Longs: ...
+def signed_information(
+    counts: Longs, row_totals: Longs, column_totals: Longs, total: int
+) -> Doubles: ...

@@ -1,0 +1,3 @@
+from corefx.base.arrays import Doubles, Ints
+
+def heaviest_matching(rows: Ints, columns: Ints, weights: Doubles) -> Ints: ...

@@ -1,7 +1,0 @@
-from collections.abc import Hashable, Iterable
-
-from corefx.arrays import Doubles, Ints
-
-def count_overlaps(
-    key: list[Iterable[Hashable]], response: list[Iterable[Hashable]], smallest: int
-) -> tuple[Ints, Ints, Doubles, Doubles, Doubles, int, int, int]: ...

@@ -1,8 +1,0 @@
-from collections.abc import Sequence
-from typing import final
-
-from corefx._core.scan import Scanner
-
-@final
-class ColumnScanner(Scanner):
-    def __new__(cls, columns: Sequence[int]) -> ColumnScanner: ...

@@ -1,0 +1,17 @@
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefx.base.arrays import Hashes
+from corefx.document.document import Document
+
+LISTED: np.dtype[np.void]
+
+@final
+class WordLists:
+    def __init__(self, keys: Hashes, rows: NDArray[Any]) -> None: ...
+
+@final
+class TokenFacts:
+    def __new__(cls, document: Document, lists: WordLists) -> TokenFacts: ...

@@ -1,7 +1,0 @@
-from typing import final
-
-from corefx._core.tokenfacts import TokenFacts
-
-@final
-class Voices:
-    def __new__(cls, facts: TokenFacts) -> Voices: ...

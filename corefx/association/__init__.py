@@ -1,1 +1,0 @@
-"""What unlabelled text says about words: which ones corefer, and which are alike."""

@@ -1,0 +1,1 @@
+"""What every other folder needs: errors, checks, files and worker pools."""

@@ -1,0 +1,142 @@
+"""The model file: a versioned zip of one JSON tree and the raw arrays that it points to."""
+
+from __future__ import annotations
+
+import json
+import math
+import zipfile
+import zlib
+from collections.abc import Mapping
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefx.base.atomic import StrPath, write_atomically
+from corefx.base.errors import ModelError
+
+State: TypeAlias = Mapping[str, Any]
+"""Nested mappings whose leaves are JSON values or NumPy arrays."""
+
+FORMAT = "corefx model"
+VERSION = 1
+MOST_BYTES = 4 << 30
+_INDEX = "model.json"
+_ARRAY = "$array"
+
+_Value = TypeVar("_Value")
+_Scalar = TypeVar("_Scalar", bound=np.generic)
+
+
+class Section:
+    """Checked access to a loaded state: whatever is absent or malformed is a ModelError."""
+
+    def __init__(self, state: State, path: str = "model", prefix: str = "") -> None:
+        self._state, self._path, self._prefix = state, path, prefix
+
+    def has(self, key: str) -> bool:
+        return self._state.get(key) is not None
+
+    def section(self, key: str) -> Section:
+        return Section(self.value(key, dict), self._path, f"{self._prefix}{key}.")
+
+    def value(self, key: str, kind: type[_Value]) -> _Value:
+        value = self._state.get(key)
+        if kind is float and type(value) is int and abs(value) < 2**53:
+            value = float(value)
+        if not isinstance(value, kind) or (isinstance(value, float) and not math.isfinite(value)):
+            raise self.damaged(f"{key} is missing or is not a {kind.__name__}")
+        return value
+
+    def strings(self, key: str) -> list[str]:
+        values = self.value(key, list)
+        if not all(isinstance(value, str) for value in values):
+            raise self.damaged(f"{key} is not a list of strings")
+        return values
+
+    def array(self, key: str, dtype: type[_Scalar], *shape: int | None) -> NDArray[_Scalar]:
+        """A finite, read-only array of this type and shape; None admits any length."""
+        array = self.value(key, np.ndarray)
+        fits = array.ndim == len(shape) and all(
+            wanted in (None, found) for wanted, found in zip(shape, array.shape, strict=True)
+        )
+        if array.dtype != dtype or not fits:
+            raise self.damaged(f"{key} has the wrong type or shape: {array.dtype} {array.shape}")
+        if array.dtype.kind == "f" and not np.isfinite(array).all():
+            raise self.damaged(f"{key} holds a number that is not finite")
+        return array
+
+    def damaged(self, cause: str) -> ModelError:
+        where = f"in {self._prefix[:-1]}, " if self._prefix else ""
+        return ModelError(f"{self._path}: the model is damaged: {where}{cause}")
+
+
+def write_archive(path: StrPath, state: State) -> None:
+    """Store a state atomically. Equal states give equal bytes."""
+    arrays: list[NDArray[Any]] = []
+
+    def set_aside(array: NDArray[Any]) -> dict[str, Any]:
+        arrays.append(array.astype(array.dtype.newbyteorder("<")))
+        return {_ARRAY: len(arrays) - 1, "dtype": arrays[-1].dtype.str, "shape": array.shape}
+
+    tree = {"format": FORMAT, "version": VERSION, "state": state}
+    index = json.dumps(tree, default=set_aside, allow_nan=False)
+    with write_atomically(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        # A bare ZipInfo has a fixed date.
+        archive.writestr(zipfile.ZipInfo(_INDEX), index, zipfile.ZIP_DEFLATED)
+        for number, array in enumerate(arrays):
+            member = zipfile.ZipInfo(f"arrays/{number}")
+            archive.writestr(member, array.tobytes(), zipfile.ZIP_DEFLATED)
+
+
+def read_archive(path: StrPath) -> Section:
+    """Load a state, or raise ModelError. Nothing in the file is executed."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return Section(_read_state(archive, path), str(path))
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise ModelError(f"{path}: cannot open the model: {error.strerror}") from None
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        KeyError,
+        OSError,
+        OverflowError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+    ) as error:
+        raise ModelError(
+            f"{path}: not a corefx model, or one that is cut off or damaged ({error})"
+        ) from None
+
+
+def _read_state(archive: zipfile.ZipFile, path: StrPath) -> State:
+    if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+        raise ValueError(f"it declares more than {MOST_BYTES >> 30} GiB")
+    if any(member.compress_type > zipfile.ZIP_DEFLATED for member in archive.infolist()):
+        raise ValueError("unknown compression")
+    index = archive.read(_INDEX)
+    header = json.loads(index)
+    if not isinstance(header, dict) or header.get("format") != FORMAT:
+        raise ValueError("wrong format name")
+    if header["version"] > VERSION:
+        raise ModelError(
+            f"{path}: the model has format version {header['version']}, and this corefx reads "
+            f"up to {VERSION}: upgrade corefx"
+        )
+    unread = set(archive.namelist())
+
+    def fetch(node: dict[str, Any]) -> Any:
+        if _ARRAY not in node:
+            return node
+        dtype, name = np.dtype(node["dtype"]), f"arrays/{node[_ARRAY]}"
+        if dtype.kind not in "biuf":
+            raise ValueError(f"an array of {dtype}")
+        # Each member is read once, so that the size limit bounds the memory.
+        unread.remove(name)
+        array = np.frombuffer(archive.read(name), dtype).reshape(node["shape"])
+        return array.astype(dtype.newbyteorder("="), copy=False)
+
+    return dict(json.loads(index, object_hook=fetch)["state"])

@@ -1,0 +1,29 @@
+"""Checks of settings, with messages that name the setting."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+
+from corefx.base.errors import UsageError
+
+# Far beyond any budget, and safe to add in the kernels' 64-bit counters.
+MOST_STEPS = 2**60
+
+
+def check_name(setting: str, value: object, names: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in names:
+        raise UsageError(f"{setting} must be one of {', '.join(names)}, not {value!r}")
+
+
+def check_count(setting: str, value: object, least: int = 0, most: int = MOST_STEPS) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise UsageError(f"{setting} must be a whole number of at least {least}, not {value!r}")
+    if int(value) > most:
+        raise UsageError(f"{setting} must be at most {most}, not {value!r}")
+
+
+def check_amount(setting: str, value: object, *, positive: bool = False) -> None:
+    number = float(value) if isinstance(value, Real) else math.nan
+    if not 0 <= number < math.inf or (positive and number == 0):
+        bound = "above 0" if positive else "of at least 0"
+        raise UsageError(f"{setting} must be a finite number {bound}, not {value!r}")

@@ -1,0 +1,1 @@
+"""Who is speaking: quotations, turns and speakers."""

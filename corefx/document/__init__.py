@@ -1,0 +1,1 @@
+"""Documents and their mentions, as columns."""

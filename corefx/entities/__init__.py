@@ -1,0 +1,1 @@
+"""What is known of whole entities, such as their names."""

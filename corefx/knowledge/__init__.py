@@ -1,0 +1,1 @@
+"""What was mined from unlabelled text: word knowledge and the association table."""

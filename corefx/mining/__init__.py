@@ -1,0 +1,1 @@
+"""Mining word knowledge and associations from unlabelled text."""

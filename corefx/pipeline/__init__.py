@@ -1,0 +1,1 @@
+"""The driver: from inputs to results."""

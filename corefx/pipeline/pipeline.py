@@ -1,0 +1,218 @@
+"""A front end and a resolver together: what `corefx.load()` returns."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from corefx.base.archive import Section, State, read_archive, write_archive
+from corefx.base.atomic import StrPath
+from corefx.base.errors import CorefxWarning, InputError, ModelError, UsageError
+from corefx.document.document import Document
+from corefx.document.mentions import Span
+from corefx.document.prediction import Prediction
+from corefx.pipeline.batches import in_batches
+from corefx.resolvers.base import Resolver
+from corefx.resolvers.registry import restore_resolver
+from corefx.results.resolution import Resolution
+from corefx.text.frontend import FrontEnd
+from corefx.text.inputs import Input, Speakers, as_document
+
+ENGLISH_MODEL = Path(__file__).parents[1] / "models" / "english.model"
+
+# The most documents and characters in a batch. One on a cluster should take far longer than
+# sending it does.
+_LOCAL_BATCH = 16, 60_000
+_CLUSTER_BATCH = 300, 300_000
+
+MentionSource: TypeAlias = Literal["detect", "given"]
+_Outcome: TypeAlias = tuple[Document, Prediction] | InputError
+
+
+def load(path: StrPath | None = None, *, effort: str = "high") -> Pipeline:
+    """Open a model file or, without a path, the English model that comes with corefx.
+
+    An `effort` of "medium" or "low" gives up some accuracy for speed.
+    """
+    if not isinstance(path, str | os.PathLike | None):
+        raise UsageError(f"load takes the path of a model, not a {type(path).__name__}")
+    pipeline = _english() if path is None else _read(path)
+    return Pipeline(pipeline.resolver.with_effort(effort), pipeline._front_end)
+
+
+@cache
+def _english() -> Pipeline:
+    return _read(ENGLISH_MODEL)
+
+
+def _read(path: StrPath) -> Pipeline:
+    state = read_archive(path)
+    if state.has("row_starts") and not state.has("resolver"):
+        raise ModelError(
+            f"{path}: this is an association table: `corefx train` makes a model of it"
+        )
+    return Pipeline(restore_resolver(state.section("resolver")), _restore_front_end(state))
+
+
+def english_front_end() -> FrontEnd:
+    front_end = _english()._front_end
+    assert front_end is not None
+    return front_end
+
+
+class Pipeline:
+    """Resolves text, tokens or parsed documents. Threads may share one, and it can be pickled.
+
+    `Pipeline(resolver)` puts a fitted resolver behind the English front end.
+    """
+
+    def __init__(self, resolver: Resolver, front_end: FrontEnd | None = None) -> None:
+        if not isinstance(resolver, Resolver):
+            kind = type(resolver).__name__
+            raise UsageError(f"a Pipeline needs a resolver, not a {kind}: corefx.load opens a file")
+        self.resolver, self._front_end = resolver, front_end
+
+    def resolve(
+        self,
+        text: Input,
+        *,
+        speakers: Speakers | None = None,
+        mentions: MentionSource | Iterable[Span] = "detect",
+    ) -> Resolution:
+        """Resolve one document.
+
+        `text` is a string, a list of tokenised sentences, a list of a dialogue's turns or a
+        Document. `speakers` has a name for each sentence or turn; for a string it holds
+        `(start_char, end_char, name)` triples. `mentions` is "detect", "given" for a Document's
+        own, or half-open `(start, end)` spans, in characters for text and otherwise in tokens.
+        """
+        *_, (document, prediction) = self._stages(text, speakers, mentions)
+        return Resolution(document, prediction, self.resolver)
+
+    def pipe(
+        self,
+        texts: Iterable[Input],
+        *,
+        jobs: int = 1,
+        client: Any = None,
+        batch_size: int | None = None,
+        mentions: MentionSource = "detect",
+        on_error: Literal["stop", "skip"] = "stop",
+    ) -> Iterator[Resolution]:
+        """Resolve many documents: one result for each, in order, reading only a little ahead.
+
+        The work runs on `jobs` threads, or on the cluster of a Dask `client`, with the same
+        results. With `on_error="skip"`, a bad document gives a warning and an empty result
+        whose `error` says why. With one job, a `batch_size` of 1 gives each result before the next
+        document is read.
+        """
+        if isinstance(texts, str | bytes | Document) or not isinstance(texts, Iterable):
+            raise UsageError("pipe takes many documents: use resolve for one")
+        if hasattr(texts, "keys") and not hasattr(texts, "dtype"):
+            # A dict would yield its keys, and a data frame its column names.
+            raise UsageError(f"pipe takes the texts, not a {type(texts).__name__} that holds them")
+        if not (client is None or hasattr(client, "submit")):
+            raise UsageError(f"client must be a Dask Client, not a {type(client).__name__}")
+        if not hasattr(jobs, "__index__") or jobs < 1:
+            raise UsageError(f"jobs must be 1 or more, not {jobs!r}")
+        check_mention_source(mentions)
+        if on_error not in ("stop", "skip"):
+            raise UsageError(f'on_error must be "stop" or "skip", not {on_error!r}')
+        if not (batch_size is None or (hasattr(batch_size, "__index__") and batch_size > 0)):
+            raise UsageError(f"batch_size must be 1 or more, not {batch_size!r}")
+        documents, characters = _LOCAL_BATCH if client is None else _CLUSTER_BATCH
+        batches = in_batches(texts, batch_size or documents, characters)
+        return self._stream(_outcomes((self, mentions), batches, jobs, client), on_error == "skip")
+
+    def save(self, path: StrPath) -> None:
+        """Write a model file that `corefx.load` opens."""
+        write_archive(path, {"resolver": self.resolver._stored(), **self._front_end_state()})
+
+    def __repr__(self) -> str:
+        return f"<Pipeline {self.resolver.method}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self.resolver, Section(self._front_end_state()))
+
+    def _front_end_state(self) -> State:
+        return {"front_end": self._front_end._to_state()} if self._front_end else {}
+
+    def _stages(
+        self, source: Input, speakers: Speakers | None, mentions: MentionSource | Iterable[Span]
+    ) -> Iterator[Any]:
+        """Yields None after each early stage, and last the resolved document and the prediction."""
+        spans = (
+            mentions if isinstance(mentions, Iterable) and not isinstance(mentions, str) else None
+        )
+        detects = spans is None and _detects(source, mentions)
+        document = as_document(source, speakers, spans)
+        yield None
+        if detects or not document.has_syntax:
+            front_end = self._front_end or english_front_end()
+            document = front_end.annotate(document, self.resolver._effort)
+            yield None
+            document = front_end.detect(document) if detects else document
+            yield None
+        prediction = self.resolver.predict(document)
+        yield prediction.apply_to(document), prediction
+
+    def _stream(self, outcomes: Iterator[_Outcome], skips: bool) -> Iterator[Resolution]:
+        for number, outcome in enumerate(outcomes, 1):
+            if not isinstance(outcome, InputError):
+                yield Resolution(*outcome, self.resolver)
+                continue
+            error = outcome if outcome.path else InputError(f"input {number}: {outcome.cause}")
+            if not skips:
+                raise error
+            warnings.warn(f"skipped {error}", CorefxWarning, stacklevel=2)
+            empty = as_document("")
+            yield Resolution(empty, Prediction.from_labels(empty.mentions.entity), error=error)
+
+
+def check_mention_source(mentions: object) -> None:
+    if not isinstance(mentions, str) or mentions not in ("detect", "given"):
+        raise UsageError(f'mentions must be "detect" or "given", not {mentions!r:.60}')
+
+
+def _restore_front_end(state: Section) -> FrontEnd | None:
+    return FrontEnd._from_state(state.section("front_end")) if state.has("front_end") else None
+
+
+def _unpickle(resolver: Resolver, state: Section) -> Pipeline:
+    return Pipeline(resolver, _restore_front_end(state))
+
+
+def _detects(source: Input, mentions: object) -> bool:
+    check_mention_source(mentions)
+    if mentions == "given" and isinstance(source, str | list | tuple):
+        raise UsageError('only a Document has "given" mentions: for text or tokens, pass spans')
+    return mentions == "detect"
+
+
+def _outcomes(
+    job: tuple[Pipeline, MentionSource], batches: Iterable[list[Input]], jobs: int, client: Any
+) -> Iterator[_Outcome]:
+    from corefx.base.parallel import map_in_order
+
+    with closing(map_in_order(_attempt_all, job, batches, threads=jobs, client=client)) as results:
+        for outcomes in results:
+            yield from outcomes
+
+
+def _attempt_all(job: tuple[Pipeline, MentionSource], sources: list[Input]) -> list[_Outcome]:
+    """Takes all the sources through one stage before any starts the next."""
+    pipeline, mentions = job
+    runs = [pipeline._stages(source, None, mentions) for source in sources]
+    outcomes: list[Any] = [None] * len(runs)
+    while waiting := [index for index, outcome in enumerate(outcomes) if outcome is None]:
+        for index in waiting:
+            try:
+                outcomes[index] = next(runs[index])
+            except InputError as error:
+                outcomes[index] = error
+    return outcomes

@@ -1,0 +1,1 @@
+"""A-INF, SUCRE and UNSEL: the resolvers of Kobdani et al. 2011."""

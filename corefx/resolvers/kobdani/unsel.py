@@ -1,0 +1,94 @@
+"""UNSEL: A-INF labels a corpus, and a second learner trains on it (Kobdani et al. 2011)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from corefx.base.archive import Section, State
+from corefx.base.checks import check_count
+from corefx.base.errors import InputError, UsageError
+from corefx.base.progress import Progress, silent
+from corefx.document.document import Document
+from corefx.document.prediction import Prediction
+from corefx.knowledge.table import Associations, as_table
+from corefx.resolvers.base import Resolver
+from corefx.resolvers.kobdani.ainf import AInfResolver
+from corefx.resolvers.kobdani.pairwise import report_score
+from corefx.resolvers.registry import resolver_class, restore_resolver
+
+
+class UnselResolver(Resolver):
+    """Self-training that reads no label: only the words, syntax and mention spans of a corpus.
+
+    The "paper" preset trains SUCRE on the chains of the paper's A-INF. The default one trains
+    the SampleRank model on those of the default A-INF. `teacher` and `learner` replace either.
+    In each further one of `rounds`, the learner trains on its own answers.
+    """
+
+    method = "unsel"
+
+    def __init__(
+        self,
+        *,
+        preset: str = "default",
+        associations: Associations = None,
+        teacher: Resolver | None = None,
+        learner: Resolver | None = None,
+        rounds: int = 1,
+        seed: int = 0,
+    ) -> None:
+        check_count("rounds", rounds, 1)
+        table = as_table(associations)
+        self._teacher: Resolver | None = teacher or AInfResolver(preset=preset, associations=table)
+        second = resolver_class("sucre" if preset == "paper" else "samplerank")
+        self._learner = learner or second(preset=preset, associations=table, seed=seed)  # type: ignore[call-arg]
+        self._rounds = rounds
+
+    def fit(
+        self,
+        documents: Iterable[Document],
+        *,
+        dev: Sequence[Document] = (),
+        progress: Progress = silent,
+    ) -> Self:
+        """Learn from the mention spans of documents. Only `dev`, which is scored, needs labels."""
+        if self._teacher is None:
+            raise UsageError("a saved UNSEL model keeps no teacher: fit a new UnselResolver")
+        corpus = [document.without_labels() for document in documents]
+        teacher = self._teacher
+        report_score(teacher, dev, progress, "teacher")
+        for number in range(1, self._rounds + 1):
+            teacher = self._learner.fit(_label(corpus, teacher, progress), progress=progress)
+            report_score(teacher, dev, progress, f"round {number}")
+        return self
+
+    def _predict(self, document: Document) -> Prediction:
+        return self._learner.with_effort(self._effort)._predict(document)
+
+    def _explain(
+        self, document: Document, antecedent: int, anaphor: int
+    ) -> list[tuple[str, float]]:
+        return self._learner._explain(document, antecedent, anaphor)
+
+    def _to_state(self) -> State:
+        return {"learner": self._learner._stored()}
+
+    @classmethod
+    def _from_state(cls, state: Section) -> Self:
+        resolver = cls.__new__(cls)
+        resolver._teacher, resolver._rounds = None, 1
+        resolver._learner = restore_resolver(state.section("learner"))
+        return resolver
+
+
+def _label(corpus: Sequence[Document], teacher: Resolver, progress: Progress) -> list[Document]:
+    labelled, links = [], 0
+    for document in corpus:
+        labels = teacher.predict(document).labels
+        labelled.append(Prediction.from_labels(labels).apply_to(document))
+        links += len(labels) - int(labels.max(initial=-1)) - 1
+        progress("labelling", len(labelled), len(corpus))
+    if not links:
+        raise InputError("the teacher links no two mentions, so there is nothing to learn from")
+    return labelled

@@ -1,0 +1,114 @@
+"""Mentions and clusters as users see them: views of a mention table."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from corefx._core.base.labels import group
+from corefx.results.table import MentionTable
+
+
+class Mention:
+    """A stretch of text that refers to something. All its ranges are half-open."""
+
+    __slots__ = ("_index", "_table")
+
+    def __init__(self, table: MentionTable, index: int) -> None:
+        self._table, self._index = table, index
+
+    @property
+    def text(self) -> str:
+        """Always `result.text[start_char:end_char]`."""
+        return self._table.text[self.start_char : self.end_char]
+
+    @property
+    def start_char(self) -> int:
+        return self._table.char_spans[self._index][0]
+
+    @property
+    def end_char(self) -> int:
+        return self._table.char_spans[self._index][1]
+
+    @property
+    def start_token(self) -> int:
+        """Tokens are counted from 0 through the whole document."""
+        return int(self._table.document.mentions.start[self._index])
+
+    @property
+    def end_token(self) -> int:
+        return int(self._table.document.mentions.end[self._index])
+
+    @property
+    def tokens(self) -> list[str]:
+        words, pieces = self._table.words, self._table.document.mentions.pieces(self._index)
+        return [word for start, end in pieces for word in words[start:end]]
+
+    @property
+    def head(self) -> str:
+        """The main word: "keys" in "her old keys"."""
+        return self._table.words[int(self._table.document.mentions.head[self._index])]
+
+    @property
+    def type(self) -> str | None:
+        """The predicted entity type, such as "person", if the model has types."""
+        mentions = self._table.document.mentions
+        number = mentions.type[self._index]
+        return mentions.type_names[number] if number >= 0 else None
+
+    @property
+    def antecedent(self) -> Mention | None:
+        """The earlier mention that this one is linked to; None for an entity's first."""
+        index = int(self._table.prediction.antecedent[self._index])
+        return Mention(self._table, index) if index >= 0 else None
+
+    @property
+    def confidence(self) -> float:
+        """From 0 to 1: the belief in the link or, for a first mention, in its being new."""
+        return float(self._table.prediction.confidence[self._index])
+
+    def to_dict(self) -> dict[str, Any]:
+        """The mention as plain data, ready for JSON."""
+        fields = "text", "start_char", "end_char", "start_token", "end_token", "head", "type"
+        antecedent = self.antecedent
+        return {name: getattr(self, name) for name in fields} | {
+            "antecedent": antecedent and [antecedent.start_char, antecedent.end_char],
+            "confidence": self.confidence,
+        }
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Mention) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<Mention {self.text!r} {self.start_char}:{self.end_char}>"
+
+    def _key(self) -> tuple[int, int, int, str]:
+        return self.start_token, self.end_token, self.start_char, self.text
+
+
+class Cluster(list[Mention]):
+    """The mentions of one entity, in the order of the text."""
+
+    @property
+    def name(self) -> str:
+        """A short name: a proper name if it has one, or else the core of a noun phrase."""
+        first = self[0]
+        return first._table.label(int(first._table.document.mentions.entity[first._index]))
+
+    @property
+    def type(self) -> str | None:
+        """The commonest type of its mentions."""
+        types = [mention.type for mention in self]
+        return max(dict.fromkeys(types), key=types.count)
+
+
+def clusters_of(table: MentionTable, singletons: bool) -> list[Cluster]:
+    """The entities in order of first appearance."""
+    entities = table.document.mentions.entity
+    groups = group(range(len(entities)), entities, 1 if singletons else 2)
+    return [Cluster(Mention(table, index) for index in members) for members in groups]

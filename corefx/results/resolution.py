@@ -1,0 +1,102 @@
+"""What `Pipeline.resolve` returns: entities and mentions, as views over the document's columns."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+from corefx._core.base.labels import group
+from corefx.base.errors import InputError, UsageError
+from corefx.document.document import Document
+from corefx.document.prediction import Prediction
+from corefx.resolvers.base import Resolver
+from corefx.results.mentions import Cluster, Mention, clusters_of
+from corefx.results.rewriting import DEFAULT_THRESHOLD, Rewrite, rewrite
+from corefx.results.table import MentionTable
+from corefx.results.views import html
+
+
+class Resolution:
+    """The entities of one document. Python objects are made only for what you ask for."""
+
+    document: Document
+    """The annotated document with the predicted entities, for `corefx.write` and `score`."""
+    error: InputError | None
+    """Why `pipe(on_error="skip")` left this result empty. Otherwise None."""
+
+    def __init__(
+        self,
+        document: Document,
+        prediction: Prediction,
+        resolver: Resolver | None = None,
+        error: InputError | None = None,
+    ) -> None:
+        self.document, self.error = document, error
+        self._table, self._resolver = MentionTable(document, prediction), resolver
+
+    @property
+    def text(self) -> str:
+        """The input, unchanged; or for tokenised input, its tokens joined with spaces."""
+        return self._table.text
+
+    @cached_property
+    def clusters(self) -> list[Cluster]:
+        """The entities that are mentioned more than once, in order of first appearance."""
+        return clusters_of(self._table, singletons=False)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        """Every mention, singletons too, by start and then longest first."""
+        return [Mention(self._table, index) for index in range(len(self.document.mentions))]
+
+    @cached_property
+    def resolved_text(self) -> str:
+        """The text with pronouns replaced by names: `rewrite().text`."""
+        return self.rewrite().text
+
+    def rewrite(self, *, threshold: float = DEFAULT_THRESHOLD, nouns: bool = False) -> Rewrite:
+        """Replace English third-person pronouns by names, and list the edits.
+
+        A link less sure than `threshold` is left alone. With `nouns`, definite noun phrases
+        such as "the company" are replaced by proper names too.
+        """
+        return rewrite(self._table, threshold, nouns)
+
+    def get_clusters(self, as_strings: bool = True, *, singletons: bool = False) -> list[list[Any]]:
+        """The clusters as fastcoref gives them: strings, or `(start_char, end_char)` pairs."""
+        entities = self.document.mentions.entity
+        clusters = group(self._table.char_spans, entities, 1 if singletons else 2)
+        if as_strings:
+            text = self.text
+            return [[text[start:end] for start, end in cluster] for cluster in clusters]
+        return clusters
+
+    def explain(self, mention: Mention) -> list[tuple[str, float]]:
+        """The named features behind a mention's link, strongest first; none for a first mention."""
+        if not isinstance(mention, Mention) or mention._table is not self._table:
+            raise UsageError("explain takes one of this result's own mentions")
+        if mention.antecedent is None:
+            return []
+        if self._resolver is None:
+            raise UsageError("a pickled result has no model: call explain where it was resolved")
+        return self._resolver.explain(self.document, mention.antecedent._index, mention._index)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The text and the clusters as plain data, ready for JSON."""
+        clusters = [[mention.to_dict() for mention in cluster] for cluster in self.clusters]
+        return {"text": self.text, "clusters": clusters}
+
+    def to_html(self) -> str:
+        """A self-contained page with the mentions in colour."""
+        return "".join(html.page([self._table]))
+
+    def _repr_html_(self) -> str:
+        return html.fragment(self._table)
+
+    def __repr__(self) -> str:
+        names = [cluster.name for cluster in self.clusters[:5]] + ["..."] * (len(self.clusters) > 5)
+        return f"<Resolution of {len(self.document)} tokens: {', '.join(names) or 'no clusters'}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The model stays behind: it is far larger than the result.
+        return Resolution, (self.document, self._table.prediction, None, self.error)

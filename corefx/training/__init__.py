@@ -1,0 +1,1 @@
+"""The driver of training: from a corpus to a pipeline."""

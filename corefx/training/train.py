@@ -1,0 +1,200 @@
+"""Training a complete pipeline from one corpus."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from corefx.base.arrays import as_ints
+from corefx.base.atomic import StrPath
+from corefx.base.errors import CorefxWarning, InputError, UsageError
+from corefx.base.progress import Progress, silent
+from corefx.document.document import Document
+from corefx.document.mentions import Mentions
+from corefx.formats.batch import BatchReader, list_files
+from corefx.knowledge.table import as_table
+from corefx.pipeline.pipeline import (
+    MentionSource,
+    Pipeline,
+    check_mention_source,
+    english_front_end,
+)
+from corefx.resolvers.base import Resolver
+from corefx.resolvers.registry import resolver_class
+from corefx.resolvers.samplerank import SampleRankResolver
+from corefx.text.frontend import FrontEnd
+from corefx.text.inputs import as_document
+from corefx.text.training import Trained, marks_singletons, train_front_end
+from corefx.training.excerpts import excerpts, renamed
+
+Corpus: TypeAlias = StrPath | Iterable[StrPath | Document]
+
+_READ_NO_LABELS = ("ainf", "unsel")
+_NEED_NO_CORPUS = ("ainf", "head-match", "singletons")
+
+
+def train(
+    corpus: Corpus = (),
+    method: str | Resolver = "samplerank",
+    *,
+    syntax: Corpus = (),
+    dev: Corpus = (),
+    mentions: MentionSource = "detect",
+    thorough: bool = False,
+    seed: int = 0,
+    progress: Progress = silent,
+    **settings: Any,
+) -> Pipeline:
+    """Train a tagger, a parser, a mention detector and a resolver.
+
+    `corpus` is a file or folder, or a list of those or of Documents. One without syntax borrows
+    the English tagger and parser; `syntax` adds treebanks for them. `dev` is only scored, and
+    its scores go to `progress`. `thorough` also prepares for snippets, a few times as slowly.
+    `mentions="given"` prepares the model for given spans and not for detected ones.
+    `settings`, such as `preset`, `passes` or `associations`, are the resolver's.
+    """
+    check_mention_source(mentions)
+    resolver = _make_resolver(method, seed, settings)
+    documents, treebanks, held_out = (_documents(each) for each in (corpus, syntax, dev))
+    if not documents and resolver.method not in _NEED_NO_CORPUS:
+        raise UsageError(f"the method {resolver.method} needs a corpus with at least one document")
+    if held_out:
+        _require_links(held_out, "the dev corpus has no entity with two mentions to score")
+    if resolver.method in _READ_NO_LABELS or not documents:
+        if treebanks:
+            raise UsageError("syntax is of no use here: the English front end is taken as it is")
+        front_end = english_front_end()
+        examples = [] if resolver.method == "ainf" else _complete(documents, front_end, progress)
+    else:
+        _require_links(documents, "the corpus has no entity with two mentions; unsel needs none")
+        trained = train_front_end(
+            documents,
+            treebanks=treebanks,
+            borrowed=_borrowed_syntax(documents, treebanks),
+            words=as_table(settings.get("associations")).words,
+            thorough=thorough,
+            seed=seed,
+            progress=progress,
+        )
+        ranks = isinstance(resolver, SampleRankResolver) and resolver._settings.preset == "default"
+        front_end = trained.front_end
+        examples = _examples(documents, trained, mentions, thorough and ranks, seed)
+    held_out = [front_end.annotate(document) for document in held_out]
+    return Pipeline(resolver.fit(examples, dev=held_out, progress=progress), front_end)
+
+
+def read_corpus(
+    files: Sequence[str], format: str | None = None, on_error: str = "stop"
+) -> Iterator[Document]:
+    """The documents of corpus files and of raw text."""
+    for _, content, _ in BatchReader(format).read(files):
+        try:
+            yield as_document(content)
+        except InputError as error:
+            if on_error != "skip":
+                raise
+            warnings.warn(f"skipped {error}", CorefxWarning, stacklevel=2)
+
+
+def _documents(corpus: Corpus) -> list[Document]:
+    documents: list[Document] = []
+    for item in [corpus] if isinstance(corpus, str | os.PathLike | Document) else corpus:
+        if isinstance(item, Document):
+            documents.append(item)
+        elif isinstance(item, str | os.PathLike):
+            documents += read_corpus(list_files([item]))
+        else:
+            raise UsageError(f"a corpus is made of paths or Documents, not {type(item).__name__}")
+    return documents
+
+
+def _make_resolver(method: str | Resolver, seed: int, settings: dict[str, Any]) -> Resolver:
+    if not isinstance(seed, int) or not 0 <= seed < 2**63:
+        raise UsageError(f"seed must be an integer from 0 to 2**63 - 1, not {seed!r}")
+    if isinstance(method, Resolver):
+        if settings:
+            raise UsageError(f"give {', '.join(settings)} to the resolver when you make it")
+        return method
+    kind = resolver_class(method)
+    known = inspect.signature(kind).parameters
+    if unknown := [name for name in settings if name not in known]:
+        raise UsageError(f"the method {method} has no setting {', '.join(unknown)}")
+    return kind(**settings, **({"seed": seed} if "seed" in known else {}))
+
+
+def _complete(documents: list[Document], front_end: FrontEnd, progress: Progress) -> list[Document]:
+    """Syntax and mention spans for the documents that lack them, with no label."""
+    completed: list[Document] = []
+    for document in documents:
+        parsed = front_end.annotate(document)
+        completed.append(parsed if len(parsed.mentions) else front_end.detect(parsed))
+        progress("Finding mentions", len(completed), len(documents))
+    return completed
+
+
+def _borrowed_syntax(documents: list[Document], treebanks: list[Document]) -> FrontEnd | None:
+    if treebanks and not any(map(_has_trees, treebanks)):
+        raise InputError("the treebank has no trees", treebanks[0].meta.get("path"))
+    return None if treebanks or any(map(_has_trees, documents)) else english_front_end()
+
+
+def _examples(
+    documents: list[Document],
+    trained: Trained,
+    mentions: MentionSource,
+    with_excerpts: bool,
+    seed: int,
+) -> list[Document]:
+    """What the resolver learns from.
+
+    True mentions teach it better than detected ones, unless the corpus leaves out singletons:
+    then only the detector's can show it a mention that should stay alone.
+    """
+    detects = mentions == "detect" and not marks_singletons(documents)
+
+    def labelled(parsed: list[Document]) -> list[Document]:
+        return list(map(_label, trained.detected(parsed), documents)) if detects else parsed
+
+    examples = labelled([trained.front_end.annotate(document) for document in documents])
+    if with_excerpts:
+        examples, wholes = _named(examples), _named(labelled(trained.parsed))
+        passages = [part for whole in wholes for part in excerpts(whole)]
+        examples += renamed(passages, np.random.default_rng(seed))
+    return examples
+
+
+def _named(documents: list[Document]) -> list[Document]:
+    """Only its name keeps an excerpt in the fold of its text."""
+    return [
+        each if each.name else each.replace(name=f"#{number}")
+        for number, each in enumerate(documents)
+    ]
+
+
+def _label(detected: Document, truth: Document) -> Document:
+    """Each detected span gets the entity and type of the true one, or else stays alone."""
+    found, true = detected.mentions, truth.mentions
+    index_of = {true.pieces(index): index for index in range(len(true))}
+    match = as_ints([index_of.get(found.pieces(index), -1) for index in range(len(found))])
+    entity, kind = len(true) + np.arange(len(found)), np.full(len(found), -1)
+    is_true = match >= 0
+    entity[is_true], kind[is_true] = true.entity[match[is_true]], true.type[match[is_true]]
+    return detected.replace(
+        mentions=Mentions.build(
+            found.start, found.end, entity=entity, type=kind, type_names=true.type_names
+        )
+    )
+
+
+def _has_trees(document: Document) -> bool:
+    return len(document) > 0 and document.has_syntax
+
+
+def _require_links(documents: list[Document], fault: str) -> None:
+    if all(len(np.unique(each.mentions.entity)) == len(each.mentions) for each in documents):
+        raise InputError(fault, documents[0].meta.get("path"))

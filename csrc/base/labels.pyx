@@ -1,0 +1,45 @@
+"""Short loops over arrays of labels and indices, where NumPy's overhead would dominate."""
+
+from corefx._core.base.types cimport i32
+
+import numpy as np
+
+
+def renumber_small(const i32[::1] labels):
+    """Labels from 0 to below their number, renumbered in order of first appearance."""
+    result = np.empty(labels.shape[0], dtype=np.int32)
+    cdef i32[::1] numbers = result, number_of = np.zeros(labels.shape[0], dtype=np.int32)
+    cdef i32 item, count = 0
+    for item in range(labels.shape[0]):
+        if not number_of[labels[item]]:
+            count += 1
+            number_of[labels[item]] = count
+        numbers[item] = number_of[labels[item]] - 1
+    return result
+
+
+def all_within(const i32[::1] values, Py_ssize_t low, Py_ssize_t high):
+    """Whether every value is in [low, high)."""
+    cdef Py_ssize_t index
+    cdef i32 least = 0x7FFFFFFF, most = -0x7FFFFFFF
+    for index in range(values.shape[0]):
+        least, most = min(least, values[index]), max(most, values[index])
+    return values.shape[0] == 0 or (low <= least and most < high)
+
+
+def group(items, const i32[:] labels, Py_ssize_t least):
+    """The items of each label that has at least `least`, in order. Labels count from 0."""
+    cdef list values = list(items)
+    cdef Py_ssize_t index, count = labels.shape[0]
+    cdef i32[::1] sizes = np.zeros(count, dtype=np.int32)
+    if len(values) != count:
+        raise ValueError("each item needs one label")
+    for index in range(count):
+        if not 0 <= labels[index] < count:
+            raise ValueError("a label is out of range")
+        sizes[labels[index]] += 1
+    cdef list groups = [[] if sizes[index] >= least else None for index in range(count)]
+    for index in range(count):
+        if sizes[labels[index]] >= least:
+            (<list>groups[labels[index]]).append(values[index])
+    return [members for members in groups if members]

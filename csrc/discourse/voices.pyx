@@ -1,0 +1,235 @@
+"""Who is speaking, and to whom: from the input's speakers and from quotation marks."""
+
+cimport cython
+from libc.stdlib cimport free, malloc, realloc
+from libc.string cimport memset
+
+from corefx._core.base.types cimport u8
+from corefx._core.document.flags cimport NO_SPACE_AFTER, STARTS_PARAGRAPH
+from corefx._core.document.lexicon cimport Lexicon, hash_folded
+from corefx._core.text.categories cimport (
+    CLOSES, CLOSES_SINGLE, CONJUNCT, OBJECT, OPENS, OPENS_SINGLE, PUNCT, STRAIGHT, SUBJECT, VERB
+)
+from corefx._core.text.tokenfacts cimport Token
+
+
+cdef enum:
+    # A mark that is never closed must not swallow the document.
+    LONGEST_QUOTATION = 300
+    # Quotations closer than this are taken for one conversation.
+    LONGEST_PAUSE = 60
+    REPORT_REACH = 40
+    NARRATOR = 1
+
+cdef Party NOBODY = Party(0, 0, 0)
+
+
+cdef struct Conversation:
+    Turn turn           # of the last quotation
+    i32 ended           # where that quotation ended
+
+
+@cython.final
+cdef class Voices:
+    """Room for the turns of a document, which `listen` finds."""
+
+    def __cinit__(self, TokenFacts facts not None):
+        self.facts = facts
+        self.turn_of = <i32*>malloc((facts.size + 1) * sizeof(i32))
+        if self.turn_of == NULL:
+            raise MemoryError()
+
+    def __dealloc__(self):
+        free(self.turns)
+        free(self.turn_of)
+
+    cdef int listen(self) except -1 nogil:
+        cdef Token* tokens = self.facts.tokens
+        cdef Turn spoken
+        cdef Conversation talk
+        cdef i32 index, outer = 0, inner = 0
+        cdef int mark
+        memset(&spoken, 0, sizeof(Turn))
+        spoken.reporter = spoken.actor = -1
+        talk.turn = spoken
+        talk.ended = -LONGEST_PAUSE - 1
+        spoken.voice = speaker_at(self.facts, second_turn(self.facts))
+        for index in range(self.facts.size):
+            if index == 0 or tokens[index].speaker != tokens[index - 1].speaker:
+                # Each turn answers the one before it; the first is spoken to the second.
+                spoken.listener, spoken.voice = spoken.voice, speaker_at(self.facts, index)
+                spoken.voice.identity = spoken.voice.identity or NARRATOR
+                outer = self.add(spoken)
+            elif index == talk.ended:
+                outer = self.add(spoken)
+            self.turn_of[index] = inner if index < talk.ended else outer
+            mark = mark_at(tokens, index, False)
+            if index >= talk.ended and (mark == OPENS or mark == OPENS_SINGLE):
+                # A straight mark that has just closed a quotation opens none.
+                if index > talk.ended or mark_at(tokens, index, True) == mark:
+                    take_turn(self.facts, &talk, index, quotation_end(self.facts, index, mark))
+                    spoken.exchange = talk.turn.exchange
+                    inner = self.add(talk.turn)
+        return 0
+
+    cdef i32 add(self, Turn turn) except -1 nogil:
+        cdef void* grown
+        if self.n_turns == self.room:
+            grown = realloc(self.turns, (2 * <size_t>self.room + 16) * sizeof(Turn))
+            if grown == NULL:
+                raise MemoryError()
+            self.turns, self.room = <Turn*>grown, 2 * self.room + 16
+        self.turns[self.n_turns] = turn
+        self.n_turns += 1
+        return self.n_turns - 1
+
+
+cdef i32 second_turn(TokenFacts facts) noexcept nogil:
+    cdef i32 index = 0
+    while index < facts.size and facts.tokens[index].speaker == facts.tokens[0].speaker:
+        index += 1
+    return index
+
+
+cdef Party speaker_at(TokenFacts facts, i32 token) noexcept nogil:
+    cdef i32 speaker = facts.tokens[token].speaker
+    return named(facts.lexicon, speaker) if speaker else NOBODY
+
+
+cdef Party named(Lexicon lexicon, i32 speaker) noexcept nogil:
+    # "Ada Lovelace", "Ada_Lovelace" and "AdaLovelace" all have the same two names.
+    cdef const u8* text = lexicon.text + lexicon.entries[speaker].offset
+    cdef Py_ssize_t length = lexicon.entries[speaker].length, start = 0, end
+    cdef Party party = Party(NARRATOR + speaker, 0, 0)
+    while start < length:
+        end = start + 1
+        if is_letter(text[start]):
+            while end < length and is_letter(text[end]) and not starts_name(text, end, length):
+                end += 1
+            party.last_name = hash_folded(text + start, end - start)
+            party.first_name = party.first_name or party.last_name
+        start = end
+    return party
+
+
+cdef inline bint is_letter(u8 byte) noexcept nogil:
+    return byte >= 0x80 or c"a" <= (byte | 32) <= c"z"
+
+
+cdef inline bint starts_name(const u8* text, Py_ssize_t at, Py_ssize_t length) noexcept nogil:
+    cdef bint touches_lower_case = text[at - 1] > c"Z" or (at + 1 < length and text[at + 1] > c"Z")
+    return c"A" <= text[at] <= c"Z" and touches_lower_case
+
+
+cdef inline int side_of(const Token* tokens, i32 index) noexcept nogil:
+    # Which way a straight mark faces, by the spaces around it or else by its tag; 0 if unclear.
+    cdef bint clings_left = tokens[index - 1].flags & NO_SPACE_AFTER
+    cdef bint clings_right = tokens[index].flags & NO_SPACE_AFTER
+    if clings_left == clings_right:
+        return tokens[index].mark_tag
+    return CLOSES if clings_left else OPENS
+
+
+cdef inline int mark_at(const Token* tokens, i32 index, bint is_inside) noexcept nogil:
+    cdef int mark = tokens[index].mark if tokens[index].word_class == PUNCT else 0
+    if mark == STRAIGHT:
+        return side_of(tokens, index) or (CLOSES if is_inside else OPENS)
+    if mark == CLOSES_SINGLE and side_of(tokens, index) == OPENS:
+        return OPENS_SINGLE
+    return mark
+
+
+cdef i32 quotation_end(TokenFacts facts, i32 opening, int opening_mark) noexcept nogil:
+    # The next mark of the same family, or the start of a paragraph, or the limit.
+    cdef i32 index, limit = min(opening + LONGEST_QUOTATION, facts.size)
+    cdef int mark
+    for index in range(opening + 1, limit):
+        mark = mark_at(facts.tokens, index, True)
+        if facts.tokens[index].flags & STARTS_PARAGRAPH:
+            return index
+        if mark and (mark >= OPENS_SINGLE) == (opening_mark == OPENS_SINGLE):
+            return index
+    return limit
+
+
+cdef void take_turn(TokenFacts facts, Conversation* talk, i32 opening, i32 end) noexcept nogil:
+    # Two people answer each other, unless the text says who speaks.
+    cdef Turn* turn = &talk.turn
+    cdef i32 pause = opening - talk.ended, reporter = find_reporter(facts, talk.ended, opening, end)
+    cdef i64 name = facts.tokens[reporter].word
+    cdef Party answerer = turn.listener
+    cdef bint goes_on = continues(facts.tokens, talk, opening, reporter)
+    turn.quotation += 1
+    turn.exchange += not goes_on
+    turn.actor = find_actor(facts.tokens, talk.ended, opening)
+    if pause > LONGEST_PAUSE:
+        turn.voice = turn.listener = answerer = NOBODY
+    if not turn.voice.identity or not (goes_on or name == turn.voice.identity):
+        turn.listener = turn.voice
+        if name:
+            turn.voice = Party(name, name, name)
+        else:
+            turn.voice = answerer if answerer.identity else Party(-turn.quotation, 0, 0)
+    if reporter >= 0 or not goes_on:
+        turn.reporter = reporter
+    talk.ended = end
+
+
+cdef bint continues(const Token* tokens, const Conversation* talk, i32 opening,
+                    i32 reporter) noexcept nogil:
+    cdef i32 pause = opening - talk.ended, sentence = tokens[opening].sentence
+    if pause <= 1 or pause > LONGEST_PAUSE or tokens[opening].flags & STARTS_PARAGRAPH:
+        # A speech of several paragraphs opens each of them, and closes only the last.
+        return pause == 0
+    # “Wait,” she said, “listen.” Or: “Wait,” she said. “Listen.”
+    return sentence == tokens[talk.ended - 1].sentence or (
+        talk.turn.reporter > talk.ended and reporter in (-1, talk.turn.reporter)
+        and sentence <= tokens[talk.turn.reporter].sentence + 1
+    )
+
+
+cdef i32 find_actor(const Token* tokens, i32 earliest, i32 opening) noexcept nogil:
+    # Ada frowned. “No.”
+    cdef i32 index
+    for index in range(opening - 1, max(earliest, opening - LONGEST_PAUSE, -1), -1):
+        if tokens[index].parent < 0 and tokens[index].children[<int>SUBJECT] > max(earliest, -1):
+            return tokens[index].children[<int>SUBJECT]
+    return -1
+
+
+cdef i32 find_reporter(TokenFacts facts, i32 earliest, i32 opening, i32 end) noexcept nogil:
+    # The subject of the nearest speech verb in the sentence that opens or closes the quotation.
+    cdef Token* tokens = facts.tokens
+    cdef bint looks_back = True, looks_on = True
+    cdef i32 distance, verb
+    for distance in range(1, REPORT_REACH):
+        verb = end + distance
+        looks_on = looks_on and verb < facts.size and not (
+            mark_at(tokens, verb, False) == OPENS or tokens[verb].flags & STARTS_PARAGRAPH
+        ) and (distance <= 3 or tokens[verb].sentence == tokens[end - 1].sentence)
+        if looks_on and speaker_after(tokens, end, verb) > end:
+            return speaker_after(tokens, end, verb)
+        verb = opening - distance
+        looks_back = looks_back and verb > max(earliest, -1) and (
+            tokens[verb].sentence == tokens[opening].sentence
+        )
+        if looks_back and tokens[verb].is_speech_verb and subject_of(tokens, verb) >= 0:
+            return subject_of(tokens, verb)
+    return -1
+
+
+cdef inline i32 speaker_after(const Token* tokens, i32 end, i32 verb) noexcept nogil:
+    # Any verb reports in “No,” he growled; and parsers take Ada for an object in “No,” said Ada.
+    cdef bint is_attached = (verb <= end + 3 and tokens[end - 1].word_class == PUNCT
+                             and tokens[verb].sentence == tokens[end - 1].sentence)
+    if not (tokens[verb].is_speech_verb or (is_attached and tokens[verb].word_class == VERB)):
+        return -1
+    if verb == end + 1 and subject_of(tokens, verb) < end:
+        return tokens[verb].children[<int>OBJECT]
+    return subject_of(tokens, verb)
+
+
+cdef inline i32 subject_of(const Token* tokens, i32 verb) noexcept nogil:
+    if tokens[verb].children[<int>SUBJECT] < 0 and tokens[verb].role == CONJUNCT:
+        verb = tokens[verb].parent
+    return tokens[verb].children[<int>SUBJECT]

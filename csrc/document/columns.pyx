@@ -1,0 +1,43 @@
+"""Short loops over the columns of a document, where NumPy's overhead would dominate."""
+
+from corefx._core.base.types cimport i32, u8
+
+import numpy as np
+
+
+cdef enum:
+    # Also ends the climb in a parse that has a cycle.
+    DEEPEST = 64
+
+
+def nearest_mates(const i32[::1] labels):
+    """For each item, the nearest earlier one with its label, or -1. Labels count from 0."""
+    result = np.empty(labels.shape[0], dtype=np.int32)
+    cdef i32[::1] mates = result, latest = np.full(labels.shape[0], -1, dtype=np.int32)
+    cdef i32 item
+    for item in range(labels.shape[0]):
+        mates[item], latest[labels[item]] = latest[labels[item]], item
+    return result
+
+
+def find_heads(const i32[::1] parent, const u8[::1] is_minor, const i32[::1] start,
+               const i32[::1] end):
+    """For each span, the first of its tokens nearest the root, passing over minor tokens."""
+    result = np.empty(start.shape[0], dtype=np.int32)
+    cdef i32[::1] heads = result
+    cdef Py_ssize_t span
+    cdef i32 token, ancestor, cost, best_cost
+    with nogil:
+        for span in range(start.shape[0]):
+            heads[span], best_cost = start[span], 2 * DEEPEST + 1
+            for token in range(start[span], end[span]):
+                ancestor, cost = parent[token], 0
+                if start[span] <= ancestor < end[span] and not is_minor[ancestor]:
+                    continue
+                while ancestor >= 0 and cost < DEEPEST:
+                    ancestor = parent[ancestor]
+                    cost += 1
+                cost += DEEPEST * is_minor[token]
+                if cost < best_cost:
+                    heads[span], best_cost = token, cost
+    return result

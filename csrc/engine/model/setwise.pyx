@@ -1,0 +1,395 @@
+"""Factors over whole clusters: aggregates of pair measures, tallies of item values, and sizes."""
+
+cimport cython
+from libc.string cimport memcpy
+
+from corefx._core.base.prefetch cimport prefetch
+from corefx._core.base.types cimport i16, i32, i64, u8, u32
+from corefx._core.engine.model.factors cimport Factor
+from corefx._core.engine.model.pairs cimport PairFeatures, PairGraph
+from corefx._core.engine.model.partition cimport NONE, ChangedPairs, Move, Pair, Partition
+from corefx._core.learning.sparse cimport Gradient
+
+import numpy as np
+
+cdef enum:
+    # Measures are counted in whole 30,000ths, so that sums are exact however often pairs come
+    # and go, and hundredths fall on the edges of bins.
+    ONE = 30000
+    SIZE_CLASSES = 8
+
+# What can be said of one measure, in the order of its weights. The bins follow.
+STATISTICS = ("exists", "forall", "average", "min", "max")
+SIZE_WEIGHTS = 1 + SIZE_CLASSES
+
+cdef enum Statistic:
+    EXISTS, FORALL, AVERAGE, MINIMUM, MAXIMUM, N_STATISTICS
+
+
+cdef class ClusterFactor(Factor):
+    """A sum over clusters of features times weights.
+
+    A subclass keeps a summary of each cluster, and two more for the staged move's source and
+    target, in rows `n_items` and `n_items + 1`.
+    """
+
+    cdef const float[::1] weights
+    cdef i32 offset
+    cdef double[::1] scores     # of each row
+    cdef i64[::1] scored_in     # the epoch of each score
+    cdef i64 epoch
+
+    def __init__(self, i32 n_items, const float[::1] weights not None, i32 offset):
+        self.n_items, self.weights, self.offset, self.epoch = n_items, weights, offset, 1
+        self.scores = np.empty(n_items + 2, dtype=np.float64)
+        self.scored_in = np.zeros(n_items + 2, dtype=np.int64)
+
+    cdef void summarize(self, Partition partition) noexcept nogil:
+        # Fills the two staged rows.
+        pass
+
+    cdef double describe(self, i32 row, Gradient gradient, double sign) noexcept nogil:
+        # A row's score, as a sum of `term`s: one list of features serves score and gradient.
+        return 0
+
+    cdef void copy_row(self, i32 origin, i32 destination) noexcept nogil:
+        pass
+
+    @cython.final
+    cdef inline double term(self, i32 index, double value, Gradient gradient,
+                            double sign) noexcept nogil:
+        if gradient is not None:
+            gradient.add(self.offset + index, sign * value)
+        return self.weights[self.offset + index] * value
+
+    @cython.final
+    cdef inline double score(self, i32 row) noexcept nogil:
+        if self.scored_in[row] != self.epoch:
+            self.scores[row] = self.describe(row, None, 0)
+            self.scored_in[row] = self.epoch
+        return self.scores[row]
+
+    cdef double delta(self, Partition partition) noexcept nogil:
+        self.summarize(partition)
+        self.scored_in[self.n_items] = self.scored_in[self.n_items + 1] = 0
+        return ((self.score(self.n_items) + self.score(self.n_items + 1))
+                - (self.score(partition.move.source) + self.score(partition.move.target)))
+
+    cdef void add_gradient(self, Partition partition, Gradient gradient,
+                           double sign) noexcept nogil:
+        self.describe(self.n_items, gradient, sign)
+        self.describe(self.n_items + 1, gradient, sign)
+        self.describe(partition.move.source, gradient, -sign)
+        self.describe(partition.move.target, gradient, -sign)
+
+    cdef void accept(self, Partition partition) noexcept nogil:
+        cdef i32 side, row
+        for side in range(2):
+            row = partition.move.target if side else partition.move.source
+            self.copy_row(self.n_items + side, row)
+            self.scores[row] = self.scores[self.n_items + side]
+            self.scored_in[row] = self.scored_in[self.n_items + side]
+
+    cdef void reweigh(self) noexcept nogil:
+        self.epoch += 1
+
+
+cdef struct Summary:
+    # Of one measure over the relevant pairs of a set; all zeros if there are none. `depth` is
+    # ONE minus the minimum. Counting the pairs at each extreme lets most be taken out again.
+    i64 total
+    i32 count
+    i32 at_height
+    i32 at_depth
+    i16 height
+    i16 depth
+
+
+SUMMARY = np.dtype([("total", "i8"), ("count", "i4"), ("at_height", "i4"), ("at_depth", "i4"),
+                    ("height", "i2"), ("depth", "i2")])
+
+
+cdef inline void add_summary(Summary* whole, Summary part) noexcept nogil:
+    whole.total += part.total
+    whole.count += part.count
+    whole.at_height = (whole.at_height * (whole.height >= part.height)
+                       + part.at_height * (part.height >= whole.height))
+    whole.at_depth = (whole.at_depth * (whole.depth >= part.depth)
+                      + part.at_depth * (part.depth >= whole.depth))
+    whole.height, whole.depth = max(whole.height, part.height), max(whole.depth, part.depth)
+
+
+cdef inline bint remove_summary(Summary* whole, Summary part, bint graded) noexcept nogil:
+    # False if an extreme is lost, so that the rest must be summarized afresh.
+    whole.total -= part.total
+    whole.count -= part.count
+    whole.at_height -= part.at_height * (part.height == whole.height)
+    whole.at_depth -= part.at_depth * (part.depth == whole.depth)
+    # Unless it is graded there are two levels, so with one lost all that remain are at the other.
+    if not graded and whole.at_height == 0:
+        whole.height, whole.at_height = 0, whole.count
+    if not graded and whole.at_depth == 0:
+        whole.depth, whole.at_depth = 0, whole.count
+    if whole.count == 0:
+        whole.height = whole.depth = 0
+    return whole.count == 0 or (whole.at_height > 0 and whole.at_depth > 0)
+
+
+@cython.final
+cdef class Aggregates(ClusterFactor):
+    """Statistics of each measure over the graph's pairs within a cluster.
+
+    `wanted[measure, statistic]` says which to emit. Of the average, minimum and maximum, each
+    one wanted is also binned once for every number in `bins`.
+    """
+
+    cdef PairGraph graph
+    cdef PairFeatures features
+    cdef ChangedPairs changed
+    cdef const u8[:, ::1] wanted
+    # Whether a measure's minimum or maximum is wanted. If not, its extremes only say 1 or less.
+    cdef u8[::1] graded
+    cdef const i32[::1] bins
+    cdef i32 n_measures, n_bins
+    cdef Summary[:, ::1] rows   # after the staged rows comes a scratch row
+    cdef i16[:, ::1] measured   # by pair, once `known`
+    cdef u8[::1] known
+    cdef float[::1] raw
+    cdef i32[::1] members
+
+    def __init__(self, ChangedPairs changed not None, PairFeatures features not None, weights,
+                 i32 offset, const u8[:, ::1] wanted not None, const i32[::1] bins not None):
+        cdef i32 measure
+        self.graph, self.changed, self.features = changed.graph, changed, features
+        self.wanted, self.bins = wanted, bins
+        self.n_measures, self.n_bins = features.n_measures, sum(bins)
+        super().__init__(self.graph.n_items, weights, offset)
+        self.graded = np.empty(self.n_measures, dtype=np.uint8)
+        for measure in range(self.n_measures):
+            self.graded[measure] = wanted[measure, <i32>MINIMUM] or wanted[measure, <i32>MAXIMUM]
+        self.rows = np.zeros((self.n_items + 3, self.n_measures), dtype=SUMMARY)
+        self.measured = np.empty((self.graph.n_pairs, self.n_measures), dtype=np.int16)
+        self.known = np.zeros(self.graph.n_pairs, dtype=np.uint8)
+        self.raw = np.empty(self.n_measures, dtype=np.float32)
+        self.members = np.empty(self.n_items, dtype=np.int32)
+
+    cdef void expect(self, Partition partition) noexcept nogil:
+        cdef i64 index, pair
+        self.changed.find(partition)
+        for index in range(min(self.changed.count, 16)):
+            pair = self.changed.pairs[index].number
+            prefetch(&self.measured[pair, 0])
+            if not self.known[pair]:
+                self.features.expect_measures(pair)
+
+    cdef void summarize(self, Partition partition) noexcept nogil:
+        cdef Move move = partition.move
+        cdef i32 measure, source = self.n_items, target = source + 1, leaving = source + 2
+        cdef i64 index
+        cdef bint intact = True
+        self.changed.find(partition)
+        if partition.empties_source():
+            self.copy_row(move.source, leaving)
+        else:
+            self.scan(partition, &partition.moved[0], move.count, leaving)
+        self.copy_row(move.target, target)
+        for measure in range(self.n_measures):
+            add_summary(&self.rows[target, measure], self.rows[leaving, measure])
+        for index in range(self.changed.count):
+            self.add(self.changed.pairs[index],
+                     target if index < self.changed.n_joined else leaving)
+        self.copy_row(move.source, source)
+        for measure in range(self.n_measures):
+            intact &= remove_summary(&self.rows[source, measure], self.rows[leaving, measure],
+                                     self.graded[measure])
+        if not intact:
+            # Few of a large cluster's moves take the last pair at an extreme, so on average
+            # this costs little.
+            self.scan(partition, &self.members[0], self.list_staying(partition), source)
+
+    cdef i32 list_staying(self, Partition partition) noexcept nogil:
+        cdef i32 count = 0, item = partition.head[partition.move.source]
+        while item != NONE:
+            self.members[count] = item
+            count += partition.after[item] == partition.move.source
+            item = partition.next[item]
+        return count
+
+    cdef void scan(self, Partition partition, const i32* items, i32 count, i32 row) noexcept nogil:
+        # Summarizes the pairs within the items that move, or within those that stay behind.
+        cdef i32 index, earlier, first, second
+        cdef i64 pair
+        for index in range(self.n_measures):
+            self.rows[row, index] = Summary(0, 0, 0, 0, 0, 0)
+        for index in range(count if count > 1 else 0):
+            if self.graph.complete:
+                for earlier in range(index):
+                    first = min(items[earlier], items[index])
+                    second = max(items[earlier], items[index])
+                    self.add(Pair(first, second, self.graph.starts[second] + first), row)
+                continue
+            second = items[index]
+            for pair in range(self.graph.starts[second], self.graph.starts[second + 1]):
+                first = self.graph.candidates[pair]
+                if (partition.label[first] == partition.move.source
+                        and partition.after[first] == partition.after[second]):
+                    self.add(Pair(first, second, pair), row)
+
+    cdef inline void add(self, Pair pair, i32 row) noexcept nogil:
+        cdef i32 measure
+        cdef i16 value, level
+        if not self.known[pair.number]:
+            self.fetch(pair)
+        for measure in range(self.n_measures):
+            value = self.measured[pair.number, measure]
+            level = value if self.graded[measure] else ONE * (value == ONE)
+            if value >= 0:
+                add_summary(&self.rows[row, measure], Summary(value, 1, 1, 1, level, ONE - level))
+
+    cdef void fetch(self, Pair pair) noexcept nogil:
+        cdef i32 measure
+        cdef double value
+        self.features.measures(pair.first, pair.second, pair.number, &self.raw[0])
+        for measure in range(self.n_measures):
+            value = self.raw[measure]
+            self.measured[pair.number, measure] = (
+                <i16>(min(value, 1.0) * <double>ONE + 0.5) if value >= 0 else -1)
+        self.known[pair.number] = True
+
+    cdef double describe(self, i32 row, Gradient gradient, double sign) noexcept nogil:
+        # Scoring has an inlined copy of its own, which writes nothing and so reloads nothing.
+        return self.terms(row, None, 0) if gradient is None else self.terms(row, gradient, sign)
+
+    cdef inline double terms(self, i32 row, Gradient gradient, double sign) noexcept nogil:
+        cdef i32 measure, statistic, start, index
+        cdef u32 width
+        cdef Summary summary
+        cdef double[5] levels, sums
+        cdef u32[5] wholes
+        cdef const u8* wanted
+        cdef double total = 0
+        for measure in range(self.n_measures):
+            summary, wanted = self.rows[row, measure], &self.wanted[measure, 0]
+            if summary.count == 0:
+                continue
+            start = measure * (N_STATISTICS + 3 * self.n_bins)
+            levels[<i32>EXISTS] = ONE * (summary.height == ONE)
+            levels[<i32>FORALL] = ONE * (summary.depth == 0)
+            levels[<i32>AVERAGE] = <double>summary.total / summary.count
+            levels[<i32>MINIMUM], levels[<i32>MAXIMUM] = ONE - summary.depth, summary.height
+            for statistic in range(<i32>N_STATISTICS):
+                wholes[statistic], sums[statistic] = min(<i32>levels[statistic], ONE - 1), 0
+                if wanted[statistic]:
+                    sums[statistic] = self.term(
+                        start + statistic, levels[statistic] * (1 / <double>ONE), gradient, sign)
+            start += N_STATISTICS
+            # The statistics are innermost, where they unroll into sums that overlap.
+            for index in range(self.bins.shape[0]):
+                width = self.bins[index]
+                for statistic in range(<i32>AVERAGE, <i32>N_STATISTICS):
+                    if wanted[statistic]:
+                        sums[statistic] += self.term(
+                            start + (statistic - AVERAGE) * self.n_bins
+                            + wholes[statistic] * width // ONE, 1, gradient, sign)
+                start += width
+            for statistic in range(<i32>N_STATISTICS):
+                total += sums[statistic]
+        return total
+
+    cdef void copy_row(self, i32 origin, i32 destination) noexcept nogil:
+        memcpy(&self.rows[destination, 0], &self.rows[origin, 0], self.n_measures * sizeof(Summary))
+
+
+@cython.final
+cdef class Tally(ClusterFactor):
+    """Which values of each categorical column a cluster holds; 0 is unknown and is not counted.
+
+    A column with values 1 to v has v * v + 1 weights: one for each value present and for each
+    two present together, and one for the number of items outside the commonest value.
+    """
+
+    cdef const u8[:, ::1] columns   # by item
+    cdef const i32[::1] n_values
+    cdef i32[:, ::1] counts         # by row, then by column and value
+
+    def __init__(self, const u8[:, ::1] columns not None, const i32[::1] n_values not None,
+                 weights, i32 offset):
+        cdef i32 item
+        super().__init__(columns.shape[0], weights, offset)
+        self.columns, self.n_values = columns, n_values
+        self.counts = np.full((self.n_items + 2, sum(n_values)), 0, dtype=np.int32)
+        for item in range(self.n_items):
+            self.count_item(item, item, 1)
+
+    cdef inline void count_item(self, i32 item, i32 row, i32 change) noexcept nogil:
+        cdef i32 column, start = 0
+        for column in range(self.n_values.shape[0]):
+            if self.columns[item, column]:
+                self.counts[row, start + self.columns[item, column] - 1] += change
+            start += self.n_values[column]
+
+    cdef void summarize(self, Partition partition) noexcept nogil:
+        cdef i32 index
+        self.copy_row(partition.move.source, self.n_items)
+        self.copy_row(partition.move.target, self.n_items + 1)
+        for index in range(partition.move.count):
+            self.count_item(partition.moved[index], self.n_items, -1)
+            self.count_item(partition.moved[index], self.n_items + 1, 1)
+
+    cdef double describe(self, i32 row, Gradient gradient, double sign) noexcept nogil:
+        return self.terms(row, None, 0) if gradient is None else self.terms(row, gradient, sign)
+
+    cdef inline double terms(self, i32 row, Gradient gradient, double sign) noexcept nogil:
+        cdef i32[33] present
+        cdef i32 column, width, value, count, known, commonest, found, one, other
+        cdef i32 start = 0, index = 0
+        cdef double total = 0
+        for column in range(self.n_values.shape[0]):
+            width, known, commonest, found = self.n_values[column], 0, 0, 0
+            for value in range(width):
+                count = self.counts[row, start + value]
+                known, commonest = known + count, max(commonest, count)
+                present[found] = value
+                found += count > 0
+            for one in range(found):
+                for other in range(one, found):
+                    total += self.term(
+                        index + present[one] * width + present[other], 1, gradient, sign)
+            total += self.term(index + width * width, known - commonest, gradient, sign)
+            start += width
+            index += width * width + 1
+        return total
+
+    cdef void copy_row(self, i32 origin, i32 destination) noexcept nogil:
+        memcpy(&self.counts[destination, 0], &self.counts[origin, 0],
+               self.counts.shape[1] * sizeof(i32))
+
+
+@cython.final
+cdef class Sizes(ClusterFactor):
+    """A bias for every cluster and, if `by_class`, one for its size: 1, 2, 3-4, 5-8 and so on."""
+
+    cdef i32[::1] sizes
+    cdef bint bias, by_class
+
+    def __init__(self, i32 n_items, weights, i32 offset, bint bias, bint by_class):
+        super().__init__(n_items, weights, offset)
+        self.sizes, self.bias, self.by_class = np.ones(n_items + 2, dtype=np.int32), bias, by_class
+
+    cdef void summarize(self, Partition partition) noexcept nogil:
+        self.sizes[self.n_items] = self.sizes[partition.move.source] - partition.move.count
+        self.sizes[self.n_items + 1] = self.sizes[partition.move.target] + partition.move.count
+
+    cdef double describe(self, i32 row, Gradient gradient, double sign) noexcept nogil:
+        cdef i32 size_class = 0
+        cdef double total = 0
+        if self.sizes[row] and self.bias:
+            total += self.term(0, 1, gradient, sign)
+        if self.sizes[row] and self.by_class:
+            while size_class < SIZE_CLASSES - 1 and self.sizes[row] > 1 << size_class:
+                size_class += 1
+            total += self.term(1 + size_class, 1, gradient, sign)
+        return total
+
+    cdef void copy_row(self, i32 origin, i32 destination) noexcept nogil:
+        self.sizes[destination] = self.sizes[origin]

@@ -1,0 +1,74 @@
+"""Hard filters on pairs of mentions: corefx/features/filters.py declares them."""
+
+cimport cython
+
+from corefx._core.base.types cimport i32, i64, u8, u64
+from corefx._core.features.comparisons cimport Comparer
+
+import numpy as np
+
+cdef enum:
+    ROOM = 64
+
+MOST_FILTERS = ROOM
+
+
+@cython.final
+cdef class Sieve:
+    """Filter f is the comparer's comparison f, and `rejects[f, code]` says what fails it.
+
+    It applies to a pair if bit f is set in `scopes[first, 0]` and in `scopes[second, 1]`.
+    """
+
+    cdef const i64[:, ::1] mentions
+    cdef const i32[::1] parent
+    cdef Comparer comparer
+    cdef const u8[:, ::1] rejects
+    cdef const u64[:, ::1] scopes
+
+    def __init__(self, mentions, parent, Comparer comparer not None, rejects, scopes):
+        self.mentions, self.parent, self.comparer = mentions, parent, comparer
+        self.rejects, self.scopes = rejects, scopes
+
+    cdef inline bint admits(self, i32 first, i32 second) noexcept nogil:
+        cdef u64 failed = 0, applying = self.scopes[first, 0] & self.scopes[second, 1]
+        cdef u8[ROOM] codes
+        cdef i32 place
+        if applying:
+            self.comparer.compare(&self.mentions[first, 0], &self.mentions[second, 0],
+                                  &self.parent[0], codes)
+            for place in range(self.comparer.count):
+                failed |= <u64>self.rejects[place, codes[place]] << place
+        return failed & applying == 0
+
+    def passes(self, const i32[::1] first, const i32[::1] second):
+        """Whether each pair of an earlier and a later mention passes every filter."""
+        result = np.empty(first.shape[0], dtype=np.uint8)
+        cdef u8[::1] passes = result
+        cdef Py_ssize_t pair
+        with nogil:
+            for pair in range(first.shape[0]):
+                passes[pair] = self.admits(first[pair], second[pair])
+        return result.view(bool)
+
+    def window_passes(self, const i32[::1] window, const i64[::1] heads, const u8[::1] is_exempt):
+        """The same for each mention and its `window` predecessors, the farthest first.
+
+        A mention that is not exempt, and passes with one of the same head, keeps only the nearest.
+        """
+        result = np.zeros(np.sum(window, dtype=np.int64), dtype=np.uint8)
+        cdef u8[::1] passes = result
+        cdef Py_ssize_t end = 0
+        cdef i32 first, second
+        with nogil:
+            for second in range(window.shape[0]):
+                end += window[second]
+                for first in range(second - 1, second - window[second] - 1, -1):
+                    if (heads[first] == heads[second] and not is_exempt[second]
+                            and self.admits(first, second)):
+                        passes[end + first - second] = True
+                        break
+                else:
+                    for first in range(second - window[second], second):
+                        passes[end + first - second] = self.admits(first, second)
+        return result.view(bool)

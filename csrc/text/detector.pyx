@@ -1,0 +1,353 @@
+"""Mention detection: whether a token heads a mention, and where that mention starts and ends.
+
+A head has two slots: its own phrase, and a wide one for the coordination, apposition or clause
+that it also heads. All three decisions are log-linear, so a span has a probability.
+"""
+
+cimport cython
+from libc.math cimport expf
+from libc.string cimport memset
+
+from corefx._core.base.types cimport i32, u8, u32
+from corefx._core.text.classifier cimport MOST_FEATURES, NARROW, Linear, View, bucket, within
+from corefx._core.text.words cimport EARLIER, LABEL, LATER, UPOS, WORD, Node, Tokens
+
+import numpy as np
+
+from corefx._core.document.lexicon import string_hash
+
+HEAD_VIEW = ("w head grand p2 p1 n1 n2 first second last last_edge older younger head_last"
+             " head_last_edge earlier later later_p1 determiner pronoun",
+             "children siblings back ahead size pair to_pronoun")
+EDGE_VIEW = ("w head edge inner out out2 kept kept_edge cut cut_head",
+             "distance reach cut_from strays marks joins children verbs")
+
+cdef enum:
+    FARTHEST_EDGE = 70
+    MOST_BEYOND = 3     # candidate edges right of the head's subtree; on the left each counts twice
+    MOST_CLIMBS = 12
+    MOST_CHILDREN = 12
+
+cdef float NEGLIGIBLE = 0.01    # a gradient that is not worth a step
+
+
+cdef u32 atom(str name):
+    return string_hash(name) & 0xFFFFFFFF
+
+
+cdef u32 PUNCT = atom("PUNCT"), PRON = atom("PRON"), VERB = atom("VERB"), AUX = atom("AUX")
+cdef u32 ADP = atom("ADP"), CCONJ = atom("CCONJ"), SCONJ = atom("SCONJ"), PART = atom("PART")
+cdef u32 CONJ = atom("conj"), APPOS = atom("appos"), DET = atom("det"), POSS = atom("nmod:poss")
+cdef u32 COMMA = atom(","), OPEN = atom("("), CLOSE = atom(")"), QUOTE = atom('"')
+cdef u32 OPEN_QUOTE = atom("“"), CLOSE_QUOTE = atom("”")
+
+
+def assign_slots(Tokens tokens not None, const i32[::1] head, const i32[::1] start,
+                 const i32[::1] end):
+    """The first and last token of the mention in each token's two slots, or -1.
+
+    Mentions come in their usual order. Of three with one head, the middle one is left out.
+    """
+    cdef i32[:, :, ::1] slots = np.full((tokens.size, 2, 2), -1, dtype=np.int32)
+    cdef i32 mention, token, word, slot
+    for mention in range(head.shape[0]):
+        word, slot = head[mention], 0
+        for token in range(word + 1, end[mention]):
+            if tokens._parent[token] == word and tokens._atoms[token, LABEL] == CONJ:
+                slot = 1
+        if slots[word, 1, 0] >= 0:
+            slot = 0
+        elif slots[word, 0, 0] >= 0:
+            slots[word, 1, 0], slots[word, 1, 1], slot = slots[word, 0, 0], slots[word, 0, 1], 0
+        slots[word, slot, 0], slots[word, slot, 1] = start[mention], end[mention] - 1
+    return slots.base
+
+
+def drop_clashes(const i32[:, ::1] spans, const i32[::1] order, i32 n_tokens):
+    """Which (first, last) spans neither cross nor repeat one that was kept earlier in `order`."""
+    cdef u8[::1] keep = np.zeros(spans.shape[0], dtype=np.uint8)
+    cdef i32[::1] farthest_last = np.full(n_tokens, -1, dtype=np.int32)
+    cdef i32[::1] earliest_first = np.full(n_tokens, n_tokens, dtype=np.int32)
+    cdef i32[::1] latest_kept = np.full(n_tokens, -1, dtype=np.int32)
+    cdef i32[::1] same_first = np.empty(spans.shape[0], dtype=np.int32)
+    cdef i32 rank, span, first, last, token, other
+    cdef bint clashes
+    with nogil:
+        for rank in range(order.shape[0]):
+            span = order[rank]
+            first, last, clashes = spans[span, 0], spans[span, 1], False
+            for token in range(first, last):
+                clashes |= farthest_last[token + 1] > last or earliest_first[token] < first
+            other = latest_kept[first]
+            while other >= 0 and not clashes:
+                clashes, other = spans[other, 1] == last, same_first[other]
+            if not clashes:
+                keep[span], same_first[span], latest_kept[first] = 1, latest_kept[first], span
+                farthest_last[first] = max(farthest_last[first], last)
+                earliest_first[last] = min(earliest_first[last], first)
+    return keep.base.view(bool)
+
+
+@cython.final
+cdef class Finder:
+    """One thread's pass over parsed tokens."""
+
+    cdef Linear heads, lefts, rights
+    cdef Tokens tokens
+    cdef i32 start, end, n_found
+    cdef u32 children                   # of the head in hand: a hash of their labels
+    cdef i32[:, ::1] spans              # first, last and head
+    cdef float[::1] chances
+    # The candidates for one edge of the head in hand.
+    cdef i32 n_edges
+    cdef i32[FARTHEST_EDGE] edges
+    cdef i32[FARTHEST_EDGE][MOST_FEATURES] runs
+    cdef float[FARTHEST_EDGE][NARROW] scores
+    cdef float[FARTHEST_EDGE] shares
+
+    def __cinit__(self, Linear heads not None, Linear lefts not None, Linear rights not None,
+                  Tokens tokens not None):
+        self.heads, self.lefts, self.rights, self.tokens = heads, lefts, rights, tokens
+        self.spans = np.empty((2 * tokens.size, 3), dtype=np.int32)
+        self.chances = np.empty(2 * tokens.size, dtype=np.float32)
+
+    def find(self, const i32[::1] sentences, float threshold):
+        """The (first, last, head) and the probability of each span that reaches the threshold."""
+        cdef i32 index, word
+        self.n_found = 0
+        with nogil:
+            for index in range(sentences.shape[0]):
+                self.enter(sentences[index])
+                for word in range(self.start, self.end):
+                    if self.may_head(word):
+                        self.find_at(word, threshold)
+        return self.spans.base[:self.n_found].copy(), self.chances.base[:self.n_found].copy()
+
+    def learn(self, const i32[::1] sentences, const i32[:, :, ::1] slots):
+        """Learn from the result of `assign_slots`."""
+        cdef i32 index, word
+        with nogil:
+            for index in range(sentences.shape[0]):
+                self.enter(sentences[index])
+                for word in range(self.start, self.end):
+                    if self.may_head(word):
+                        self.learn_at(word, &slots[word, 0, 0])
+
+    cdef void enter(self, i32 sentence) noexcept nogil:
+        self.start, self.end = self.tokens._starts[sentence], self.tokens._starts[sentence + 1]
+        self.tokens.link(self.start, self.end)
+
+    cdef inline u32 atom(self, i32 token, i32 attribute) noexcept nogil:
+        return self.tokens._atoms[token, attribute]
+
+    cdef inline i32 near(self, i32 token) noexcept nogil:
+        return within(token, self.start, self.end)
+
+    cdef inline bint may_head(self, i32 word) noexcept nogil:
+        cdef u32 upos = self.atom(word, UPOS)
+        if self.tokens.tree[word].first_child >= 0:
+            return True
+        return upos not in (PUNCT, ADP, CCONJ, SCONJ, PART, AUX)
+
+    cdef inline bint is_bare_pronoun(self, i32 word) noexcept nogil:
+        return self.atom(word, UPOS) == PRON and self.tokens.tree[word].first_child < 0
+
+    cdef void find_at(self, i32 word, float threshold) noexcept nogil:
+        cdef float[NARROW] chances
+        cdef i32[2][2] found = [[word, word], [word, word]]
+        cdef i32 side, slot, best
+        self.judge_head(word, chances)
+        if chances[0] < threshold and chances[1] < threshold:
+            return
+        for side in range(0 if self.is_bare_pronoun(word) else 2):
+            self.judge_edges(word, side)
+            for slot in range(2):
+                if chances[slot] >= threshold:
+                    best = self.share_out(slot)
+                    found[slot][side] = self.edges[best]
+                    chances[slot] *= self.shares[best]
+        for slot in range(2):
+            if chances[slot] >= threshold:
+                self.spans[self.n_found, 0] = found[slot][0]
+                self.spans[self.n_found, 1] = found[slot][1]
+                self.spans[self.n_found, 2], self.chances[self.n_found] = word, chances[slot]
+                self.n_found += 1
+
+    cdef void learn_at(self, i32 word, const i32* slots) noexcept nogil:
+        cdef float[NARROW] chances
+        cdef i32 side, slot
+        cdef float error
+        self.judge_head(word, chances)
+        for slot in range(2):
+            error = (slots[2 * slot] >= 0) - chances[slot]
+            if abs(error) > NEGLIGIBLE:
+                self.heads.add(self.runs[0], slot, error)
+        self.heads.step(0)
+        if slots[0] < 0 and slots[2] < 0 or self.is_bare_pronoun(word):
+            return
+        for side in range(2):
+            self.judge_edges(word, side)
+            for slot in range(2):
+                if side:
+                    self.learn_edge(self.rights, slot, slots[2 * slot + 1])
+                else:
+                    self.learn_edge(self.lefts, slot, slots[2 * slot])
+
+    cdef void learn_edge(self, Linear model, i32 slot, i32 wanted) noexcept nogil:
+        cdef i32 index
+        cdef float error
+        for index in range(self.n_edges):
+            if self.edges[index] == wanted:
+                break
+        else:
+            return
+        self.share_out(slot)
+        for index in range(self.n_edges):
+            error = (self.edges[index] == wanted) - self.shares[index]
+            if abs(error) > NEGLIGIBLE:
+                model.add(self.runs[index], 0, error)
+                if slot:
+                    model.add(self.runs[index], 1, error)
+        model.step(0)
+
+    cdef i32 share_out(self, i32 slot) noexcept nogil:
+        # The softmax over the edges, and the likeliest. The wide slot adds weights of its own.
+        cdef i32 index, best = 0
+        cdef float top, total = 0
+        for index in range(self.n_edges):
+            self.shares[index] = self.scores[index][0] + slot * self.scores[index][1]
+            if self.shares[index] > self.shares[best]:
+                best = index
+        top = self.shares[best]
+        for index in range(self.n_edges):
+            self.shares[index] = expf(self.shares[index] - top)
+            total += self.shares[index]
+        for index in range(self.n_edges):
+            self.shares[index] /= total
+        return best
+
+    cdef u32 hash_labels(self, i32 child, i32* determiner) noexcept nogil:
+        # A set of the labels of a child and its later siblings.
+        cdef u32 labels = 0, label
+        for _ in range(MOST_CHILDREN):
+            if child < 0:
+                break
+            label = self.atom(child, LABEL)
+            if self.atom(child, UPOS) != PUNCT:
+                labels |= 1u << (label & 31) | 1u << (label >> 5 & 31)
+            if label == DET or label == POSS:
+                determiner[0] = child
+            child = self.tokens.tree[child].next_sibling
+        return labels
+
+    cdef void judge_head(self, i32 word, float* chances) noexcept nogil:
+        cdef Node node = self.tokens.tree[word]
+        cdef Node head = self.tokens.tree[word if node.parent < 0 else node.parent]
+        cdef i32 back = self.atom(word, EARLIER), ahead = self.atom(word, LATER), slot
+        cdef i32 determiner = -1, unused, pronoun = word + 1
+        cdef i32 horizon = min(self.tokens.size, word + 25)
+        cdef View view
+        while pronoun < horizon and self.atom(pronoun, UPOS) != PRON:
+            pronoun += 1
+        self.children = self.hash_labels(node.first_child, &determiner)
+        memset(&view, 0, sizeof(view))
+        view.place[:20] = [
+            word, node.parent, head.parent, self.near(word - 2), self.near(word - 1),
+            self.near(word + 1), self.near(word + 2), node.first_child,
+            -1 if node.first_child < 0 else self.tokens.tree[node.first_child].next_sibling,
+            node.last_child, self.left_edge(node.last_child), node.previous_sibling,
+            node.next_sibling, head.last_child, self.left_edge(head.last_child),
+            word - back if back else -1, word + ahead if ahead else -1,
+            word + ahead - 1 if ahead else -1, determiner, within(pronoun, 0, horizon)]
+        view.measure[:7] = [
+            self.children, self.hash_labels(node.next_sibling, &unused), bucket((back + 3) // 4),
+            bucket((ahead + 3) // 4), bucket(node.right_edge - node.left_edge),
+            self.echoes(word, -back) + 4 * self.echoes(word, ahead), bucket(pronoun - word)]
+        self.heads.extract(self.tokens, &view, self.runs[0])
+        self.heads.score(self.runs[0], chances)
+        for slot in range(2):
+            chances[slot] = 1 / (1 + expf(-chances[slot]))
+
+    cdef inline i32 left_edge(self, i32 token) noexcept nogil:
+        return -1 if token < 0 else self.tokens.tree[token].left_edge
+
+    cdef u32 echoes(self, i32 word, i32 offset) noexcept nogil:
+        # Which neighbours of the word recur beside its echo.
+        if offset == 0 or word + min(offset, 0) < 1:
+            return 0
+        return ((self.atom(word - 1, WORD) == self.atom(word + offset - 1, WORD))
+                + 2 * (self.atom(word + 1, WORD) == self.atom(word + offset + 1, WORD)))
+
+    cdef i32 climb(self, i32 token, i32 word, i32 step) noexcept nogil:
+        # The highest ancestor that is reached without passing `word`, going against `step`.
+        cdef i32 parent
+        for _ in range(MOST_CLIMBS):
+            parent = self.tokens.tree[token].parent
+            if parent < 0 or step * (parent - word) <= 0:
+                break
+            token = parent
+        return token
+
+    cdef void judge_edges(self, i32 word, i32 side) noexcept nogil:
+        # Walks away from the head. A few candidates lie beyond its subtree, which may be wrong.
+        cdef i32 step = 2 * side - 1, edge = word, distance, parent, n_beyond = 0
+        cdef i32 limit = (self.tokens.tree[word].right_edge if side
+                          else self.tokens.tree[word].left_edge)
+        cdef u32 strays = 0, commas = 0, brackets = 0, quotes = 0, joins = 0, verbs = 0, form
+        cdef bint is_beyond, is_punctuation, hangs_outward
+        cdef View view
+        memset(&view, 0, sizeof(view))
+        self.n_edges = 0
+        for distance in range(FARTHEST_EDGE):
+            edge = self.near(word + step * distance)
+            if edge < 0 or n_beyond >= MOST_BEYOND or step * (edge - limit) > 4 * MOST_BEYOND:
+                break
+            parent, form = self.tokens.tree[edge].parent, self.atom(edge, WORD)
+            is_beyond, is_punctuation = step * (edge - limit) > 0, self.atom(edge, UPOS) == PUNCT
+            if distance:
+                commas += form == COMMA
+                brackets ^= form in (OPEN, CLOSE)
+                quotes ^= form in (QUOTE, OPEN_QUOTE, CLOSE_QUOTE)
+                verbs += self.atom(edge, UPOS) in (VERB, AUX)
+                strays += not is_punctuation and (parent < 0 or step * (parent - word) < 0)
+                if parent == word:
+                    joins |= self.atom(edge, LABEL) == CONJ
+                    joins |= 2 * (self.atom(edge, LABEL) == APPOS)
+            hangs_outward = side and parent > edge and not is_punctuation
+            if distance > 1 and (hangs_outward or form == COMMA or is_beyond and is_punctuation):
+                continue
+            n_beyond += is_beyond * (2 - side)
+            view.measure[:8] = [
+                bucket(distance), 3 + max(-3, min(2, step * (edge - limit))), 0, min(strays, 2u),
+                min(commas, 2u) + 4 * brackets + 8 * quotes, joins, self.children, min(verbs, 2u)]
+            self.view_edge(word, edge, step, &view)
+            self.edges[self.n_edges] = edge
+            if side:
+                self.rights.extract(self.tokens, &view, self.runs[self.n_edges])
+            else:
+                self.lefts.extract(self.tokens, &view, self.runs[self.n_edges])
+            self.n_edges += 1
+        self.score_edges(side)
+
+    cdef inline void score_edges(self, i32 side) noexcept nogil:
+        cdef i32 index
+        for index in range(self.n_edges):
+            if side:
+                self.rights.score(self.runs[index], self.scores[index])
+            else:
+                self.lefts.score(self.runs[index], self.scores[index])
+
+    cdef void view_edge(self, i32 word, i32 edge, i32 step, View* view) noexcept nogil:
+        # `kept` is the last branch that the span takes in, and `cut` the first that it leaves out.
+        cdef i32 outside = self.near(edge + step), cut = outside, cut_head = -1
+        cdef i32 kept = -1 if edge == word else self.climb(edge, word, step)
+        if cut >= 0 and self.atom(cut, UPOS) == PUNCT and self.near(cut + step) >= 0:
+            cut += step
+        if cut >= 0:
+            cut = self.climb(cut, edge, step)
+            cut_head = self.tokens.tree[cut].parent
+        view.place[:10] = [
+            word, self.tokens.tree[word].parent, edge, self.near(edge - step), outside,
+            self.near(edge + 2 * step), kept, self.left_edge(kept), cut, cut_head]
+        view.measure[2] = (0 if cut_head < 0 else 1 if cut_head == word
+                           else 2 if step * (cut_head - word) > 0 else 3)

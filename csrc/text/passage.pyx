@@ -1,0 +1,63 @@
+"""A text as the tokenizer and the sentence splitter see it: kinds of character, listed words."""
+
+cimport cython
+
+from corefx._core.base.hashing cimport hash_bytes
+
+import unicodedata
+
+import numpy as np
+
+cdef enum:
+    LONGEST_LISTED = 10
+
+# Filled as characters are met: classifying all of Unicode would take longer than start-up.
+cdef u8[0x110000] kinds
+
+
+@cython.final
+cdef class WordLists:
+    """A language's exceptions: short, lower-case ASCII words."""
+
+    def __cinit__(self, *, titles, abbreviations, numbered, openers, prefixes, clitics, sayings,
+                  fused):
+        cdef i32 index
+        listed = {TITLE: titles, ABBREVIATION: abbreviations, NUMBERED: numbered,
+                  OPENER: openers, PREFIX: prefixes, CLITIC: clitics, SAYING: sayings}
+        size = 1 + len(fused) + sum(map(len, listed.values()))
+        self.words = Lexicon()
+        self.roles, self.first_part = np.zeros((2, size), dtype=np.uint8)
+        for role, words in listed.items():
+            for word in words:
+                index = self.words.add(word)
+                self.roles[index] |= role
+        for first, second in fused:
+            index = self.words.add(first + second)
+            self.first_part[index] = len(first)
+
+
+cdef class Passage:
+    def __init__(self, const u32[::1] text not None, WordLists lists not None):
+        self.text, self.size, self.lists, self.kinds = text, text.shape[0], lists, kinds
+
+    cdef u8 classify(self, Py_UCS4 character) noexcept with gil:
+        cdef str category = unicodedata.category(character)
+        if character in "\n\r\v\f\x85\u2028\u2029":
+            return NEWLINE
+        if category in ("Zs", "Cc") or character in "\u200b\ufeff":
+            return SPACE
+        if category[0] == "M" or category == "Cf" or 0x1F3FB <= <u32>character <= 0x1F3FF:
+            return MARK
+        if category[0] == "L":
+            return LOWER if category == "Ll" else UPPER if category in ("Lu", "Lt") else CASELESS
+        return DIGIT if category[0] == "N" else SYMBOL
+
+    cdef i32 listed(self, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+        cdef u8[LONGEST_LISTED] word
+        cdef Py_ssize_t index
+        if end - start > LONGEST_LISTED:
+            return 0
+        for index in range(end - start):
+            word[index] = min(folded(<u32>self.at(start + index)), 0x7Fu)
+        index = self.lists.words._slot(hash_bytes(word, end - start), word, end - start)
+        return max(0, self.lists.words.slots[index])

@@ -1,0 +1,198 @@
+"""Tokens by rule. Each character is looked at a bounded number of times."""
+
+cimport cython
+
+from corefx._core.base.types cimport i32, u8, u32
+from corefx._core.document.lexicon cimport Lexicon, write_utf8
+from corefx._core.text.passage cimport (
+    ABBREVIATION, ALPHANUMERIC, BLANK, CLITIC, DIGIT, LETTER, LOWER, MARK, NUMBERED, PREFIX, SPACE,
+    SYMBOL, TITLE, UPPER, Passage
+)
+
+import numpy as np
+
+
+cdef enum:
+    ESCAPE = 0x1B
+    JOINER = 0x200D
+
+
+cdef inline bint is_flag_half(u32 point) noexcept nogil:
+    return 0x1F1E6 <= point <= 0x1F1FF
+
+
+@cython.final
+cdef class Scanner(Passage):
+    """One text: `scan` until it is used up, then ask for its `tokens`."""
+
+    cdef Lexicon lexicon
+    cdef Py_ssize_t position, n_tokens
+    # Room for the worst case, of which only the pages that are used cost memory.
+    cdef i32[::1] form
+    cdef i32[:, ::1] span
+    cdef u8[::1] encoded
+
+    def __init__(self, text, lists, Lexicon lexicon not None):
+        super().__init__(text, lists)
+        self.lexicon = lexicon
+        self.form = np.empty(self.size, dtype=np.int32)
+        self.span = np.empty((self.size, 2), dtype=np.int32)
+        self.encoded = np.empty(4 * self.size, dtype=np.uint8)
+
+    def scan(self, Py_ssize_t n_characters):
+        """Read about so many more characters, and say whether any are left."""
+        cdef Py_ssize_t stop = self.position + min(self.size - self.position, n_characters)
+        with nogil:
+            while self.position < stop:
+                if self.kind(self.position) & BLANK:
+                    self.position = self.blank_end(self.position)
+                else:
+                    self.position = self.read_token(self.position)
+        return self.position < self.size
+
+    def tokens(self):
+        """The id of each token's string, and its offsets."""
+        return self.form.base[:self.n_tokens].copy(), self.span.base[:self.n_tokens].copy()
+
+    cdef inline Py_ssize_t blank_end(self, Py_ssize_t start) noexcept nogil:
+        # A terminal's colour code, such as ESC [ 32 m, is as invisible as its first character.
+        cdef Py_ssize_t end = start + 2
+        if self.text[start] != ESCAPE or self.at(start + 1) != "[":
+            return start + 1
+        while self.at(end) in "0123456789;":
+            end += 1
+        return end + 1 if self.at(end) == "m" else start + 1
+
+    cdef int emit(self, Py_ssize_t start, Py_ssize_t end) except -1 nogil:
+        cdef Py_ssize_t position, length = 0
+        for position in range(start, end):
+            length += write_utf8(<Py_UCS4>self.text[position], &self.encoded[length])
+        self.form[self.n_tokens] = self.lexicon.intern(&self.encoded[0], length)
+        self.span[self.n_tokens, 0], self.span[self.n_tokens, 1] = start, end
+        self.n_tokens += 1
+        return 0
+
+    cdef Py_ssize_t read_token(self, Py_ssize_t start) except -1 nogil:
+        cdef Py_ssize_t end = self.skip(start, ALPHANUMERIC | MARK)
+        if not self.kind(start) & ALPHANUMERIC:
+            end = self.symbol_end(start)
+        elif self.reads(end, b"://") or end == start + 3 and self.reads(start, b"www."):
+            end = self.url_end(end)
+        else:
+            end = self.word_end(start, end)
+            self.emit_word(start, end, 3)
+            return end
+        self.emit(start, end)
+        return end
+
+    cdef int emit_word(self, Py_ssize_t start, Py_ssize_t end, int most_clitics) except -1 nogil:
+        cdef Py_ssize_t cut = start + self.lists.first_part[self.listed(start, end)]
+        cdef Py_ssize_t length
+        if most_clitics and (self.at(end - 2) in "'’" or self.at(end - 3) in "'’"):
+            for length in range(2, 4):
+                if end - length > start and self.role(end - length, end) & CLITIC:
+                    cut = end - length
+        if cut > start:
+            self.emit_word(start, cut, max(most_clitics - 1, 0))
+        return self.emit(cut, end)
+
+    cdef Py_ssize_t url_end(self, Py_ssize_t end) noexcept nogil:
+        cdef Py_ssize_t depth = 0, position = end
+        cdef Py_UCS4 character
+        while not self.kind(position) & BLANK:
+            character = self.at(position)
+            depth += (character in "([") - (character in ")]")
+            if depth < 0 or character in '<>"“”`|—':
+                break
+            position += 1
+            if self.kind(position - 1) != SYMBOL or character in "/)]=":
+                end = position
+        return end
+
+    cdef Py_ssize_t word_end(self, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+        cdef Py_ssize_t piece = start
+        cdef bint is_address = False
+        while self.kind(end + 1) & ALPHANUMERIC and (
+                self.joins(piece, end) or is_address and self.at(end) in "-."):
+            is_address |= self.at(end) == "@"
+            piece = end + 1
+            end = self.skip(piece, ALPHANUMERIC | MARK)
+        if self.at(end) == "." and self.at(end + 1) != "." and self.keeps_stop(start, piece, end):
+            return end + 1
+        return end
+
+    cdef bint joins(self, Py_ssize_t piece, Py_ssize_t end) noexcept nogil:
+        # Whether the symbol at `end`, between two letters or digits, is inside a word.
+        cdef Py_UCS4 symbol = self.at(end)
+        cdef u8 before = self.kind(end - 1), after = self.kind(end + 1)
+        if symbol == ".":
+            if before == DIGIT or after == DIGIT:
+                return before == after or after == LOWER
+            return after == LOWER or end - piece <= 2 and not self.kind(end + 2) & LOWER
+        if symbol == ",":
+            return before == DIGIT and self.skip(end + 1, DIGIT) == end + 4
+        if symbol in ":/":
+            return before == DIGIT and after == DIGIT
+        if symbol in "-‐‑":
+            return after != DIGIT and self.role(piece, end) & PREFIX
+        if symbol == "&":
+            return before == UPPER and after == UPPER
+        return symbol in "@_" or symbol in "'’" and after != DIGIT
+
+    cdef bint keeps_stop(self, Py_ssize_t start, Py_ssize_t piece, Py_ssize_t end) noexcept nogil:
+        cdef u8 role = self.role(start, end)
+        cdef bint precedes_number = (self.kind(end + 1) | self.kind(end + 2)) & DIGIT
+        if self.kind(piece) == DIGIT:
+            return self.numbers_an_item(start, end)
+        if end - piece == 1 and piece > start:
+            return self.at(piece - 1) == "."
+        if end - start == 1:
+            if self.kind(start) == UPPER:
+                return self.at(start) != "I" and self.at(start - 1) not in "°-/"
+            return precedes_number or role & TITLE
+        if role & NUMBERED:
+            return precedes_number
+        # "MS" and "CA" are acronyms, but "MR. HOLMES" is a heading.
+        return role & (TITLE | ABBREVIATION) and (
+            self.kind(end - 1) != UPPER or role & TITLE and self.kind(end + 3) == UPPER)
+
+    cdef bint numbers_an_item(self, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+        # "2." at the start of a line, unless a wrapped sentence ends with it.
+        cdef Py_ssize_t previous = self.span[self.n_tokens - 1, 1] if self.n_tokens else 0
+        if end - start > 2 or self.kind(end + 1) != SPACE:
+            return False
+        cdef Py_ssize_t n_lines = self.count_lines(previous, start)
+        if n_lines == 1 and self.kind(previous - 1) == LOWER:
+            return end - start == 1
+        return n_lines > 0 or previous == 0
+
+    cdef Py_ssize_t symbol_end(self, Py_ssize_t start) noexcept nogil:
+        cdef Py_UCS4 symbol = self.at(start)
+        cdef Py_ssize_t end = start + 1
+        cdef bint stands_apart = self.kind(start - 1) & BLANK
+        if symbol in "#@" and stands_apart and self.kind(end) & LETTER:
+            return self.skip(end, ALPHANUMERIC | MARK)
+        if symbol in "'’":
+            end = self.skip(end, ALPHANUMERIC | MARK)
+            if self.role(start, end) & CLITIC and self.at(end) not in "'’":
+                return end
+            if stands_apart and end == start + 3 and self.skip(start + 1, DIGIT) == end:
+                return end
+            end = start + 1 + self.reads(start, b"''")
+        elif symbol in ":;" and stands_apart:
+            end += self.at(end) == "-"
+            if self.at(end) in "()DP" and self.kind(end + 1) & BLANK:
+                return end + 1
+            end = start + 1
+        elif symbol in "!?":
+            while self.at(end) in "!?":
+                end += 1
+        elif symbol in ".-*_=#~`+>":
+            while self.at(end) == symbol:
+                end += 1
+        elif is_flag_half(<u32>symbol) and is_flag_half(<u32>self.at(end)):
+            end += 1
+        end = self.skip(end, MARK)
+        while <u32>self.at(end - 1) == JOINER and self.kind(end) == SYMBOL:
+            end = self.skip(end + 1, MARK)
+        return end

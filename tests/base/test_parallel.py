@@ -1,0 +1,40 @@
+import itertools
+import operator
+import os
+
+import pytest
+
+from corefx import CorefxError, InputError
+from corefx.base.parallel import map_in_order
+
+POOLS = [{}, {"threads": 2}, {"processes": 2}]
+
+
+@pytest.mark.parametrize("pool", POOLS)
+def test_finished_results_come_in_order_before_a_reading_error(pool):
+    def items():
+        yield from range(20)
+        raise InputError("cut off")
+
+    results = []
+    with pytest.raises(InputError, match="cut off"):
+        for result in map_in_order(operator.add, 100, items(), **pool):
+            results.append(result)
+    assert results == list(range(100, 120))
+
+
+def test_an_endless_input_is_read_only_a_little_ahead():
+    items = itertools.count()
+    results = map_in_order(operator.add, 0, items, threads=2)
+    assert list(itertools.islice(results, 5)) == [0, 1, 2, 3, 4]
+    results.close()
+    assert next(items) <= 11
+
+
+def end_own_process(_shared, _item):
+    os._exit(1)
+
+
+def test_a_dead_worker_is_an_error_and_not_a_hang():
+    with pytest.raises(CorefxError, match="worker process died"):
+        list(map_in_order(end_own_process, None, range(3), processes=2))

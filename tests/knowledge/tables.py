@@ -1,0 +1,33 @@
+"""Small tables with known counts."""
+
+from itertools import chain
+
+import numpy as np
+
+from corefx._core.document.lexicon import string_hash
+from corefx.knowledge.counting import Block, Counter
+from corefx.knowledge.margins import Margins, Vocabulary
+from corefx.knowledge.table import AssociationTable, Source, write_table
+from corefx.knowledge.words import WordKnowledge
+
+
+def make_table(path, counts, min_count=1, words=None):
+    vocabulary = Vocabulary.of(chain.from_iterable(counts))
+    hashes = np.array([[string_hash(word) for word in pair] for pair in counts], dtype=np.uint64)
+    first, second = vocabulary.rows(hashes.reshape(-1, 2)).T
+    counter = Counter(len(vocabulary), 1 << 21, path.parent)
+    counter.add(np.repeat(Block.of(first, second, None).keys, list(counts.values())))
+    run = counter.finish()
+    margins = Margins.start(vocabulary, counter.totals, min_count)
+    write_table(path, margins, run, words or WordKnowledge.empty(), Source(articles=1))
+    return AssociationTable.open(path)
+
+
+def counts_of(table):
+    """Every count in a table, by its pair of words."""
+    names = ["", *table.heads]
+    return {
+        (names[first], names[second]): count
+        for block in table._counts.run()
+        for first, second, count in zip(*block.words(), block.counts.tolist(), strict=True)
+    }
