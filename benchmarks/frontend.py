@@ -18,8 +18,8 @@ from corefx.document.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAP
 from corefx.formats import read
 from corefx.text.frontend import FrontEnd
 from corefx.text.hiding import without_empty_nodes
+from corefx.text.learning.frontend import without_syntax
 from corefx.text.tokenizer import tokenize
-from corefx.text.training import without_syntax
 
 Spans = set[tuple[int, int]]
 SHIPPED = Path(corefx.__file__).parent / "models" / "english.model"

@@ -1,20 +1,18 @@
-"""A stage's linear model: its templates, its training passes and its frozen, stored form."""
+"""A stage's linear model: its templates and its frozen, stored form."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corefx._core.learning.updates import UpdateRule
-from corefx._core.learning.weights import Weights
 from corefx._core.text.classifier import LIMITS, Linear
 from corefx._core.text.words import ATTRIBUTES, Tokens
 from corefx.base.archive import Section, State
-from corefx.base.arrays import Bytes, Ints, as_ints
+from corefx.base.arrays import Bytes, Ints
 
 View: TypeAlias = tuple[str, str]
 """The names of the places and of the measures that a kernel offers."""
@@ -30,13 +28,6 @@ def batches(sentences: Ints) -> Iterator[Ints]:
 
 def all_sentences(tokens: Tokens) -> Ints:
     return np.arange(len(tokens.starts) - 1, dtype=np.int32)
-
-
-def shuffled(sentences: Ints, n_passes: int, seed: int) -> Iterator[Ints]:
-    """The batches of several passes, each pass in a new order."""
-    random = np.random.default_rng(seed)
-    for _ in range(n_passes):
-        yield from batches(as_ints(random.permutation(sentences)))
 
 
 def compile_templates(templates: str, view: View) -> tuple[Bytes, Bytes]:
@@ -85,29 +76,3 @@ class Frozen:
         except ValueError:
             raise state.damaged("a feature template is malformed") from None
         return cls(templates, weights, scale, Linear(*compiled, n_classes, weights, scale))
-
-
-class Learner:
-    """A model in training, with at least `size` weights."""
-
-    def __init__(
-        self,
-        templates: str,
-        view: View,
-        n_classes: int,
-        size: int,
-        make_rule: Callable[[Weights], UpdateRule],
-    ) -> None:
-        self._templates = " ".join(templates.split())
-        self._compiled = compile_templates(templates, view)
-        n_runs = 1 << max(12, (size - 1).bit_length())
-        self._weights = Weights(np.zeros(n_runs + LIMITS["classes"], dtype=np.float32))
-        self.kernel = Linear(*self._compiled, n_classes, make_rule(self._weights))
-
-    def freeze(self) -> Frozen:
-        """Round the averaged weights to bytes."""
-        averaged = self._weights.averaged()
-        scale = float(np.abs(averaged).max()) / 127 or 1.0
-        weights = np.rint(averaged / scale).astype(np.int8)
-        kernel = Linear(*self._compiled, self.kernel.n_classes, weights, scale)
-        return Frozen(self._templates, weights, scale, kernel)

@@ -29,7 +29,7 @@ from corefx.resolvers.registry import resolver_class
 from corefx.resolvers.samplerank import SampleRankResolver
 from corefx.text.frontend import FrontEnd
 from corefx.text.inputs import as_document
-from corefx.text.training import Trained, marks_singletons, train_front_end
+from corefx.text.learning.frontend import Trained, marks_singletons, train_front_end
 from corefx.training.excerpts import excerpts, renamed
 
 Corpus: TypeAlias = StrPath | Iterable[StrPath | Document]

@@ -7,7 +7,7 @@ from corefx._core.document.lexicon import Lexicon
 from corefx.base.arrays import as_ints
 from corefx.document.document import Document
 from corefx.document.mentions import Mentions
-from corefx.text.training import train_front_end
+from corefx.text.learning.frontend import train_front_end
 
 NOUNS = ["cat", "dog", "bird", "robot", "sailor", "lamp", "garden", "river", "drum", "kettle"]
 VERBS = ["watch", "paint", "follow", "call", "visit"]

@@ -1,8 +1,8 @@
 from itertools import islice
 
 from corefx.formats import read
+from corefx.text.learning.frontend import train_front_end, without_syntax
 from corefx.text.tokenizer import tokenize
-from corefx.text.training import train_front_end, without_syntax
 from tests.text.test_frontend import run, spans
 
 NAMES = ["Xiuying", "Xiaoling", "Oluwaseun", "Mthunzi", "Priya"]

@@ -13,8 +13,8 @@ from corefx.base.errors import InputError, ModelError, UsageError
 from corefx.document.document import EMPTY_NODE, ROOT, STRING_COLUMNS, Document
 from corefx.document.mentions import Mentions
 from corefx.text.frontend import FrontEnd
+from corefx.text.learning.frontend import train_front_end, without_syntax
 from corefx.text.tokenizer import tokenize
-from corefx.text.training import train_front_end, without_syntax
 
 pytestmark = pytest.mark.kernel
 COLUMNS = ("lemma", "upos", "xpos", "feats", "deprel")

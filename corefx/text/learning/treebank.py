@@ -17,12 +17,15 @@ from corefx._core.text.parser import PARSER_VIEW, Beam
 from corefx._core.text.words import intern_all
 from corefx.base.arrays import Bytes, Ints, as_ints
 from corefx.document.document import ROOT, Document
-from corefx.text import templates
 from corefx.text.hiding import without_empty_nodes
-from corefx.text.linear import Frozen, Learner, all_sentences, batches, shuffled
-from corefx.text.morphology import Morphology, distinct_rows
+from corefx.text.learning import templates
+from corefx.text.learning.linear import Learner, shuffled
+from corefx.text.learning.morphology import learn_morphology
+from corefx.text.learning.vocabulary import build_vocabulary, summarize_tags
+from corefx.text.linear import Frozen, all_sentences, batches
+from corefx.text.morphology import distinct_rows
 from corefx.text.syntax import BEAM_WIDTH, N_MOVES, Syntax, TagSet
-from corefx.text.vocabulary import COLUMN, Vocabulary, summarize_tags
+from corefx.text.vocabulary import COLUMN, Vocabulary
 
 if TYPE_CHECKING:
     from corefx.knowledge.words import WordKnowledge
@@ -74,7 +77,7 @@ class SyntaxTrainer:
 
     def train(self) -> Syntax:
         self._tokens.atoms[:, COLUMN["tag"]] = self._gold_tags + 1
-        morphology = Morphology.learn(self._corpus, self._tokens)
+        morphology = learn_morphology(self._corpus, self._tokens)
         self._disguise_names()
         tagger = self._train_tagger(self._sentences)
         self._tag_by_folds()
@@ -104,7 +107,7 @@ class SyntaxTrainer:
         n_tags = len(self._tags)
         cell = word * n_tags + self._gold_tags
         counts = as_ints(np.bincount(cell, minlength=len(keys) * n_tags).reshape(-1, n_tags))
-        vocabulary = Vocabulary.from_counts(keys, counts, words)
+        vocabulary = build_vocabulary(keys, counts, words)
         self._tokens = vocabulary.read(self._corpus)
         fold_of_token = self._fold_of_sentences(_VOCABULARY_FOLDS)[
             self._corpus.sentence_of_tokens()

@@ -11,10 +11,11 @@ import numpy as np
 from corefx.base.errors import InputError
 from corefx.base.progress import Progress, silent
 from corefx.document.document import Document
-from corefx.text.detector import Detector, train_detector
+from corefx.text.detector import Detector
 from corefx.text.frontend import FrontEnd
+from corefx.text.learning.detector import train_detector
+from corefx.text.learning.treebank import Effort, SyntaxTrainer
 from corefx.text.syntax import Syntax
-from corefx.text.treebank import Effort, SyntaxTrainer
 
 if TYPE_CHECKING:
     from corefx.knowledge.words import WordKnowledge

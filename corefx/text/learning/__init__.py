@@ -1,0 +1,1 @@
+"""Training the front end: its templates, and a learner for each stage."""
