@@ -98,7 +98,7 @@ class Cluster(list[Mention]):
     def name(self) -> str:
         """A short name: a proper name if it has one, or else the core of a noun phrase."""
         first = self[0]
-        return first._table.label(int(first._table.document.mentions.entity[first._index]))
+        return first._table.names.label(int(first._table.document.mentions.entity[first._index]))
 
     @property
     def type(self) -> str | None:

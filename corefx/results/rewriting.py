@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from corefx.base.errors import UsageError
 from corefx.discourse.quoting import Quoting
-from corefx.entities.names import Name
+from corefx.entities.display import Name
 from corefx.results.table import MentionTable
 
 DEFAULT_THRESHOLD = 0.8
@@ -62,7 +62,7 @@ def rewrite(table: MentionTable, threshold: float, nouns: bool) -> Rewrite:
 
 class _Rewriter:
     def __init__(self, table: MentionTable, threshold: float) -> None:
-        self.table, self.threshold, namer = table, threshold, table.namer
+        self.table, self.threshold, namer = table, threshold, table.names.namer
         self.words = [word.replace("’", "'") for word in namer.words]
         self.tags, self.fine_tags, self.relations = namer.tags, namer.fine_tags, namer.relations
         mentions = table.document.mentions
@@ -112,9 +112,9 @@ class _Rewriter:
     def _name(self, index: int) -> Name | None:
         named = self.last_named[index]
         if named < 0:
-            return self.table.name(self.entities[index])
+            return self.table.names.name(self.entities[index])
         if named not in self._names:
-            self._names[named] = self.table.name_like(named)
+            self._names[named] = self.table.names.name_like(named)
         return self._names[named]
 
     def _name_for_pronoun(self, index: int) -> Name | None:
@@ -126,7 +126,7 @@ class _Rewriter:
         if name.is_plural == (word in _PLURAL):
             return name
         # "Acme" can stand for "their", but not for "they": the verb would not agree.
-        is_group = name.is_proper and not self.table.is_person(self.entities[index])
+        is_group = name.is_proper and not self.table.names.is_person(self.entities[index])
         return name if is_group and word in _PLURAL - {"they"} else None
 
     def _is_fixed(self, token: int) -> bool:
