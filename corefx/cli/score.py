@@ -8,15 +8,16 @@ from typing import Annotated, Any, Literal
 import typer
 
 from corefx import __version__
-from corefx.base.errors import CorefxWarning, InputError, UsageError
+from corefx.base.errors import CorefxWarning, UsageError
 from corefx.cli.console import progress_bars
 from corefx.document.document import Document
 from corefx.formats.streams import open_output
-from corefx.metrics.comparison import Comparison
+from corefx.metrics.comparison import Comparison, repeated_spans
 from corefx.metrics.pairing import paired_files
+from corefx.metrics.scorer import checked_scores
 from corefx.metrics.scores import Scores
 from corefx.metrics.settings import Match, Preset, Settings, Singletons, Zeros
-from corefx.metrics.summary import as_text, repeated_spans, summarize
+from corefx.metrics.summary import as_text, summarize
 
 
 def command(
@@ -74,13 +75,11 @@ def command(
         raise UsageError("standard input can be read only once")
 
     def pairs(path: str) -> Iterator[tuple[Document, Document]]:
-        return paired_files(key, path, source_format, skips=on_error == "skip")
+        return paired_files(key, path, source_format, settings, skips=on_error == "skip")
 
     shown = list(pairs(response)) if report else []
-    scores = _score(shown or pairs(response), settings)
-    if not scores:
-        raise InputError("there are no documents to score", key)
-    baseline = _score(pairs(against), settings) if against else None
+    scores = _score(shown or pairs(response), settings, key)
+    baseline = _score(pairs(against), settings, key) if against else None
     summary: dict[str, Any] = summarize(scores, by or [], intervals, baseline)
     summary["settings"]["version"] = __version__
     if report:
@@ -91,7 +90,7 @@ def command(
         output.write(f"{json.dumps(summary, indent=2) if as_json else as_text(summary)}\n".encode())
 
 
-def _score(pairs: Iterable[tuple[Document, Document]], settings: Settings) -> Scores:
+def _score(pairs: Iterable[tuple[Document, Document]], settings: Settings, key: str) -> Scores:
     comparisons: list[Comparison] = []
     repeats: list[str] = []
     with progress_bars() as progress:
@@ -99,10 +98,7 @@ def _score(pairs: Iterable[tuple[Document, Document]], settings: Settings) -> Sc
             comparisons.append(Comparison.of(*pair, settings))
             repeats += repeated_spans(pair, comparisons[-1])
             progress("Scoring documents", len(comparisons), None)
-    if comparisons and not any(len(each.key.mentions) for each in comparisons):
-        cause = "the key has no mention that these settings keep, so the scores mean nothing"
-        warnings.warn(cause, CorefxWarning, stacklevel=1)
     if repeats:
         more = f" ({len(repeats) - 1:,} more like it)" if repeats[1:] else ""
         warnings.warn(f"{repeats[0]}{more}", CorefxWarning, stacklevel=1)
-    return Scores(comparisons, settings)
+    return checked_scores(comparisons, settings, key)

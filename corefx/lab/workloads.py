@@ -49,8 +49,10 @@ class Workload:
 
     def _f1(self, answers: Sequence[Ints]) -> float:
         key = {str(number): case.gold for number, case in enumerate(self._cases)}
-        scores = score(key, dict(zip(key, answers, strict=True)))
-        return scores.conll if self._f1_name == "CoNLL F1" else scores.pairwise.f1
+        response = dict(zip(key, answers, strict=True))
+        if self._f1_name == "CoNLL F1":
+            return score(key, response, singletons="drop").conll
+        return score(key, response).pairwise.f1
 
 
 def synthetic(

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from corefx.base.arrays import Ints
+from corefx.base.errors import InputError
 from corefx.document.document import Document
-from corefx.metrics.matching import Edge, best_edges, overlap, size_of, twins, zero_edges
+from corefx.metrics.matching import shared_tokens, twins, zero_edges
+from corefx.metrics.overlapping import token_counts
 from corefx.metrics.partition import MEASURES, Counts, Table
 from corefx.metrics.settings import Settings
 from corefx.metrics.sides import Side, sides_of
@@ -23,13 +27,17 @@ class Comparison:
     response: Side
     twin: Ints
     """For each of the key's mentions, the response's that matches it, or -1."""
+    place: InputError
+    """Says where the key's document was read, and has no cause."""
     _counts: dict[str, Counts] = field(default_factory=dict)
 
     @classmethod
     def of(cls, key: Document, response: Document, settings: Settings) -> Comparison:
         sides = sides_of(key, response, settings)
         edges = zero_edges((key, response), *sides) if settings.zeros == "dependency" else ()
-        return cls(key.name, key.meta.get("genre"), *sides, twins(*sides, settings, edges))
+        with _at(place := key.error("")):
+            twin = twins(*sides, settings, edges)
+        return cls(key.name, key.meta.get("genre"), *sides, twin, place)
 
     def counts(self, measure: str) -> Counts:
         """Computed on first use, so that asking for one metric does not pay for all."""
@@ -43,22 +51,10 @@ class Comparison:
         return Table.build(self.key.mentions.entity, self.response.mentions.entity, self.twin)
 
     def _mention_overlap(self) -> Counts:
-        """The tokens shared by the best pairing of mentions, whatever their entities."""
-        key, response = self.key.mentions, self.response.mentions
-        edges: list[Edge] = []
-        active: list[int] = []
-        starts, ends, arrived = response.start.tolist(), response.end.tolist(), 0
-        for row in np.argsort(key.start, kind="stable").tolist():
-            start, end = int(key.start[row]), int(key.end[row])
-            while arrived < len(starts) and starts[arrived] < end:
-                active.append(arrived)
-                arrived += 1
-            active = [column for column in active if ends[column] > start]
-            shared = ((column, overlap(key, row, response, column)) for column in active)
-            edges += [(row, column, tokens) for column, tokens in shared if tokens]
-        found = sum(tokens for _, _, tokens in best_edges(edges))
-        sizes = [sum(size_of(side, row) for row in range(len(side))) for side in (response, key)]
-        return found, sizes[0], found, sizes[1]
+        with _at(self.place):
+            found = shared_tokens(self.key, self.response)
+        given, wanted = (token_counts(side.mentions).sum() for side in (self.response, self.key))
+        return found, given, found, wanted
 
     def _zero_anaphora(self) -> Counts:
         """A zero is right if its response entity holds an earlier mention of its key entity."""
@@ -81,3 +77,21 @@ class Comparison:
                 if twin >= 0:
                     earlier.add(entity[twin])
         return right, linked + int(is_spurious.sum()), right, wanted
+
+
+def repeated_spans(pair: tuple[Document, Document], comparison: Comparison) -> Iterator[str]:
+    """A message for each span that counted only for the first of its entities."""
+    for document, side in zip(pair, (comparison.key, comparison.response), strict=True):
+        for row in side.repeated:
+            start, end = int(document.mentions.start[row]), int(document.mentions.end[row])
+            words = " ".join(document.strings(document.form[start:end]))
+            cause = f"the span {words!r:.60} (tokens {start + 1} to {end}) is in two entities"
+            yield str(document.error(f"{cause}; it counts for the one that starts first"))
+
+
+@contextmanager
+def _at(place: InputError) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(place.cause + error.cause, place.path, place.line) from None

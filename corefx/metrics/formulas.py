@@ -26,6 +26,9 @@ MEASURES_OF |= {"blanc": ("pairwise", "non_links"), "conll": ("muc", "bcub", "ce
 
 def evaluate(metric: str, counts: Doubles, settings: Settings) -> Doubles:
     """Counts of shape (..., measures, 4) give (..., 3): the mean over the metric's measures."""
+    if metric == "accuracy":
+        # Without a pair to judge, none is judged wrongly.
+        counts = np.where(counts[..., 1:2] > 0, counts, 1)
     precision = _ratio(counts[..., 0], counts[..., 1])
     recall = _ratio(counts[..., 2], counts[..., 3])
     values = np.stack([precision, recall, _ratio(2 * precision * recall, precision + recall)], -1)

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 import numpy as np
 
 from corefx._core.metrics.assignment import heaviest_matching
-from corefx.base.arrays import Bools, Ints, as_ints
+from corefx.base.arrays import Bools, Doubles, Ints, as_ints
 from corefx.document.document import Document
-from corefx.document.mentions import Mentions
 from corefx.formats.conllu import empty_node_dependencies
 from corefx.formats.fitting import heads_of
+from corefx.metrics.overlapping import overlaps, token_counts
 from corefx.metrics.settings import Settings
 from corefx.metrics.sides import Side
 
@@ -28,19 +28,30 @@ _RELATION_WEIGHT = 10
 def twins(key: Side, response: Side, settings: Settings, zero_edges: Iterable[Edge] = ()) -> Ints:
     """Each key mention's twin in the response, or -1: by zeros, equal spans, then loosely."""
     twin = np.full(len(key.rows), -1, dtype=np.int32)
-    _assign(twin, zeros := list(zero_edges))
-    if len(response.rows):
-        order = response.identity.argsort()
-        nearest = order.take(response.identity[order].searchsorted(key.identity), mode="clip")
-        is_equal = response.identity[nearest] == key.identity
-        if zeros:
-            is_equal &= (twin < 0) & _is_free(twin, response)[nearest]
-        twin[is_equal] = nearest[is_equal]
+    if zeros := sorted(zero_edges):
+        rows, columns, weights = zip(*zeros, strict=True)
+        _assign(twin, as_ints(rows), as_ints(columns), np.array(weights))
+    _assign_equal(twin, key, response)
     if settings.match != "exact":
-        rows, columns = np.flatnonzero(twin < 0), np.flatnonzero(_is_free(twin, response))
-        edges = _LOOSE_EDGES[settings.match]
-        _assign(twin, list(edges(key.mentions, response.mentions, rows.tolist(), columns.tolist())))
+        found = overlaps(key.mentions, twin < 0, response.mentions, _is_free(twin, response))
+        if settings.match == "head":
+            fits = key.mentions.head[found.rows] == response.mentions.head[found.columns]
+        else:
+            is_inside = found.tokens == token_counts(response.mentions)[found.columns]
+            fits = is_inside & found.shares_head
+        share = found.tokens / token_counts(key.mentions)[found.rows]
+        _assign(twin, found.rows[fits], found.columns[fits], share[fits])
     return twin
+
+
+def shared_tokens(key: Side, response: Side) -> float:
+    """The tokens shared by the best pairing of mentions, whatever their entities."""
+    # Some best pairing joins all equal spans, since |A| + |B & C| >= |A & B| + |A & C|.
+    twin = np.full(len(key.rows), -1, dtype=np.int32)
+    _assign_equal(twin, key, response)
+    found = overlaps(key.mentions, twin < 0, response.mentions, _is_free(twin, response))
+    chosen = heaviest_matching(found.rows, found.columns, found.tokens)
+    return float(token_counts(key.mentions)[twin >= 0].sum() + found.tokens[chosen].sum())
 
 
 def _is_free(twin: Ints, response: Side) -> Bools:
@@ -49,65 +60,20 @@ def _is_free(twin: Ints, response: Side) -> Bools:
     return is_free
 
 
-def _assign(twin: Ints, edges: list[Edge]) -> None:
-    for row, column, _ in best_edges(edges):
-        twin[row] = column
+def _assign(twin: Ints, rows: Ints, columns: Ints, weights: Doubles) -> None:
+    chosen = heaviest_matching(rows, columns, weights)
+    twin[rows[chosen]] = columns[chosen]
 
 
-def best_edges(edges: list[Edge]) -> list[Edge]:
-    """The heaviest choice of edges in which no mention is used twice."""
-    if not edges:
-        return []
-    edges = sorted(edges)
-    rows, columns, weights = zip(*edges, strict=True)
-    chosen = heaviest_matching(as_ints(rows), as_ints(columns), np.array(weights, dtype=float))
-    return [edges[index] for index in chosen.tolist()]
-
-
-def size_of(mentions: Mentions, row: int) -> int:
-    return sum(end - start for start, end in mentions.pieces(row))
-
-
-def overlap(key: Mentions, row: int, response: Mentions, column: int) -> int:
-    """The number of tokens that two mentions share."""
-    return sum(
-        max(min(end, other_end) - max(start, other_start), 0)
-        for start, end in key.pieces(row)
-        for other_start, other_end in response.pieces(column)
-    )
-
-
-def _head_edges(
-    key: Mentions, response: Mentions, rows: list[int], columns: list[int]
-) -> Iterator[Edge]:
-    """Mentions with the same head; the share of the key's tokens decides between several."""
-    headed_by = defaultdict(list)
-    for column in columns:
-        headed_by[int(response.head[column])].append(column)
-    for row in rows:
-        for column in headed_by[int(key.head[row])]:
-            yield row, column, overlap(key, row, response, column) / size_of(key, row)
-
-
-def _partial_edges(
-    key: Mentions, response: Mentions, rows: list[int], columns: list[int]
-) -> Iterator[Edge]:
-    """Response mentions that lie inside the key mention and hold its head."""
-    starts = response.start[columns]
-    firsts = np.searchsorted(starts, key.start[rows]).tolist()
-    lasts = np.searchsorted(starts, key.head[rows], side="right").tolist()
-    for row, first, last in zip(rows, firsts, lasts, strict=True):
-        for column in columns[first:last]:
-            size = size_of(response, column)
-            has_head = any(start <= key.head[row] < end for start, end in response.pieces(column))
-            if has_head and overlap(key, row, response, column) == size:
-                yield row, column, size / size_of(key, row)
-
-
-_LOOSE_EDGES: dict[str, Callable[[Mentions, Mentions, list[int], list[int]], Iterator[Edge]]] = {
-    "head": _head_edges,
-    "partial": _partial_edges,
-}
+def _assign_equal(twin: Ints, key: Side, response: Side) -> None:
+    if not len(response.rows):
+        return
+    order = response.identity.argsort()
+    nearest = order.take(response.identity[order].searchsorted(key.identity), mode="clip")
+    is_equal = response.identity[nearest] == key.identity
+    if twin.max(initial=-1) >= 0:
+        is_equal &= (twin < 0) & _is_free(twin, response)[nearest]
+    twin[is_equal] = nearest[is_equal]
 
 
 def zero_edges(documents: tuple[Document, Document], key: Side, response: Side) -> Iterator[Edge]:

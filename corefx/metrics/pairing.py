@@ -19,6 +19,7 @@ from corefx.formats.conllu import ConlluSource
 from corefx.formats.jsonl import JsonSource
 from corefx.formats.reading import read
 from corefx.formats.source import source_of
+from corefx.metrics.settings import Settings
 
 # Spellings that conversion scripts and the column formats put in place of a word's own.
 _ESCAPES = {"/.": ".", "/?": "?", "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
@@ -34,17 +35,18 @@ def _skip(error: InputError) -> None:
 
 
 def paired_files(
-    key: StrPath, response: StrPath, format: str | None, *, skips: bool
+    key: StrPath, response: StrPath, format: str | None, settings: Settings, *, skips: bool
 ) -> Iterator[tuple[Document, Document]]:
     """With `skips`, a document that is bad or missing in either file is left out of both."""
     on_error = _skip if skips else _stop
     keys, responses = (read(path, format=format, on_error=on_error) for path in (key, response))
-    return paired(keys, responses, on_error)
+    return paired(keys, responses, settings, on_error)
 
 
 def paired(
     keys: Iterable[Document],
     responses: Iterable[Document],
+    settings: Settings,
     on_error: Callable[[InputError], None] = _stop,
 ) -> Iterator[tuple[Document, Document]]:
     """Pair documents by name, in the key's order; one without a name takes the next in turn."""
@@ -59,7 +61,7 @@ def paired(
         response = waiting[name].popleft()
         if not waiting[name]:
             del waiting[name]
-        if error := _word_fault(key, response):
+        if error := _word_fault(key, response, settings):
             on_error(error)
         else:
             yield _gold(key), response
@@ -84,7 +86,7 @@ def _gold(key: Document) -> Document:
     return key.replace(mentions=source.gold)
 
 
-def _word_fault(key: Document, response: Document) -> InputError | None:
+def _word_fault(key: Document, response: Document, settings: Settings) -> InputError | None:
     if key.form is response.form and key.flags is response.flags:
         return None
     wanted, given = (np.flatnonzero(side.flags & EMPTY_NODE == 0) for side in (key, response))
@@ -96,11 +98,13 @@ def _word_fault(key: Document, response: Document) -> InputError | None:
     cause += f", but {_word(key, wanted, index)} in the key"
     if "path" in key.meta:
         cause += f" ({key.meta['path']}, line {_line(key, wanted, index)})"
-    error = InputError(cause, response.meta.get("path"), _line(response, given, index))
-    # The CoNLL-2012 scorer never reads the words, so its users' files may hold placeholders.
+    place = response.meta.get("path"), _line(response, given, index)
     if len(wanted) != len(given) or not isinstance(response.source, Conll2012Source):
-        return error
-    warnings.warn(f"{error}; scored by position", CorefxWarning, stacklevel=1)
+        return InputError(cause, *place)
+    # The CoNLL-2012 scorer never reads the words, so its users' files may hold placeholders.
+    if settings.preset != "conll":
+        return InputError(f"{cause}; if the words are placeholders, use the preset conll", *place)
+    warnings.warn(f"{InputError(cause, *place)}; scored by position", CorefxWarning, stacklevel=1)
     return None
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from corefx.base.arrays import Bools, Ints, Longs, as_ints
-from corefx.document.document import EMPTY_NODE, Document
+from corefx.document.document import EMPTY_NODE, ROOT, Document
 from corefx.document.mentions import Mentions, Span
 from corefx.formats.fitting import heads_of
 from corefx.formats.scanned import merge_adjacent
@@ -35,6 +35,10 @@ def sides_of(key: Document, response: Document, settings: Settings) -> tuple[Sid
     documents = key, response
     if settings.match != "exact":
         documents = _with_borrowed_heads(key, response), _with_borrowed_heads(response, key)
+        # The CorefUD scorer takes a mention's first word for its head where it is given none.
+        if settings.preset != "corefud":
+            for document in documents[: 2 if settings.match == "head" else 1]:
+                _check_heads(document, settings)
     placed = [
         _placed(document, axis, settings)
         for document, axis in zip(documents, _axes(key, response), strict=True)
@@ -63,6 +67,16 @@ def _with_borrowed_heads(document: Document, other: Document) -> Document:
     moved = replace(own, start=words[own.start], end=words[own.end - 1] + 1)
     heads = np.searchsorted(words, other.replace(mentions=moved).syntactic_heads())
     return document.replace(mentions=replace(own, head=as_ints(heads)))
+
+
+def _check_heads(document: Document, settings: Settings) -> None:
+    mentions = document.mentions
+    is_headless = (mentions.head < 0) & (mentions.end - mentions.start > 1)
+    if is_headless.any() and (document.parent == ROOT).all():
+        raise document.error(
+            f"{settings.match} matching needs heads, but the mentions declare none and neither "
+            "file has a dependency parse: match exactly"
+        )
 
 
 def _axes(key: Document, response: Document) -> tuple[Ints | None, Ints | None]:

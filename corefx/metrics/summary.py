@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
 from corefx.base.escape import printable
-from corefx.document.document import Document
-from corefx.metrics.comparison import Comparison
 from corefx.metrics.formulas import NUMBERS, TRIPLES
 from corefx.metrics.scores import Scores
 
@@ -71,13 +68,3 @@ def _aligned(rows: list[list[str]]) -> str:
     return "\n".join(
         "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
     )
-
-
-def repeated_spans(pair: tuple[Document, Document], comparison: Comparison) -> Iterator[str]:
-    """A message for each span that counted only for the first of its entities."""
-    for document, side in zip(pair, (comparison.key, comparison.response), strict=True):
-        for row in side.repeated:
-            start, end = int(document.mentions.start[row]), int(document.mentions.end[row])
-            words = " ".join(document.strings(document.form[start:end]))
-            cause = f"the span {words!r:.60} (tokens {start + 1} to {end}) is in two entities"
-            yield str(document.error(f"{cause}; it counts for the one that starts first"))

@@ -1,4 +1,11 @@
-"""The heaviest one-to-one matching of a sparse bipartite graph, by shortest augmenting paths."""
+"""Maximum-weight bipartite matching by successive shortest paths (the Hungarian method).
+
+The graph is three arrays of shape (edges,): row, column and weight, sorted by row. Rows are added
+one at a time, each by a Dijkstra search over reduced costs.
+
+Invariant: row_price + column_price >= weight on every edge of the added rows, with equality on
+matched edges, and an unmatched row or column has the price 0. So the matching is always optimal.
+"""
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
@@ -17,131 +24,172 @@ cdef enum:
 cdef double TIE = 1e-12
 
 
+cdef struct Column:
+    double price
+    double distance     # from the root of the search that last reached it
+    i32 row             # that it is matched to, or NONE
+    i32 via             # the last edge of its shortest path
+    i32 reached_by      # the root of that search
+    i32 settled_by      # the last root that found its final distance
+
+
+cdef struct Entry:
+    double distance
+    i32 arrival         # breaks ties, so that equal weights are searched breadth first
+    i32 column
+
+
+cdef inline bint precedes(Entry one, Entry other) noexcept nogil:
+    if one.distance == other.distance:
+        return one.arrival < other.arrival
+    return one.distance < other.distance
+
+
 @cython.final
 @cython.internal
 cdef class Matcher:
-    # Prices are the dual variables: row_price + column_price >= weight on every edge, with
-    # equality on matched ones, and an unmatched row or column has the price 0.
-    cdef const i32[::1] rows, columns
+    cdef const i32[::1] rows
+    cdef const i32[::1] columns
     cdef const double[::1] weights
-    cdef double[::1] row_price, column_price, distance, heap_distance
-    cdef i32[::1] edge_of_row, row_of_column, via, reached_by, settled_by, settled, heap_column
-    cdef i32[::1] first_edge
-    cdef Py_ssize_t heap_size
-    cdef double limit       # the length of the best path so far that ends by unmatching a row
-    cdef i32 loser          # that row
+    cdef object memory
+    cdef i32 n_rows
+    cdef Column *column
+    cdef Entry *heap        # matched columns that the search has reached
+    cdef double *row_price
+    cdef i32 *first_edge    # (rows + 1,)
+    cdef i32 *edge_of_row   # its matched edge, or NONE
+    cdef i32 *settled       # the columns that this search has settled
+    cdef i32 heap_size
+    cdef i32 arrivals
+    cdef double limit       # the length of the best augmenting path so far
+    cdef i32 free           # the unmatched column at which it ends, or NONE
+    cdef i32 loser          # otherwise, the row that it leaves unmatched
 
     def __cinit__(self, rows, columns, weights):
-        self.rows, self.columns, self.weights = rows, columns, weights
-        cdef i32 row, edge, n_rows = 0, n_columns = 0, n_edges = self.rows.shape[0]
+        self.rows = rows
+        self.columns = columns
+        self.weights = weights
+        cdef Py_ssize_t index, edge, n_columns = 0, n_edges = self.rows.shape[0]
         for edge in range(n_edges):
-            n_rows, n_columns = self.rows[edge] + 1, max(n_columns, self.columns[edge] + 1)
-        # Two blocks, as most graphs are so small that each allocation shows.
-        cdef i32 width = max(n_rows + 1, n_columns, n_edges)
-        cdef double[:, ::1] reals = np.zeros((4, width))
-        cdef i32[:, ::1] indices = np.empty((8, width), np.int32)
-        indices[:, :] = NONE
-        self.row_price, self.column_price = reals[0], reals[1]
-        self.distance, self.heap_distance = reals[2], reals[3]
-        self.first_edge, self.edge_of_row = indices[0], indices[1, :n_rows]
-        self.row_of_column, self.via, self.reached_by = indices[2], indices[3], indices[4]
-        self.settled_by, self.settled, self.heap_column = indices[5], indices[6], indices[7]
+            self.n_rows = self.rows[edge] + 1
+            n_columns = max(n_columns, self.columns[edge] + 1)
+        # One block, as most graphs are so small that each allocation shows.
+        cdef Py_ssize_t size = (n_columns * (sizeof(Column) + sizeof(i32)) + n_edges * sizeof(Entry)
+                                + (self.n_rows + 1) * (sizeof(double) + 2 * sizeof(i32)))
+        self.memory = np.empty(size // sizeof(double) + 1)
+        cdef double[::1] block = self.memory
+        self.column = <Column *>&block[0]
+        self.heap = <Entry *>(self.column + n_columns)
+        self.row_price = <double *>(self.heap + n_edges)
+        self.first_edge = <i32 *>(self.row_price + self.n_rows)
+        self.edge_of_row = self.first_edge + self.n_rows + 1
+        self.settled = self.edge_of_row + self.n_rows
+        for index in range(n_columns):
+            self.column[index] = Column(0, 0, NONE, NONE, NONE, NONE)
         edge = 0
-        for row in range(n_rows + 1):
-            while edge < n_edges and self.rows[edge] < row:
+        for index in range(self.n_rows + 1):
+            while edge < n_edges and self.rows[edge] < index:
                 edge += 1
-            self.first_edge[row] = edge
+            self.first_edge[index] = edge
 
     cdef void add_row(self, i32 root) noexcept nogil:
-        cdef i32 edge, column, free = NONE
-        cdef Py_ssize_t index, n_settled = 0
+        cdef i32 edge, index, n_settled = 0
+        cdef double price = 0
+        cdef Column *column
         for edge in range(self.first_edge[root], self.first_edge[root + 1]):
-            self.row_price[root] = max(
-                self.row_price[root], self.weights[edge] - self.column_price[self.columns[edge]])
-        self.heap_size, self.limit = 0, INFINITY
+            price = max(price, self.weights[edge] - self.column[self.columns[edge]].price)
+        self.row_price[root] = price
+        self.edge_of_row[root] = NONE
+        self.heap_size = 0
+        self.arrivals = 0
+        self.limit = INFINITY
         self._visit(root, root, 0)
-        while self.heap_size and self.heap_distance[0] < self.limit - TIE:
-            column = self._pop()
-            if self.settled_by[column] == root:
-                continue
-            if self.row_of_column[column] == NONE:
-                free, self.limit = column, self.distance[column]
-                break
-            self.settled_by[column], self.settled[n_settled] = root, column
-            n_settled += 1
-            self._visit(root, self.row_of_column[column], self.distance[column])
+        while self.heap_size and self.heap[0].distance < self.limit - TIE:
+            index = self._pop()
+            column = &self.column[index]
+            if column.settled_by != root:
+                column.settled_by = root
+                self.settled[n_settled] = index
+                n_settled += 1
+                self._visit(root, column.row, column.distance)
         self.row_price[root] -= self.limit
         for index in range(n_settled):
-            column = self.settled[index]
-            self.column_price[column] += self.limit - self.distance[column]
-            self.row_price[self.row_of_column[column]] -= self.limit - self.distance[column]
-        if free == NONE and self.loser != root:
-            free = self.columns[self.edge_of_row[self.loser]]
+            column = &self.column[self.settled[index]]
+            column.price += self.limit - column.distance
+            self.row_price[column.row] -= self.limit - column.distance
+        if self.free == NONE and self.loser != root:
+            self.free = self.columns[self.edge_of_row[self.loser]]
             self.edge_of_row[self.loser] = NONE
-        self._augment(free)
+        self._augment(self.free)
 
     cdef void _visit(self, i32 root, i32 row, double so_far) noexcept nogil:
-        cdef i32 edge, column
+        cdef i32 edge
+        cdef Column *column
         cdef double distance, base = so_far + self.row_price[row]
         if base < self.limit - TIE:
-            self.limit, self.loser = base, row
+            self.limit = base
+            self.free = NONE
+            self.loser = row
         for edge in range(self.first_edge[row], self.first_edge[row + 1]):
-            column = self.columns[edge]
-            distance = base + self.column_price[column] - self.weights[edge]
-            if distance >= self.limit or self.settled_by[column] == root:
+            column = &self.column[self.columns[edge]]
+            distance = base + column.price - self.weights[edge]
+            if distance >= self.limit - TIE or column.settled_by == root:
                 continue
-            if self.reached_by[column] != root or distance < self.distance[column] - TIE:
-                self.reached_by[column], self.via[column] = root, edge
-                self.distance[column] = distance
-                self._push(distance, column)
+            if column.reached_by == root and distance >= column.distance - TIE:
+                continue
+            column.reached_by = root
+            column.via = edge
+            column.distance = distance
+            if column.row == NONE:
+                # Taken on sight: in the heap it would wait behind every column that ties with it.
+                self.limit = distance
+                self.free = self.columns[edge]
+            else:
+                self._push(distance, self.columns[edge])
 
     cdef void _augment(self, i32 column) noexcept nogil:
-        cdef i32 row, given_up
+        cdef i32 edge, given_up
         while column != NONE:
-            row = self.rows[self.via[column]]
-            given_up = self.edge_of_row[row]
-            self.edge_of_row[row], self.row_of_column[column] = self.via[column], row
+            edge = self.column[column].via
+            given_up = self.edge_of_row[self.rows[edge]]
+            self.edge_of_row[self.rows[edge]] = edge
+            self.column[column].row = self.rows[edge]
             column = NONE if given_up == NONE else self.columns[given_up]
 
-    cdef inline bint _precedes(self, Py_ssize_t one, Py_ssize_t other) noexcept nogil:
-        if self.heap_distance[one] == self.heap_distance[other]:
-            return self.heap_column[one] < self.heap_column[other]
-        return self.heap_distance[one] < self.heap_distance[other]
-
-    cdef inline void _swap(self, Py_ssize_t one, Py_ssize_t other) noexcept nogil:
-        cdef double distance = self.heap_distance[one]
-        cdef i32 column = self.heap_column[one]
-        self.heap_distance[one], self.heap_distance[other] = self.heap_distance[other], distance
-        self.heap_column[one], self.heap_column[other] = self.heap_column[other], column
-
     cdef void _push(self, double distance, i32 column) noexcept nogil:
+        cdef Entry entry = Entry(distance, self.arrivals, column)
         cdef Py_ssize_t node = self.heap_size
-        self.heap_distance[node], self.heap_column[node] = distance, column
+        self.arrivals += 1
         self.heap_size += 1
-        while node and self._precedes(node, (node - 1) // 2):
-            self._swap(node, (node - 1) // 2)
+        while node and precedes(entry, self.heap[(node - 1) // 2]):
+            self.heap[node] = self.heap[(node - 1) // 2]
             node = (node - 1) // 2
+        self.heap[node] = entry
 
     cdef i32 _pop(self) noexcept nogil:
+        cdef i32 nearest = self.heap[0].column
         cdef Py_ssize_t child = 1, node = 0
         self.heap_size -= 1
-        self._swap(0, self.heap_size)
+        cdef Entry last = self.heap[self.heap_size]
         while child < self.heap_size:
-            child += child + 1 < self.heap_size and self._precedes(child + 1, child)
-            if not self._precedes(child, node):
+            if child + 1 < self.heap_size and precedes(self.heap[child + 1], self.heap[child]):
+                child += 1
+            if not precedes(self.heap[child], last):
                 break
-            self._swap(child, node)
-            node, child = child, 2 * child + 1
-        return self.heap_column[self.heap_size]
+            self.heap[node] = self.heap[child]
+            node = child
+            child = 2 * child + 1
+        self.heap[node] = last
+        return nearest
 
 
 def heaviest_matching(rows, columns, weights):
-    """The indices of the chosen edges. Ties go to the earlier row, then the earlier column.
+    """The indices of the chosen edges. Ties go to the earlier row, then its earlier edge.
 
     `rows` is sorted, both index arrays are int32 and not negative, and weights are finite.
     """
     cdef Matcher matcher = Matcher(rows, columns, weights)
-    cdef i32 row, first, n_rows = matcher.edge_of_row.shape[0]
+    cdef i32 row, first, n_rows = matcher.n_rows
     for first in range(0, n_rows, ROWS_BETWEEN_SIGNALS):
         with nogil:
             for row in range(first, min(first + ROWS_BETWEEN_SIGNALS, n_rows)):

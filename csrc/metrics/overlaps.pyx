@@ -1,4 +1,8 @@
-"""How many items the clusters of two partitions share, straight from Python's own collections."""
+"""How many items the clusters of two partitions share, straight from Python's own collections.
+
+This is the contingency table, in sparse form, by a hash join on the items. Invariant: the TALLY
+row, of shape (response clusters,), is all zeros between one key cluster and the next.
+"""
 
 from corefx._core.base.types cimport i32
 

@@ -60,10 +60,10 @@ def test_nothing_to_score_is_an_error(cli, tmp_path):
     assert status == 1 and "no documents" in err
 
 
-def test_a_key_without_entities_is_pointed_out(cli, tmp_path):
+def test_a_key_without_entities_is_refused(cli, tmp_path):
     (tmp_path / "key.jsonl").write_text('{"tokens": ["a", "b"]}')
     status, _, err = cli("score", tmp_path / "key.jsonl", tmp_path / "key.jsonl")
-    assert status == 0 and "the key has no mention" in err
+    assert status == 1 and "key.jsonl: the key has no mention" in err
 
 
 def test_a_document_that_resolve_skipped_is_explained(cli):

@@ -83,7 +83,8 @@ def exercise(data, format):
     except InputError as error:
         assert error.path
         return 0
-    score(found, found, preset="corefud").to_dict()
+    if any(len(document.mentions) for document in found):
+        score(found, found, preset="corefud", singletons="keep").to_dict()
     for target in SAMPLES:
         for document in found:
             omissions(document, target)

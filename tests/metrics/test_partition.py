@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import normalized_mutual_info_score, rand_score
@@ -20,6 +20,7 @@ PARTITIONS = st.dictionaries(st.integers(0, 15), st.integers(0, 5)).map(
 
 @given(key=PARTITIONS, response=PARTITIONS, singletons=st.sampled_from(["keep", "drop"]))
 def test_metrics_equal_their_definitions(key, response, singletons):
+    assume(any(len(entity) > (singletons == "drop") for entity in key))
     scores = score(key, response, singletons=singletons)
     if singletons == "drop":
         key, response = ([entity for entity in side if len(entity) > 1] for side in (key, response))
@@ -53,6 +54,12 @@ def test_the_matching_is_as_heavy_as_scipys(has_ties):
 def test_ties_go_to_the_earlier_row_and_column():
     rows, columns = as_ints([0, 0, 1, 1, 2, 2]), as_ints([0, 1, 0, 1, 0, 1])
     assert heaviest_matching(rows, columns, np.ones(6)).tolist() == [0, 3]
+
+
+def test_a_free_column_ends_the_search_among_ties():
+    # Row 2 could also get column 0, by moving both earlier rows. Such searches made CEAF-m slow.
+    rows, columns = as_ints([0, 0, 1, 1, 2, 2]), as_ints([0, 1, 1, 2, 0, 3])
+    assert columns[heaviest_matching(rows, columns, np.ones(6))].tolist() == [0, 1, 3]
 
 
 def test_ceaf_is_sparse():

@@ -1,4 +1,6 @@
 import re
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -29,7 +31,7 @@ def test_every_kind_of_input_gives_the_same_score():
         ([{0, 1, 2}, {3}], [5, 5, 6, 6]),
     ]
     for pair in inputs:
-        scores = score(*pair)
+        scores = score(*pair, singletons="drop")
         assert scores.muc == (0.5, 0.5, 0.5)
         assert scores.conll == pytest.approx((0.5 + 50 / 85 + 8 / 15) / 3)
 
@@ -112,8 +114,14 @@ def test_differences_say_where():
         score(key, parse(SAMPLES["conllu"].replace(b"\topened", b"\tshut")))
     with pytest.raises(InputError, match="word 13 is missing in the response"):
         score(key, parse(re.sub(rb"cafe\t0\t5\t\..*\n", b"", SAMPLES["conll2012"])))
+
+
+def test_only_the_conll_preset_scores_other_words_by_position():
+    response = SAMPLES["conll2012"].replace(b"opened", b"shut")
+    with pytest.raises(InputError, match=r"word 4 is 'shut'.*preset conll"):
+        score(KEY, parse(response))
     with pytest.warns(CorefxWarning, match="word 4 is 'shut'.*scored by position"):
-        assert score(key, parse(SAMPLES["conll2012"].replace(b"opened", b"shut"))).conll == 1
+        assert score(KEY, parse(response), preset="conll").muc.f1 == 1
 
 
 def test_breakdowns():
@@ -166,9 +174,67 @@ def test_slips_that_would_give_a_wrong_score_are_caught():
     clusters = [[(0, 1), (2, 3)]]
     with pytest.raises(InputError, match="several documents"):
         score([clusters, clusters], [clusters, clusters])
-    with pytest.warns(CorefxWarning, match="'she' is there 2 times"):
-        score([["Ada", "she"], ["Eve", "she"]], [["Ada", "she"]])
     with pytest.raises(UsageError, match="Scores"):
         score(clusters, clusters).compare(0.5)
     in_pieces = [[((0, 1), (2, 3)), (4, 5)]]
     assert score(in_pieces, in_pieces).conll == 1
+
+
+@pytest.mark.parametrize(
+    ("partition", "message"),
+    [
+        ([["Ada", "she"], ["Eve", "she"]], "'she' is in the clusters 2 times"),
+        ([["Ada", "she", "she"]], "'she' is in the clusters 2 times"),
+        ([[["the", "cat"], ["it"], ["it"]]], "as a span"),
+        ([[0, 0, 1], [0, 1, 1]], "labels of several documents"),
+        ([np.array([0, 1]), np.array([0, 1])], "labels of several documents"),
+        (np.array([[0, 0, 1], [0, 1, 1]]), "labels of several documents"),
+        ([{"text": "a", "clusters": []}], "a list of dict"),
+        ({"a": {"x": 0, "y": 0}}, "list of clusters or of labels"),
+        ([[with_clusters([])]], "Document is no mention"),
+        ([0, 0, None, None], "None"),
+    ],
+)
+def test_what_would_pass_for_clusters_or_labels_is_refused(partition, message):
+    with pytest.raises(InputError, match=message):
+        score(partition, partition)
+
+
+def test_labels_keep_their_singletons():
+    assert score([0, 1, 2], [0, 1, 2]).accuracy == score([0], ["a"]).accuracy == 1
+    scores = score({"a": [0, 0, 1, 2], "b": []}, {"a": [0, 0, 1, 1], "b": []})
+    assert scores.accuracy == 5 / 6 and scores.settings.singletons == "keep"
+    assert (
+        score([0, 0, 1], [0, 0, 1], preset="corefud", match="exact").settings.singletons == "drop"
+    )
+    assert score([[0, 1], [2]], [[0, 1]]).conll == 1
+
+
+@pytest.mark.parametrize("kind", [str, Path])
+def test_lists_of_files_are_read(kind, tmp_path):
+    key, response = [kind(tmp_path / "key"), kind(KEY)], [kind(tmp_path / "out"), kind(RESPONSE)]
+    shutil.copy(KEY, key[0])
+    shutil.copy(RESPONSE, response[0])
+    assert score(key, key).conll == 1 and len(score(key, key)) == 4
+    assert score(key, response).conll == pytest.approx(score(KEY, RESPONSE).conll)
+    with pytest.raises(FileNotFoundError):
+        score([kind("absent.conllu")], [kind("absent.conllu")])
+    with KEY.open("rb") as stream:
+        assert score(stream, KEY).conll == 1
+
+
+@pytest.mark.parametrize(
+    ("key", "message"),
+    [([], "no documents"), ([[1], [2]], "singletons to keep"), (with_clusters([]), "no mention")],
+)
+def test_a_key_with_nothing_to_find_is_refused(key, message):
+    with pytest.raises(InputError, match=message):
+        score(key, key)
+
+
+def test_heads_are_not_guessed():
+    bare = with_clusters([[(0, 2), (3, 5)]])
+    for match in ("head", "partial"):
+        with pytest.raises(InputError, match="needs heads"):
+            score(bare, bare, match=match)
+    assert score(bare, bare, preset="corefud").conll == 1
