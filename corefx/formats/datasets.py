@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
-import io
+import hashlib
 import re
 import tarfile
 import tempfile
-import urllib.request
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from http.client import HTTPException
 from pathlib import Path
-from urllib.error import URLError
 
 from platformdirs import user_cache_path
 
 from corefx.base.errors import InputError
 from corefx.base.progress import Progress, silent
 from corefx.formats import read, write
-from corefx.formats.streams import MIB, Input, open_input
+from corefx.formats.streams import MIB, open_input, open_output
 
 SPLITS = ("train", "dev")
-_SECONDS_OF_SILENCE = 60
-_MOST_KEPT = 512 * MIB
+RETRIES = 5
+_TIMEOUT_SECONDS = 60
+_MAX_DOWNLOAD = 2048 * MIB
+_MAX_UNPACKED = 512 * MIB
 
 Files = dict[str, bytes]
 """Members of an archive, by their path below its top folder."""
@@ -40,6 +39,8 @@ class Corpus:
     names: Callable[[Files, str], list[str]]
     """The files of a split, in order."""
     credit: str
+    hashes: tuple[str, str]
+    """The `content_hash` of each of SPLITS. GitHub does not promise an archive's own bytes."""
 
     @property
     def address(self) -> str:
@@ -81,7 +82,11 @@ GUM 11.1.0, by Amir Zeldes and the Georgetown annotators: https://gucorpling.org
 Licence: the annotation is CC BY 4.0. The texts have their own licences, and some genres are
 for non-commercial use only: see LICENSE.txt.
 Cite: Zeldes (2017), The GUM Corpus: Creating Multilayer Resources in the Classroom."""
-_ONTOGUM_CREDIT = "OntoGUM, by Zhu et al.: GUM's texts in the OntoNotes scheme.\n" + _GUM_CREDIT
+_ONTOGUM_CREDIT = f"""\
+OntoGUM, by Zhu, Pradhan and Zeldes: GUM's texts in the OntoNotes scheme.
+Cite: Zhu et al. (2021), OntoGUM: Evaluating Contextualized SOTA Coreference Resolution on 12 More
+Genres. https://aclanthology.org/2021.acl-short.59/
+{_GUM_CREDIT}"""
 _LITBANK_CREDIT = """\
 LitBank, by Bamman, Lewke and Mansoor: https://github.com/dbamman/litbank
 Licence: CC BY 4.0.
@@ -93,17 +98,53 @@ Licence: CC BY-SA 4.0.
 Cite: Silveira et al. (2014), A Gold Standard Dependency Corpus for English."""
 
 _EWT_RELEASE = "UniversalDependencies/UD_English-EWT", "15d613d8"
-_GUM_RELEASE = "amir-zeldes/gum", "72ce5ac1"
+_GUM_RELEASE = "amir-zeldes/gum", "72ce5ac14978a324c2fd18d49484e65292cbe316"
 _LITBANK_RELEASE = "dbamman/litbank", "3e50db0ffc033d7ccbb94f4d88f6b99210328ed8"
 CORPORA = {
-    "gum": Corpus(*_GUM_RELEASE, "dep/", (".conllu",), _gum_names, _GUM_CREDIT),
+    "gum": Corpus(
+        *_GUM_RELEASE,
+        "dep/",
+        (".conllu",),
+        _gum_names,
+        _GUM_CREDIT,
+        (
+            "e2158de504c87c23333b665f8e7609c6f287f79248faa7decb618483b311f202",
+            "9e1fe71478ec384639eb352a7b02add5dffe8bd0fafd878968371cda98db1963",
+        ),
+    ),
     "ontogum": Corpus(
-        *_GUM_RELEASE, "coref/ontogum/conllu/", (".conllu", ".conll"), _gum_names, _ONTOGUM_CREDIT
+        *_GUM_RELEASE,
+        "coref/ontogum/conllu/",
+        (".conllu", ".conll"),
+        _gum_names,
+        _ONTOGUM_CREDIT,
+        (
+            "ab24946e1443fb5e80c6734e8f6d199591d240c39999bdd1254f7671107e600a",
+            "fa84e52d6eefda5e65883e3b5fe1fc8e2be3b266eaf3ab6392116bbdcab684f2",
+        ),
     ),
     "litbank": Corpus(
-        *_LITBANK_RELEASE, "coref/conll/", (".conll",), _litbank_names, _LITBANK_CREDIT
+        *_LITBANK_RELEASE,
+        "coref/conll/",
+        (".conll",),
+        _litbank_names,
+        _LITBANK_CREDIT,
+        (
+            "1924f2d76a9ac284741a72e99ee8ab805f50d8db237b5d235ea114fe51873321",
+            "078c2f42bed6d5c202cac7d9a9ac1342288732e9b79793d39a41fe14dffd88d9",
+        ),
     ),
-    "ewt": Corpus(*_EWT_RELEASE, "", (".conllu",), _ewt_names, _EWT_CREDIT),
+    "ewt": Corpus(
+        *_EWT_RELEASE,
+        "",
+        (".conllu",),
+        _ewt_names,
+        _EWT_CREDIT,
+        (
+            "2c74e7d909062cf72c673f73d061e23aa7c4e47cc87dd3177e969beb18db1a74",
+            "ad4458dccbbf000d14980dd65ac6e3d9db15fa00b6cb04da73fce1c7d4ef82f6",
+        ),
+    ),
 }
 
 
@@ -112,92 +153,129 @@ def fetch(
 ) -> Path:
     """The folder of a corpus, which is built unless the cache has it already.
 
-    `source` is the address or path of a copy of the release's .tar.gz.
+    `source` is the address or path of a copy of the release's .tar.gz. The release's other
+    corpora are built too, so that it is downloaded once and need not be kept.
     """
-    corpus = CORPORA[name]
-    folder = (cache or user_cache_path("corefx")) / name
-    if all((folder / file).is_file() for file in corpus.files()):
-        return folder
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{name}.", dir=folder.parent) as scratch:
-        draft = Path(scratch, name)
-        draft.mkdir()
-        with _open_release(source or corpus.address, progress) as archive:
-            _build(corpus, _unpack(corpus, archive), draft, archive.name)
-        if folder.exists():
-            for file in draft.iterdir():
-                file.replace(folder / file.name)
-        else:
-            draft.rename(folder)
-    return folder
+    cache, wanted = cache or user_cache_path("corefx"), CORPORA[name]
+    missing = {
+        other: corpus
+        for other, corpus in CORPORA.items()
+        if corpus.address == wanted.address
+        and not all((cache / other / file).is_file() for file in corpus.files())
+    }
+    if name not in missing:
+        return cache / name
+    cache.mkdir(parents=True, exist_ok=True)
+    origin = source or wanted.address
+    with tempfile.TemporaryDirectory(prefix=f".{name}.", dir=cache) as scratch:
+        is_address = origin.lower().startswith(("http://", "https://"))
+        archive = _download(origin, scratch, progress) if is_address else origin
+        try:
+            files = _unpack(archive, wanted.commit, missing.values())
+            _build(missing.pop(name), files, Path(scratch, name), cache / name)
+        except InputError as error:
+            raise InputError(error.cause, origin) from None
+        for other, corpus in missing.items():
+            # A copy of the release may have been cut down to the corpus that was asked for.
+            with suppress(InputError):
+                _build(corpus, files, Path(scratch, other), cache / other)
+    return cache / name
 
 
-@contextmanager
-def _open_release(source: str, progress: Progress) -> Iterator[Input]:
-    if not source.lower().startswith(("http://", "https://")):
-        with open_input(source) as archive:
-            yield archive
-        return
-
-    def receive(size: int) -> bytes:
-        progress("Downloading (MB)", download.delivered // MIB, None)
-        with _network_failures(source):
-            block: bytes = response.read(size)
-        return block
-
-    with _network_failures(source):
-        response = urllib.request.urlopen(source, timeout=_SECONDS_OF_SILENCE)
-    download = Input(source, receive)
-    with response, open_input(io.BufferedReader(download)) as archive:
-        yield archive
+def content_hash(data: bytes) -> str:
+    """The SHA-256 of the lines that are not empty, so that it ignores how files were joined."""
+    return hashlib.sha256(b"\n".join([*filter(None, data.splitlines()), b""])).hexdigest()
 
 
-@contextmanager
-def _network_failures(address: str) -> Iterator[None]:
+def _download(address: str, folder: str, progress: Progress) -> str:
+    import pooch
+
+    pooch.get_logger().setLevel("WARNING")
+    store = pooch.create(
+        folder, "", registry={"release": None}, urls={"release": address}, retry_if_failed=RETRIES
+    )
+    downloader = pooch.HTTPDownloader(_Meter(progress), chunk_size=MIB, timeout=_TIMEOUT_SECONDS)
     try:
-        yield
-    except (OSError, HTTPException, ValueError) as error:
-        reason = error.reason if isinstance(error, URLError) else error
-        raise InputError(f"the download failed ({reason}); nothing was kept", address) from None
+        return str(store.fetch("release", downloader=downloader))
+    except (OSError, ValueError, OverflowError) as error:
+        raise InputError(f"the download failed ({error}); nothing was kept", address) from None
 
 
-def _unpack(corpus: Corpus, archive: Input) -> Files:
-    """Wanted members go to memory. No name from the archive ever becomes a path on disk."""
-    document = re.escape(corpus.folder) + r"[^/]+" + re.escape(corpus.suffixes[0])
-    wanted = re.compile(rf"(?:\./)?[^/]+/({document}|splits\.md|LICENSE\.(?:txt|md))")
-    files, size = {}, 0
-    try:
-        with tarfile.open(fileobj=archive, mode="r|") as members:
-            commit = members.pax_headers.get("comment", corpus.commit)
-            if not commit.startswith(corpus.commit):
-                raise InputError(f"this is commit {commit:.40}, not {corpus.commit}", archive.name)
-            for member in members:
-                if member.isfile() and (match := wanted.fullmatch(member.name)):
-                    size += member.size
-                    if size > _MOST_KEPT:
-                        raise InputError(
-                            "its files are far too large for this corpus", archive.name
-                        )
-                    files[match[1]] = members.extractfile(member).read()  # type: ignore[union-attr]
-    except tarfile.TarError as error:
-        raise InputError(f"this is not a whole tar archive ({error})", archive.name) from None
-    # The compression's checksum comes last.
-    while archive.read(MIB):
+class _Meter:
+    """What Pooch takes for a progress bar. It also ends a download that would fill the disk."""
+
+    def __init__(self, progress: Progress) -> None:
+        self.total = 0
+        self._received = 0
+        self._progress = progress
+
+    def update(self, size: int) -> None:
+        self._received += size
+        if max(self._received, self.total) > _MAX_DOWNLOAD:
+            # Pooch would retry after a ValueError.
+            raise OverflowError(f"it is larger than {_MAX_DOWNLOAD // MIB:,} MiB")
+        self._progress("Downloading (MB)", self._received // MIB, self.total // MIB or None)
+
+    def reset(self) -> None:
+        self._received = 0
+
+    def close(self) -> None:
         pass
+
+
+def _unpack(path: str, commit: str, corpora: Iterable[Corpus]) -> Files:
+    """Wanted members go to memory. No name from the archive ever becomes a path on disk."""
+    documents = "|".join(
+        f"{re.escape(corpus.folder)}[^/]+{re.escape(corpus.suffixes[0])}" for corpus in corpora
+    )
+    wanted = re.compile(rf"(?:\./)?[^/]+/({documents}|splits\.md|LICENSE\.(?:txt|md))")
+    files, size = {}, 0
+    with open_input(path) as archive:
+        try:
+            with tarfile.open(fileobj=archive, mode="r|") as members:
+                found = members.pax_headers.get("comment", commit)
+                if not found.startswith(commit):
+                    raise InputError(f"this is commit {found:.40}, not {commit}")
+                for member in members:
+                    if member.isfile() and (match := wanted.fullmatch(member.name)):
+                        size += member.size
+                        if size > _MAX_UNPACKED:
+                            raise InputError("its files are far too large for this corpus")
+                        files[match[1]] = members.extractfile(member).read()  # type: ignore[union-attr]
+        except tarfile.TarError as error:
+            raise InputError(f"this is not a whole tar archive ({error})") from None
+        # The compression's checksum, which alone covers the licence, comes last.
+        while archive.read(MIB):
+            pass
     return files
 
 
-def _build(corpus: Corpus, files: Files, folder: Path, origin: str) -> None:
+def _build(corpus: Corpus, files: Files, draft: Path, folder: Path) -> None:
+    """Write a corpus into the folder `draft`, and move it to `folder` once it is whole."""
     suffix, *conversions = corpus.suffixes
-    for split in SPLITS:
-        paths = [f"{corpus.folder}{name}{suffix}" for name in corpus.names(files, split)]
-        for path in paths or [f"the {split} list in splits.md"]:
-            if path not in files:
-                raise InputError(f"the archive lacks {path}", origin)
-        target = folder / f"{split}{suffix}.gz"
-        parts = (Input(f"{origin}: {path}", io.BytesIO(files[path]).read) for path in paths)
-        write((document for part in parts for document in read(part)), target)
+    draft.mkdir()
+    for split, expected in zip(SPLITS, corpus.hashes, strict=True):
+        data = _joined(corpus, files, split)
+        if (found := content_hash(data)) != expected:
+            raise InputError(
+                f"its {split} split is not the release's: the SHA-256 is {found}, not {expected}"
+            )
+        with open_output(target := draft / f"{split}{suffix}.gz") as stream:
+            stream.write(data)
         for other in conversions:
-            write(read(target), folder / f"{split}{other}.gz")
+            write(read(target), draft / f"{split}{other}.gz")
     licence = files.get("LICENSE.txt") or files.get("LICENSE.md") or f"{corpus.credit}\n".encode()
-    (folder / "LICENSE.txt").write_bytes(licence)
+    (draft / "LICENSE.txt").write_bytes(licence)
+    folder.mkdir(exist_ok=True)
+    for file in sorted(draft.iterdir()):
+        file.replace(folder / file.name)
+
+
+def _joined(corpus: Corpus, files: Files, split: str) -> bytes:
+    suffix = corpus.suffixes[0]
+    paths = [f"{corpus.folder}{name}{suffix}" for name in corpus.names(files, split)]
+    for path in paths or [f"the {split} list in splits.md"]:
+        if path not in files:
+            raise InputError(f"the archive lacks {path}")
+    ending = b"\n\n" if suffix == ".conllu" else b"\n"
+    return b"".join(files[path].rstrip(b"\r\n") + ending for path in paths)

@@ -4,20 +4,24 @@ import gzip
 import io
 import tarfile
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
 
-from corefx.formats import read
+from corefx.formats import datasets, read
+from corefx.formats.datasets import SPLITS, content_hash
 from tests.formats.helpers import SAMPLES, content
 
 CAFE = SAMPLES["conllu"][: SAMPLES["conllu"].index(b"# newdoc id = call")]
-SPLITS = (
+CORPORA = dict(datasets.CORPORA)
+LISTING = (
     b"## dev\n\n * GUM_a_dev\n\n## test\n\n * GUM_a_test\n\n"
     b"## train\n\n * GUM_b_two\n * GUM_reddit_x\n * GUM_a_one\n"
 )
 NAMES = "GUM_a_dev", "GUM_a_test", "GUM_a_one", "GUM_b_two", "GUM_reddit_x"
-GUM = {"splits.md": SPLITS, "LICENSE.txt": b"Terms"} | {
+GUM = {"splits.md": LISTING, "LICENSE.txt": b"Terms"} | {
     f"{folder}/{name}.conllu": CAFE.replace(b"cafe", name.encode())
     for folder in ("dep", "coref/ontogum/conllu")
     for name in NAMES
@@ -40,7 +44,10 @@ def release(files, links=(), commit=None):
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        status, body, sent = self.server.answer
+        self.server.requests += 1
+        status, body, sent = self.server.answers[0]
+        if self.server.answers[1:]:
+            del self.server.answers[0]
         self.send_response(status)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
@@ -51,18 +58,34 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def fetch(cli, tmp_path, monkeypatch):
+def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda _: None))
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests = 0
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-
-        def run(corpus, body, status=200, sent=None):
-            server.answer = status, body, sent
-            address = f"http://127.0.0.1:{server.server_port}/release.tar.gz"
-            return cli("data", corpus, "--cache", tmp_path / "cache", "--source", address)
-
-        yield run
+        yield server
         server.shutdown()
+
+
+@pytest.fixture
+def fetch(cli, server, tmp_path, monkeypatch):
+    for name in "gum", "ontogum":
+        pin(monkeypatch, name, ["GUM_a_one", "GUM_b_two"], ["GUM_a_dev"])
+
+    def run(corpus, body, status=200, sent=None, before=()):
+        server.answers = [*before, (status, body, sent)]
+        address = f"http://127.0.0.1:{server.server_port}/release.tar.gz"
+        return cli("data", corpus, "--cache", tmp_path / "cache", "--source", address)
+
+    return run
+
+
+def pin(monkeypatch, corpus, *splits):
+    """Expect these made-up documents in place of the real ones."""
+    texts = (b"".join(CAFE.replace(b"cafe", name.encode()) for name in names) for names in splits)
+    pinned = replace(CORPORA[corpus], hashes=tuple(map(content_hash, texts)))
+    monkeypatch.setitem(datasets.CORPORA, corpus, pinned)
 
 
 def files_under(folder):
@@ -70,9 +93,9 @@ def files_under(folder):
 
 
 def test_splits_are_built_once(fetch, tmp_path):
-    status, out, _ = fetch("ontogum", release(GUM, commit="72ce5ac1" + "0" * 32))
+    status, out, _ = fetch("ontogum", release(GUM, commit=CORPORA["gum"].commit))
     folder = tmp_path / "cache" / "ontogum"
-    assert status == 0 and "CC BY 4.0" in out and str(folder / "dev.conll.gz") in out
+    assert status == 0 and "Zhu et al. (2021)" in out and str(folder / "dev.conll.gz") in out
     for suffix in ("conllu", "conll"):
         assert [d.name for d in read(folder / f"train.{suffix}.gz")] == ["GUM_a_one", "GUM_b_two"]
         assert [d.name for d in read(folder / f"dev.{suffix}.gz")] == ["GUM_a_dev"]
@@ -85,13 +108,13 @@ def test_splits_are_built_once(fetch, tmp_path):
 @pytest.mark.parametrize(
     ("answer", "cause"),
     [
-        ((release(GUM), 200, 400), "cut off"),
-        ((release(GUM), 200, -4), "cut off"),
+        ((release(GUM), 200, 400), "download failed"),
+        ((release(GUM)[:400],), "release.tar.gz: the compressed file is cut off"),
         ((b"", 404), "download failed"),
         ((b"<html>Please sign in</html>",), "not a whole tar"),
         ((release(GUM, commit="f" * 40),), "not 72ce5ac1"),
-        ((release({"splits.md": SPLITS}),), "lacks dep/GUM_a_one.conllu"),
-        ((release(GUM | {"dep/GUM_a_dev.conllu": CAFE[:300]}),), "GUM_a_dev.conllu, line"),
+        ((release({"splits.md": LISTING}),), "lacks dep/GUM_a_one.conllu"),
+        ((release(GUM | {"dep/GUM_a_dev.conllu": CAFE[:300]}),), "dev split is not the release's"),
     ],
     ids=range(7),
 )
@@ -101,9 +124,39 @@ def test_a_failure_leaves_nothing(fetch, tmp_path, answer, cause):
     assert files_under(tmp_path) == ["cache"]
 
 
+def test_one_download_gives_both_of_gums_corpora(fetch, server):
+    assert fetch("gum", release(GUM)).status == fetch("ontogum", b"", status=404).status == 0
+    assert server.requests == 1
+
+
+def test_a_busy_server_or_a_broken_connection_is_tried_again(fetch, server):
+    faults = [(429, b"", None), (503, b"", None), (200, release(GUM), 400)]
+    assert fetch("gum", release(GUM), before=faults)[::2] == (0, "")
+    assert server.requests == 4
+
+
+def test_an_oversized_download_is_given_up(fetch, server, monkeypatch):
+    monkeypatch.setattr(datasets, "_MAX_DOWNLOAD", 100)
+    assert "is larger than" in fetch("gum", release(GUM)).err and server.requests == 1
+
+
+def test_a_local_copy_needs_no_server(fetch, cli, tmp_path):
+    (copy := tmp_path / "gum.tar.gz").write_bytes(release(GUM))
+    assert cli("data", "gum", "--cache", tmp_path, "--source", copy).status == 0
+    assert len(list(read(tmp_path / "gum" / "train.conllu.gz"))) == 2
+
+
+@pytest.mark.parametrize("name", CORPORA)
+def test_the_hashes_are_those_of_the_data_folder(data, name):
+    paths = (data / name / f"{split}{CORPORA[name].suffixes[0]}.gz" for split in SPLITS)
+    hashes = tuple(content_hash(gzip.decompress(path.read_bytes())) for path in paths)
+    assert hashes == CORPORA[name].hashes
+
+
 def test_an_archive_writes_only_the_corpus(fetch, tmp_path):
     strays = dict.fromkeys(["../../../up", str(tmp_path / "absolute"), "link/through"], b"x")
-    assert fetch("gum", release(GUM | strays, links=[("link", tmp_path)])).status == 0
+    only_gum = {name: data for name, data in GUM.items() if "ontogum" not in name}
+    assert fetch("gum", release(only_gum | strays, links=[("link", tmp_path)])).status == 0
     made = ["LICENSE.txt", "dev.conllu.gz", "train.conllu.gz"]
     assert files_under(tmp_path) == ["cache", "cache/gum", *(f"cache/gum/{name}" for name in made)]
 
@@ -118,7 +171,9 @@ def test_litbank_is_split_as_in_the_data_folder(fetch, tmp_path, data):
         assert gzip.decompress(built.read_bytes()) == gzip.decompress(path.read_bytes())
 
 
-def test_ontogum_is_converted_as_in_the_data_folder(fetch, tmp_path, data):
+def test_ontogum_is_converted_as_in_the_data_folder(fetch, tmp_path, data, monkeypatch):
+    hashes = content_hash(GUM["dep/GUM_a_one.conllu"]), CORPORA["ontogum"].hashes[1]
+    monkeypatch.setitem(datasets.CORPORA, "ontogum", replace(CORPORA["ontogum"], hashes=hashes))
     documents = list(read(data / "ontogum" / "dev.conllu.gz"))
     listing = "\n".join(["## train\n * GUM_a_one\n## dev", *(f" * {d.name}" for d in documents)])
     files = {f"coref/ontogum/conllu/{d.name}.conllu": d.source.data for d in documents}
@@ -128,7 +183,8 @@ def test_ontogum_is_converted_as_in_the_data_folder(fetch, tmp_path, data):
         assert content(read(built)) == content(read(given))
 
 
-def test_ewt_keeps_its_train_and_dev_files_only(fetch, tmp_path):
+def test_ewt_keeps_its_train_and_dev_files_only(fetch, tmp_path, monkeypatch):
+    pin(monkeypatch, "ewt", ["train"], ["dev"])
     files = {
         f"en_ewt-ud-{split}.conllu": CAFE.replace(b"cafe", split.encode())
         for split in ("train", "dev", "test")
