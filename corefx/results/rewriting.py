@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from numbers import Real
 from typing import NamedTuple
 
 from corefx.base.errors import UsageError
+from corefx.discourse.prose import in_prose
 from corefx.discourse.quoting import Quoting
 from corefx.entities.display import Name
 from corefx.results.table import MentionTable
@@ -23,8 +23,6 @@ _OF_SPEAKERS = frozenset({"my", "our", "your"})
 # "His own", "they all", "he who waits".
 _NEEDS_A_PRONOUN = frozenset({"own", "all", "both", "who"})
 _EITHER_GENDER = ("he or she", "she or he", "him or her", "his or her", "her or his")
-# "He/she", "he-man".
-_JOINED = re.compile(r"[-/]\w")
 _DEFINITE = frozenset({"the", "this", "that", "these", "those"})
 _FULL_FORMS = {"'re": "are", "'ve": "have", "'ll": "will", "'s": "is", "'d": "would"}
 _PERFECT_FORMS = {"'s": "has", "'d": "had"}
@@ -52,8 +50,10 @@ def rewrite(table: MentionTable, threshold: float, nouns: bool) -> Rewrite:
         raise UsageError(f"the threshold must be from 0 to 1, not {threshold!r}")
     pieces: list[str] = []
     edits, position = [], 0
-    for edit in _Rewriter(table, threshold).edits(nouns):
-        if edit.start_char >= position and edit.replacement != edit.original:
+    proposed = list(_Rewriter(table, threshold).edits(nouns))
+    prose = in_prose(table.text, [edit[:2] for edit in proposed])
+    for edit in proposed:
+        if edit[:2] in prose and edit.start_char >= position and edit.replacement != edit.original:
             pieces += table.text[position : edit.start_char], edit.replacement
             edits.append(edit)
             position = edit.end_char
@@ -80,8 +80,6 @@ class _Rewriter:
 
     def edits(self, nouns: bool) -> Iterator[Edit]:
         for index, start in enumerate(self.starts):
-            if self.quoting.is_code(self.table.char_spans[index][0]):
-                continue
             if self.pronoun_at.get(start) == index:
                 if name := self._name_for_pronoun(index):
                     yield self._replace_pronoun(index, name)
@@ -131,14 +129,11 @@ class _Rewriter:
 
     def _is_fixed(self, token: int) -> bool:
         """Whether a pronoun is part of a phrase that has no room for a name."""
-        text, (start, end) = self.table.text, self.table.offsets[token].tolist()
         word, nearby = self.words[token], " ".join(self.words[max(token - 2, 0) : token + 3])
         return (
             self.relations[token] == "expl"
             or not _NEEDS_A_PRONOUN.isdisjoint(self.words[token + 1 : token + 2])
             or any(word in pair.split() and f" {pair} " in f" {nearby} " for pair in _EITHER_GENDER)
-            or text[start - 1 : start] == "/"
-            or _JOINED.match(text, end) is not None
         )
 
     def _name_for_noun(self, index: int) -> Name | None:
