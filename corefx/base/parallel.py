@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
@@ -17,6 +18,8 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 _TASKS_PER_WORKER = 3
+# ProcessPoolExecutor refuses more: Windows waits for at most 64 handles at once.
+_MAX_WINDOWS_PROCESSES = 61
 
 
 class _Pool(Protocol):
@@ -100,10 +103,10 @@ class _ProcessPool:
         from concurrent.futures import ProcessPoolExecutor
         from multiprocessing import get_context
 
-        self._size = size
+        self._size = min(size, _MAX_WINDOWS_PROCESSES) if sys.platform == "win32" else size
         # Forking is unsafe once a thread, such as a progress bar's, is running.
         self._executor = ProcessPoolExecutor(
-            size, get_context("spawn"), _start_worker, (function, shared)
+            self._size, get_context("spawn"), _start_worker, (function, shared)
         )
 
     def size(self) -> int:

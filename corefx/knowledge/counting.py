@@ -13,7 +13,7 @@ from corefx.base.arrays import Hashes, Ints, Longs
 
 BLOCK_PAIRS = 1 << 17
 _SPILLED = np.dtype([("key", np.uint64), ("count", np.uint32)])
-_MOST_BUFFERED = (1 << 32) - 1
+_MAX_BUFFERED = (1 << 32) - 1
 # A block of each run is in memory during a merge, with about as much again in partial results.
 _MERGE_BYTES_PER_PAIR = 96
 
@@ -40,7 +40,7 @@ class Counter:
         self.totals = np.zeros((2, vocabulary_size), dtype=np.int64)
         """How often each word was the antecedent, and the anaphor, of a spilled pair."""
         self._memory, self._folder = memory, folder
-        self._buffer = np.empty(min(max(memory // 8, 1), _MOST_BUFFERED), dtype=np.uint64)
+        self._buffer = np.empty(min(max(memory // 8, 1), _MAX_BUFFERED), dtype=np.uint64)
         self._filled = 0
         self._spills: list[Path] = []
 

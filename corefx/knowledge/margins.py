@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -63,11 +63,17 @@ class Margins:
 
     @classmethod
     def start(cls, vocabulary: Vocabulary, totals: Longs, min_count: int) -> Self:
-        """Margins whose maxima are right once `observe` has seen every pair."""
+        """Margins whose maxima are right once `observed` has yielded every pair."""
         maxima = np.zeros(totals.shape)
         return cls(vocabulary, totals, int(totals[0].sum()), min_count, maxima, maxima[0].copy())
 
-    def observe(self, block: Block) -> None:
+    def observed(self, run: Iterable[Block]) -> Iterator[Block]:
+        """The run, whose pairs raise the maxima as they pass."""
+        for block in run:
+            self._observe(block)
+            yield block
+
+    def _observe(self, block: Block) -> None:
         first, second = block.words()
         association = self._association(first, second, block.counts)
         same = np.flatnonzero(first == second)

@@ -1,4 +1,4 @@
-"""The table file: a header, the counts as raw cells to map into memory, then a model archive."""
+"""The table file: a header, the counts as raw cells, then a model archive with all the rest."""
 
 from __future__ import annotations
 
@@ -6,96 +6,28 @@ import os
 import shutil
 import struct
 import tempfile
-import zlib
-from collections.abc import Callable, Iterable, Iterator
+import threading
+import weakref
+from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
-from typing import BinaryIO, Self, TypeAlias
+from typing import BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
 
-from corefx._core.knowledge.counts import find_counts
 from corefx.base.archive import Section, State, read_archive, write_archive
-from corefx.base.arrays import Ints, Longs
-from corefx.base.atomic import StrPath
-from corefx.base.errors import CorefxError, ModelError, UsageError
+from corefx.base.atomic import StrPath, write_atomically
+from corefx.base.errors import ModelError, UsageError
 from corefx.knowledge.counting import Block
+from corefx.knowledge.counts import Cells, Counts, paginate
+from corefx.knowledge.margins import Margins
+from corefx.knowledge.source import Source
+from corefx.knowledge.words import WordKnowledge
 
 MAGIC = b"corefx assoc"
 VERSION = 1
-PAGE_CELLS = 1 << 16
 _HEADER = struct.Struct("<12sI")
 _CELL_BYTES = 8
-
-Cells: TypeAlias = NDArray[np.uint32]
-
-
-class Counts:
-    """A sparse matrix with a row for each antecedent, whose cells are (anaphor, count).
-
-    A table may be far larger than memory, so each page of cells is checked when first used.
-    """
-
-    def __init__(self, state: Section, words: int, cells: Cells) -> None:
-        self.row_starts = starts = state.array("row_starts", np.int64, words + 1)
-        if starts[0] != 0 or starts[-1] != len(cells) or (starts[1:] < starts[:-1]).any():
-            raise state.damaged("row_starts must rise from 0 to the number of pairs")
-        self.checksums = state.array("checksums", np.uint32, -(-len(cells) // PAGE_CELLS))
-        self._cells, self._state = cells, state
-        self._is_checked = np.zeros(len(self.checksums), dtype=bool)
-
-    @classmethod
-    def from_state(cls, state: Section, words: int) -> Self:
-        counts = cls(state, words, state.array("cells", np.uint32, None, 2))
-        counts._check(range(len(counts.checksums)))
-        return counts
-
-    @classmethod
-    def from_run(cls, run: Iterable[Block], words: int) -> Self:
-        pages: list[Cells] = [np.empty((0, 2), dtype=np.uint32)]
-        index = paginate(run, words, pages.append)
-        return cls(Section(index), words, np.concatenate(pages))
-
-    def __len__(self) -> int:
-        return len(self._cells)
-
-    def to_state(self) -> State:
-        self._check(range(len(self.checksums)))
-        return {"row_starts": self.row_starts, "checksums": self.checksums, "cells": self._cells}
-
-    def find(self, rows: Ints, columns: Ints) -> Longs:
-        """The count of each pair of words."""
-        if not self._is_checked.all():
-            asked = np.unique(rows)
-            needed = np.zeros(len(self.checksums) + 1, dtype=np.int64)
-            np.add.at(needed, self.row_starts[asked] // PAGE_CELLS, 1)
-            np.add.at(needed, -(-self.row_starts[asked + 1] // PAGE_CELLS), -1)
-            self._check(np.flatnonzero(needed.cumsum()).tolist())
-        return find_counts(self.row_starts, self._cells, rows, columns)
-
-    def run(self) -> Iterator[Block]:
-        """All pairs in order."""
-        for page in range(len(self.checksums)):
-            self._check([page])
-            start, cells = page * PAGE_CELLS, self._page(page)
-            low, high = self.row_starts.searchsorted([start, start + len(cells) - 1], side="right")
-            edges = self.row_starts[low - 1 : high + 1].clip(start, start + len(cells))
-            rows = np.repeat(np.arange(low - 1, high, dtype=np.int32), np.diff(edges))
-            yield Block.of(rows, cells[:, 0].astype(np.int32), cells[:, 1].astype(np.int64))
-
-    def _page(self, page: int) -> Cells:
-        return self._cells[page * PAGE_CELLS : (page + 1) * PAGE_CELLS]
-
-    def _check(self, pages: Iterable[int]) -> None:
-        for page in pages:
-            if self._is_checked[page]:
-                continue
-            cells = self._page(page)
-            if zlib.crc32(cells.data) != self.checksums[page]:
-                raise self._state.damaged(f"page {page} of the counts fails its checksum")
-            if cells[:, 0].max() >= len(self.row_starts) - 1:
-                raise self._state.damaged(f"page {page} of the counts names an unknown word")
-            self._is_checked[page] = True
 
 
 class _TableSection(Section):
@@ -103,27 +35,43 @@ class _TableSection(Section):
         return ModelError(f"{self._path}: the association table is damaged: {cause}")
 
 
-def paginate(run: Iterable[Block], words: int, write: Callable[[Cells], object]) -> State:
-    """Hand a run to `write` as pages of cells, and return the index that `Counts` needs."""
-    row_sizes = np.zeros(words + 1, dtype=np.int64)
-    checksums = []
-    waiting = np.empty((0, 2), dtype="<u4")
-    for block in run:
-        if block.counts.max(initial=0) >> 32:
-            raise CorefxError("a pair occurs over 4,294,967,295 times, more than a table can hold")
-        rows, columns = block.words()
-        np.add.at(row_sizes[1:], rows, 1)
-        cells = np.empty((len(waiting) + len(rows), 2), dtype="<u4")
-        cells[: len(waiting)] = waiting
-        cells[len(waiting) :, 0], cells[len(waiting) :, 1] = columns, block.counts
-        *pages, waiting = np.split(cells, range(PAGE_CELLS, len(cells) + 1, PAGE_CELLS))
-        for page in pages:
-            checksums.append(zlib.crc32(page.data))
-            write(page)
-    if len(waiting):
-        checksums.append(zlib.crc32(waiting.data))
-        write(waiting)
-    return {"row_starts": row_sizes.cumsum(), "checksums": np.array(checksums, dtype=np.uint32)}
+class _CellFile:
+    """Reads cells. A memory map would kill the process with SIGBUS if the file were shortened."""
+
+    def __init__(self, path: StrPath) -> None:
+        self._path = path
+        self._file = Path(path).open("rb", buffering=0)  # noqa: SIM115
+        self._lock = threading.Lock()
+        weakref.finalize(self, self._file.close)
+
+    def __call__(self, start: int, stop: int) -> Cells:
+        offset, size = _HEADER.size + start * _CELL_BYTES, (stop - start) * _CELL_BYTES
+        # Forked processes share a file's position, which pread does not use.
+        if hasattr(os, "pread"):
+            data = os.pread(self._file.fileno(), size, offset)
+        else:
+            with self._lock:
+                self._file.seek(offset)
+                data = self._file.read(size)
+        if len(data) < size:
+            raise ModelError(
+                f"{self._path}: the table was overwritten while it was open"
+            )
+        return np.frombuffer(data, dtype="<u4").reshape(-1, 2)
+
+
+def write_table(
+    path: StrPath, margins: Margins, run: Iterable[Block], words: WordKnowledge, source: Source
+) -> None:
+    """Write a table file atomically. `margins` are stored as they are after the run has ended."""
+    with write_atomically(path) as stream:
+        index = write_counts(stream, run, len(margins.vocabulary))
+        write_state(stream, {**index, **state_of(margins, words, source)})
+
+
+def state_of(margins: Margins, words: WordKnowledge, source: Source) -> State:
+    """All of a table but its counts."""
+    return {**margins.to_state(), **asdict(source), "words": dict(words._to_state())}
 
 
 def write_counts(stream: BinaryIO, run: Iterable[Block], words: int) -> State:
@@ -140,8 +88,9 @@ def write_state(stream: BinaryIO, state: State) -> None:
             shutil.copyfileobj(archive, stream)
 
 
-def read_table(path: StrPath) -> tuple[Section, Cells]:
-    """A table file's state, and its cells mapped into memory."""
+def read_table(path: StrPath) -> tuple[Section, Margins, Counts]:
+    """A table file's state, its margins, and its counts, which a large table reads on demand."""
+    _check_path(path)
     size = _check_header(path)
     try:
         state = _TableSection(read_archive(path)._state, os.fspath(path))
@@ -150,8 +99,8 @@ def read_table(path: StrPath) -> tuple[Section, Cells]:
     count = int(state.array("row_starts", np.int64, None).max(initial=0))
     if _HEADER.size + count * _CELL_BYTES > size:
         raise state.damaged(f"it declares {count:,} pairs in a file of {size:,} bytes")
-    cells = np.memmap(path, dtype="<u4", mode="r", offset=_HEADER.size, shape=(count, 2))
-    return state, np.asarray(cells)
+    margins = Margins.from_state(state)
+    return state, margins, Counts(state, len(margins.vocabulary), count, _CellFile(path))
 
 
 def check_destination(path: StrPath) -> None:
@@ -159,6 +108,7 @@ def check_destination(path: StrPath) -> None:
 
     A command that lacks the output's name, as in `-o *.xz`, must not cost the user a corpus.
     """
+    _check_path(path)
     place = Path(path)
     is_special = str(path) == "-" or (place.exists() and not place.is_file())
     if is_special or not place.resolve().parent.is_dir():
@@ -167,6 +117,11 @@ def check_destination(path: StrPath) -> None:
         with place.open("rb") as stream:
             if not MAGIC.startswith(stream.read(len(MAGIC))):
                 raise UsageError(f"{path} is not an association table, so it will not be replaced")
+
+
+def _check_path(path: object) -> None:
+    if not isinstance(path, str | os.PathLike):
+        raise UsageError(f"expected the path of an association table, not {path!r:.60}")
 
 
 def _check_header(path: StrPath) -> int:

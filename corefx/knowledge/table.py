@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields, replace
 from functools import cache
 from itertools import chain
-from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -16,31 +15,20 @@ import numpy as np
 from corefx._core.document.lexicon import fold, string_hash
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Doubles, Hashes, Ints, as_ints
-from corefx.base.atomic import StrPath, write_atomically
+from corefx.base.atomic import StrPath
 from corefx.base.checks import check_count
 from corefx.base.errors import UsageError
 from corefx.knowledge import storage
 from corefx.knowledge.counting import Block, merge_runs
+from corefx.knowledge.counts import Counts
 from corefx.knowledge.margins import Margins, Vocabulary
-from corefx.knowledge.storage import Counts
+from corefx.knowledge.selection import best_pairs, pairs_above
+from corefx.knowledge.source import Source, add_sources
 from corefx.knowledge.words import WordKnowledge
 
 SHIPPED = Path(__file__).parent.parent / "models" / "english.assoc"
 
 Side: TypeAlias = Literal["antecedent", "anaphor"]
-
-
-@dataclass(frozen=True)
-class Source:
-    """What a table was mined from, and how."""
-
-    articles: int = 0
-    damaged: int = 0
-    """Articles that were reported and left out."""
-    tokens: int = 0
-    markables: int = 0
-    match_pronouns: bool = True
-    is_pruned: bool = False
 
 
 class Partner(NamedTuple):
@@ -68,10 +56,8 @@ class AssociationTable:
 
     @classmethod
     def open(cls, path: StrPath) -> AssociationTable:
-        """Map a table file into memory."""
-        state, cells = storage.read_table(path)
-        margins = Margins.from_state(state)
-        return cls._around(state, margins, Counts(state, len(margins.vocabulary), cells))
+        """Open a table file. The counts of a large one are read as they are needed."""
+        return cls._around(*storage.read_table(path))
 
     @staticmethod
     @cache
@@ -92,10 +78,11 @@ class AssociationTable:
         """Add up tables, or their files, into a new file. `words` come from the largest table."""
         check_count("min_count", min_count, 1)
         storage.check_destination(path)
-        is_one = isinstance(tables, AssociationTable | str | PathLike)
-        if is_one or not (parts := [as_table(table) for table in tables]):
+        is_list = isinstance(tables, Iterable) and not isinstance(tables, str | bytes | Mapping)
+        if not is_list or not (given := list(tables)) or any(table is None for table in given):
             raise UsageError("merge takes a list of tables or of their files")
-        source = _add_sources([table.source for table in parts])
+        parts = list(map(as_table, given))
+        source = add_sources([table.source for table in parts])
         vocabulary = Vocabulary.of(chain.from_iterable(table.heads for table in parts))
         totals = np.zeros((2, len(vocabulary)), dtype=np.int64)
         runs = []
@@ -105,7 +92,7 @@ class AssociationTable:
             runs.append(_renumbered(table._counts.run(), rows))
         words = max(parts, key=lambda table: table.source.tokens).words
         margins = Margins.start(vocabulary, totals, int(min_count))
-        write_table(path, margins, merge_runs(runs), words, source)
+        storage.write_table(path, margins, margins.observed(merge_runs(runs)), words, source)
         return cls.open(path)
 
     def __len__(self) -> int:
@@ -189,32 +176,12 @@ class AssociationTable:
         """
         check_count("heads", heads, 1)
         check_count("pairs", pairs, 1)
-        pairs = int(pairs)
-        is_common = np.zeros(len(self._margins.vocabulary), dtype=bool)
-        is_common[np.argsort(-self._margins.totals.sum(axis=0), kind="stable")[:heads]] = True
-        candidates = (
-            _select(block, np.logical_and(*(is_common[words] for words in block.words())))
-            for block in self._counts.run()
-        )
-        best, best_scores = _NO_PAIRS, np.zeros(0)
-        bar = 0.0
-        for block in candidates:
-            scores = self._margins.scores(*block.words(), block.counts, diagonal=False)
-            best = _join([best, _select(block, scores > bar)])
-            best_scores = np.append(best_scores, scores[scores > bar])
-            if len(best_scores) > pairs:
-                bar = np.partition(best_scores, -pairs)[-pairs]
-                keep, tied = best_scores > bar, np.flatnonzero(best_scores == bar)
-                keep[tied[: pairs - np.count_nonzero(keep)]] = True
-                best, best_scores = _select(best, keep), best_scores[keep]
-        return self._with_only(best)
+        return self._with_only(best_pairs(self._margins, self._counts.run(), heads, int(pairs)))
 
     def save(self, path: StrPath) -> None:
         """Write the table to a file, atomically. Only another table is replaced."""
         storage.check_destination(path)
-        with write_atomically(path) as stream:
-            index = storage.write_counts(stream, self._counts.run(), len(self._margins.vocabulary))
-            storage.write_state(stream, {**index, **_state(self._margins, self.words, self.source)})
+        storage.write_table(path, self._margins, self._counts.run(), self.words, self.source)
 
     def _row(self, word: str) -> Ints:
         if not isinstance(word, str):
@@ -233,13 +200,7 @@ class AssociationTable:
 
     def _scoring_at_least(self, threshold: float, diagonal: bool) -> AssociationTable:
         """The part of the table that can link two markables, without the word knowledge."""
-        strong = [
-            _select(
-                block, self._margins.scores(*block.words(), block.counts, diagonal) >= threshold
-            )
-            for block in self._counts.run()
-        ]
-        table = self._with_only(_join([_NO_PAIRS, *strong]))
+        table = self._with_only(pairs_above(self._margins, self._counts.run(), threshold, diagonal))
         table.words = WordKnowledge.empty()
         return table
 
@@ -252,7 +213,10 @@ class AssociationTable:
         return AssociationTable(self._margins.select(used), counts, self.words, source)
 
     def _to_state(self) -> State:
-        return {**self._counts.to_state(), **_state(self._margins, self.words, self.source)}
+        return {
+            **self._counts.to_state(),
+            **storage.state_of(self._margins, self.words, self.source),
+        }
 
     @classmethod
     def _from_state(cls, state: Section) -> AssociationTable:
@@ -270,8 +234,6 @@ class AssociationTable:
 
 Associations: TypeAlias = "AssociationTable | StrPath | None"
 
-_NO_PAIRS = Block(np.zeros(0, dtype=np.uint64), np.zeros(0, dtype=np.int64))
-
 
 def as_table(associations: Associations) -> AssociationTable:
     """A table, the one in a file, or for None the shipped one."""
@@ -282,46 +244,7 @@ def as_table(associations: Associations) -> AssociationTable:
     )
 
 
-def write_table(
-    path: StrPath, margins: Margins, run: Iterable[Block], words: WordKnowledge, source: Source
-) -> None:
-    """Write a run of counts as a table file, finding the maxima of `margins` on the way."""
-
-    def observed() -> Iterator[Block]:
-        for block in run:
-            margins.observe(block)
-            yield block
-
-    with write_atomically(path) as stream:
-        index = storage.write_counts(stream, observed(), len(margins.vocabulary))
-        storage.write_state(stream, {**index, **_state(margins, words, source)})
-
-
-def _state(margins: Margins, words: WordKnowledge, source: Source) -> State:
-    return {**margins.to_state(), **asdict(source), "words": dict(words._to_state())}
-
-
-def _add_sources(sources: Sequence[Source]) -> Source:
-    if any(source.is_pruned for source in sources):
-        raise UsageError("a pruned table has lost counts, so it cannot be merged")
-    if len({source.match_pronouns for source in sources}) > 1:
-        raise UsageError("the tables differ in match_pronouns, so their counts do not add up")
-    sums: dict[str, Any] = {
-        name: sum(getattr(source, name) for source in sources)
-        for name in ("articles", "damaged", "tokens", "markables")
-    }
-    return replace(sources[0], **sums)
-
-
 def _renumbered(run: Iterator[Block], rows: Ints) -> Iterator[Block]:
     for block in run:
         first, second = block.words()
         yield Block.of(rows[first], rows[second], block.counts)
-
-
-def _select(block: Block, keep: np.typing.NDArray[np.bool_]) -> Block:
-    return Block(block.keys[keep], block.counts[keep])
-
-
-def _join(blocks: Sequence[Block]) -> Block:
-    return Block(*map(np.concatenate, zip(*blocks, strict=True)))

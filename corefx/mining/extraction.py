@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -11,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from corefx import __version__
 from corefx._core.document.lexicon import Lexicon, fold
 from corefx._core.knowledge.counts import pair_keys
 from corefx.base.arrays import Bools, Bytes, Hashes, Ints, as_ints
@@ -40,12 +37,6 @@ class Recipe:
     front_end: FrontEnd
     filters: tuple[Filter, ...]
     match_pronouns: bool
-
-    def fingerprint(self) -> bytes:
-        """Bytes that differ whenever the extracts could."""
-        parts = [__version__, self.front_end._to_state(), repr(self.filters), self.match_pronouns]
-        text = json.dumps(parts, default=lambda array: hashlib.sha256(array.tobytes()).hexdigest())
-        return text.encode()
 
 
 @dataclass(frozen=True, eq=False)

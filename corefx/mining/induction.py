@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg, sparse
+from scipy import sparse
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.extmath import randomized_svd
+from threadpoolctl import threadpool_limits
 
 from corefx.base.arrays import Floats, Hashes, Ints, Longs
 from corefx.knowledge.words import CLASS_COUNTS, DIMENSIONS, VECTOR_LENGTH, WordKnowledge
 from corefx.mining.affinity import Choices, induce_traits
 from corefx.mining.extraction import Extract
 
-MOST_WORDS = 40_000
-LEAST_FREQUENCY = 5
+MAX_WORDS = 40_000
+MIN_FREQUENCY = 5
 # More text than this would improve the common words little, at a cost in time and memory.
-MOST_TOKENS = 50_000_000
+MAX_TOKENS = 50_000_000
 PASSAGE_TOKENS = 4_000_000
 # A word's contexts are counted at about this many of its occurrences.
-MOST_SAMPLES = 2000
+MAX_SAMPLES = 2000
 CONTEXT_WORDS = 6000
 # Words this frequent say much about a word beside them, and nothing about one further off.
 FUNCTION_WORDS = 80
@@ -35,7 +40,7 @@ K_MEANS_ITERATIONS = 15
 
 
 def induce_words(extracts: Callable[[], Iterable[Extract]]) -> WordKnowledge:
-    """What the first MOST_TOKENS of a corpus say about its commonest words. It is read twice."""
+    """What the first MAX_TOKENS of a corpus say about its commonest words. It is read twice."""
     hashes, frequency = _commonest_words(_opening(extracts()))
     if len(hashes) == 1:
         return WordKnowledge.empty()
@@ -63,20 +68,20 @@ def _opening(extracts: Iterable[Extract]) -> Iterator[Extract]:
     for extract in extracts:
         yield extract
         tokens += len(extract.words)
-        if tokens >= MOST_TOKENS:
+        if tokens >= MAX_TOKENS:
             return
 
 
 def _commonest_words(extracts: Iterable[Extract]) -> tuple[Hashes, Longs]:
     """Their hashes, rising from the 0 that stands for all others, and their frequencies."""
-    seen, counts = [np.zeros(1, dtype=np.uint64)], [np.array([2.0 * MOST_TOKENS])]
+    seen, counts = [np.zeros(1, dtype=np.uint64)], [np.array([2.0 * MAX_TOKENS])]
     for extract in extracts:
         seen.append(extract.word_hashes)
         counts.append(np.bincount(extract.words))
     hashes, places = np.unique(np.concatenate(seen), return_inverse=True)
     frequency = np.bincount(places, np.concatenate(counts)).astype(np.int64)
-    kept = np.sort(np.argsort(-frequency, kind="stable")[: MOST_WORDS + 1])
-    kept = kept[frequency[kept] >= LEAST_FREQUENCY]
+    kept = np.sort(np.argsort(-frequency, kind="stable")[: MAX_WORDS + 1])
+    kept = kept[frequency[kept] >= MIN_FREQUENCY]
     return hashes[kept], frequency[kept]
 
 
@@ -93,7 +98,7 @@ def _induce_classes(vectors: Floats) -> NDArray[np.int16]:
     """Each word's class at every grain; row 0 keeps class 0."""
     classes = np.zeros((len(vectors), len(CLASS_COUNTS)), dtype=np.int16)
     for grain, count in enumerate(CLASS_COUNTS):
-        classes[1:, grain] = 1 + _spherical_k_means(vectors[1:], count)
+        classes[1:, grain] = 1 + _k_means(vectors[1:], count)
     return classes
 
 
@@ -105,7 +110,7 @@ def _weighted_contexts(passages: Iterable[Ints], frequency: Longs) -> Any:
     content_rank = np.where(rank > FUNCTION_WORDS, rank, 0)
     shape = len(frequency), CONTEXT_WORDS
     counts = {offsets: sparse.csr_array(shape, dtype=np.float32) for offsets in WEIGHTS}
-    random, share = np.random.default_rng(0), MOST_SAMPLES / frequency
+    random, share = np.random.default_rng(0), MAX_SAMPLES / frequency
     for words in passages:
         sampled = np.flatnonzero(random.random(len(words)) < share.take(words))
         for offsets in WEIGHTS:
@@ -113,7 +118,8 @@ def _weighted_contexts(passages: Iterable[Ints], frequency: Longs) -> Any:
             around = np.stack([context.take(sampled + step, mode="clip") for step in offsets])
             counts[offsets] += _count_contexts(words[sampled], around, shape)
     blocks = [weight * _positive_pmi(counts.pop(offsets)) for offsets, weight in WEIGHTS.items()]
-    matrix = sparse.hstack(blocks, format="csr")
+    # SciPy 1.11 stacks arrays into a matrix, whose sums would have two axes.
+    matrix = sparse.csr_array(sparse.hstack(blocks, format="csr"))
     # Without this, the components would describe the frequent words alone.
     length = np.sqrt(matrix.power(2).sum(axis=1))
     matrix.data /= np.repeat(np.maximum(length, 1e-9) ** 0.75, np.diff(matrix.indptr))
@@ -138,29 +144,26 @@ def _positive_pmi(counts: Any) -> Any:
 
 
 def _principal_components(matrix: Any) -> Floats:
-    """The leading left singular vectors, times the roots of their values (Halko et al. 2011)."""
-    shape = matrix.shape[0], DIMENSIONS + OVERSAMPLING
-    basis = np.random.default_rng(0).standard_normal(shape, dtype=np.float32)
-    for _ in range(POWER_ITERATIONS):
-        basis, _ = linalg.qr(matrix @ (matrix.T @ basis), mode="economic")
-    projected = matrix.T @ basis
-    squares, rotation = np.linalg.eigh(projected.T @ projected)
-    components = basis @ (rotation * np.abs(squares) ** 0.25)
-    return np.asarray(components[:, ::-1][:, :DIMENSIONS], dtype=np.float32)
+    """The leading left singular vectors, times the roots of their values."""
+    left, values, _ = randomized_svd(
+        matrix,
+        DIMENSIONS,
+        n_oversamples=OVERSAMPLING,
+        n_iter=POWER_ITERATIONS,
+        random_state=0,
+    )
+    return np.asarray(left * np.sqrt(values), dtype=np.float32)
 
 
-def _spherical_k_means(vectors: Floats, count: int) -> Longs:
+def _k_means(vectors: Floats, count: int) -> Longs:
     if len(vectors) <= count:
         return np.arange(len(vectors))
-    centres = vectors[np.random.default_rng(0).choice(len(vectors), count, replace=False)]
-    blocks = np.array_split(vectors, 1 + len(vectors) // 2048)
-    members = np.arange(len(vectors))
-    for _ in range(K_MEANS_ITERATIONS):
-        nearest = np.concatenate([(block @ centres.T).argmax(axis=1) for block in blocks])
-        ones = np.ones(len(vectors), dtype=np.float32)
-        membership = sparse.csr_array((ones, (nearest, members)), shape=(count, len(vectors)))
-        centres = _unit_rows(membership @ vectors)
-    return nearest
+    k_means = KMeans(count, init="random", n_init=1, max_iter=K_MEANS_ITERATIONS, random_state=0)
+    # Threads would add up in a different order each time, and the same text must give one table.
+    with threadpool_limits(1, "openmp"), warnings.catch_warnings():
+        # Equal vectors may leave some classes empty, which does no harm.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        return np.asarray(k_means.fit_predict(vectors), dtype=np.int64)
 
 
 def _unit_rows(vectors: Floats) -> Floats:

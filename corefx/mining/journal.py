@@ -16,8 +16,10 @@ import numpy as np
 from corefx.base.atomic import write_atomically
 from corefx.base.errors import CorefxError
 from corefx.mining.articles import Article
-from corefx.mining.extraction import Extract
+from corefx.mining.extraction import Extract, Recipe
+from corefx.mining.fingerprint import fingerprint, first_fingerprint
 
+# Raise it when the same recipe and text would give an extract that cannot be mixed with older ones.
 VERSION = 1
 _BATCH_FILE = re.compile(r"[0-9a-f]{32}\.batch|\.[0-9a-f]{32}\.batch\.\w+\.part")
 _SPILL_FOLDER = "corefx-spill-"
@@ -30,25 +32,58 @@ def is_work(path: Path, folder: Path) -> bool:
     return bool(_BATCH_FILE.fullmatch(path.name)) or path.parent.name.startswith(_SPILL_FOLDER)
 
 
+@contextmanager
+def locked(lock: Path, guarded: Path) -> Iterator[None]:
+    """Keep other runs away from `guarded`. The system frees the lock of a run that is killed."""
+    from filelock import FileLock, Timeout
+
+    try:
+        held = FileLock(lock, timeout=0).acquire()
+    except Timeout:
+        raise CorefxError(f"{guarded} is in use by another mining run") from None
+    with held:
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                lock.unlink()
+
+
+@contextmanager
+def open_journal(folder: Path, recipe: Recipe) -> Iterator[Journal]:
+    """The journal in a folder, for this run alone. A folder that is left empty is removed."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with locked(folder / ".corefx.lock", folder):
+            # A killed run may have left gigabytes here.
+            for stale in folder.glob(f"{_SPILL_FOLDER}*"):
+                rmtree(stale)
+            yield Journal(folder, recipe)
+    finally:
+        with suppress(OSError):
+            folder.rmdir()
+
+
 class Journal:
-    """Stores each batch's extract under a hash of its text and of the settings.
+    """Stores each batch's extract under a hash of its text and of the recipe.
 
     A changed input or setting thus changes the name, and stale work is never reused.
     """
 
-    def __init__(self, folder: Path, settings: bytes) -> None:
+    def __init__(self, folder: Path, recipe: Recipe) -> None:
         self._folder = folder
-        self._settings = hashlib.sha256(b"%d %b" % (VERSION, settings))
-        folder.mkdir(parents=True, exist_ok=True)
-        # A killed run may have left gigabytes here.
-        for stale in folder.glob(f"{_SPILL_FOLDER}*"):
-            rmtree(stale)
+        self._key = hashlib.sha256(b"%d %b" % (VERSION, fingerprint(recipe)))
+        self._first_key = hashlib.sha256(b"1 %b" % first_fingerprint(recipe))
 
     def name(self, articles: Sequence[Article]) -> str:
-        digest = self._settings.copy()
+        """The name of a batch: the one that corefx 0.1.0 gave it, if it is stored under that."""
+        digests = self._key.copy(), self._first_key.copy()
         for article in articles:
-            digest.update(b"\0%d%b" % (article.is_wikitext, article.text.encode()))
-        return digest.hexdigest()[:32]
+            content = b"\0%d%b" % (article.is_wikitext, article.text.encode())
+            for digest in digests:
+                digest.update(content)
+        name, first_name = (digest.hexdigest()[:32] for digest in digests)
+        return first_name if self._path(first_name).exists() else name
 
     def find(self, name: str) -> Extract | None:
         """A stored extract; None if there is none, or if it fails its checksums."""
@@ -74,16 +109,11 @@ class Journal:
         with tempfile.TemporaryDirectory(prefix=_SPILL_FOLDER, dir=self._folder) as folder:
             yield Path(folder)
 
-    def remove(self) -> None:
-        """Delete the batches, and the folder unless something else is in it."""
+    def clear(self) -> None:
+        """Delete the batches, and nothing else in the folder."""
         for path in self._folder.iterdir():
             if _BATCH_FILE.fullmatch(path.name):
                 path.unlink()
-        self.remove_if_empty()
-
-    def remove_if_empty(self) -> None:
-        with suppress(OSError):
-            self._folder.rmdir()
 
     def _path(self, name: str) -> Path:
         return self._folder / f"{name}.batch"

@@ -22,12 +22,13 @@ from corefx.base.progress import Progress, silent
 from corefx.features.filters import PAPER_FILTERS, Filter
 from corefx.knowledge.counting import Block, Counter
 from corefx.knowledge.margins import Margins, Vocabulary
-from corefx.knowledge.storage import check_destination
-from corefx.knowledge.table import AssociationTable, Source, write_table
+from corefx.knowledge.source import Source
+from corefx.knowledge.storage import check_destination, write_table
+from corefx.knowledge.table import AssociationTable
 from corefx.knowledge.words import WordKnowledge
 from corefx.mining.articles import Article, list_files, read_articles
 from corefx.mining.extraction import Extract, Recipe, extract
-from corefx.mining.journal import Journal, is_work
+from corefx.mining.journal import Journal, is_work, locked, open_journal
 from corefx.pipeline.pipeline import Pipeline, english_front_end
 
 BATCH_CHARACTERS = 500_000
@@ -83,9 +84,12 @@ class Miner:
             check_count("limit", limit, 1)
         folder = Path(f"{os.fspath(output)}.work" if work is None else work)
         files = _input_files(inputs, Path(output), folder)
-        journal = Journal(folder, self._recipe.fingerprint())
-        _remove_drafts(Path(output).resolve())
-        try:
+        table = Path(output).resolve()
+        with (
+            locked(table.with_name(f".{table.name[:100]}.lock"), Path(output)),
+            open_journal(folder, self._recipe) as journal,
+        ):
+            _remove_drafts(table)
             reading = _Reading(journal, progress)
             batches = reading.unfinished(files, limit)
             extracts = map_in_order(
@@ -97,10 +101,8 @@ class Miner:
                 is_named = len(files) == 1 and str(files[0]) != "-"
                 raise InputError("there is no article to mine", files[0] if is_named else None)
             self._tabulate(reading, output)
-        finally:
-            journal.remove_if_empty()
-        if work is None:
-            journal.remove()
+            if work is None:
+                journal.clear()
         return AssociationTable.open(output)
 
     def _tabulate(self, reading: _Reading, output: StrPath) -> None:
@@ -120,7 +122,8 @@ class Miner:
             run = counter.finish()
             margins = Margins.start(vocabulary, counter.totals, self._min_count)
             source = replace(reading.source, match_pronouns=self._recipe.match_pronouns)
-            write_table(output, margins, _reported(run, margins.total, progress), words, source)
+            run = margins.observed(_reported(run, margins.total, progress))
+            write_table(output, margins, run, words, source)
 
 
 class _Reading:

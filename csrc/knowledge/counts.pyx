@@ -31,7 +31,8 @@ def count_sorted(const u64[::1] keys):
     cdef Py_ssize_t index, size = 0, last = keys.shape[0] - 1
     with nogil:
         for index in range(keys.shape[0]):
-            out[size], end[size] = keys[index], index + 1
+            out[size] = keys[index]
+            end[size] = index + 1
             size += index == last or keys[index] != keys[index + 1]
     return distinct[:size], np.diff(ends[:size], prepend=0)
 
@@ -51,7 +52,8 @@ def merge_counts(const u64[::1] left, const i64[::1] left_counts,
     with nogil:
         while a < left.shape[0] and b < right.shape[0]:
             # Which side is next is a coin toss, so nothing branches on it.
-            takes_left, takes_right = left[a] <= right[b], right[b] <= left[a]
+            takes_left = left[a] <= right[b]
+            takes_right = right[b] <= left[a]
             keys[size] = min(left[a], right[b])
             counts[size] = takes_left * left_counts[a] + takes_right * right_counts[b]
             a += takes_left
@@ -60,22 +62,26 @@ def merge_counts(const u64[::1] left, const i64[::1] left_counts,
     return merged[:size], sums[:size], a, b
 
 
-def find_counts(const i64[::1] row_starts, const u32[:, ::1] cells,
+def find_counts(const i64[::1] row_starts, const u32[:, ::1] cells, i64 first_cell,
                 const i32[::1] rows, const i32[::1] columns):
-    """The count at each row and column, or 0. A row's cells are (column, count), rising."""
+    """The count at each row and column, or 0, by binary search in compressed sparse rows.
+
+    `cells`, of shape (n, 2), are the matrix's from `first_cell` on. A row's cells are
+    (column, count), with rising columns; those outside `cells` are not searched.
+    """
     result = np.zeros(rows.shape[0], dtype=np.int64)
     cdef i64[::1] counts = result
     cdef Py_ssize_t query
     cdef i64 low, size, half
     with nogil:
         for query in range(rows.shape[0]):
-            low = row_starts[rows[query]]
-            size = row_starts[rows[query] + 1] - low
+            low = max(row_starts[rows[query]] - first_cell, 0)
+            size = min(row_starts[rows[query] + 1] - first_cell, cells.shape[0]) - low
             while size > 1:
                 half = size >> 1
                 low += half * (cells[low + half, 0] <= <u32>columns[query])
                 size -= half
-            if size and cells[low, 0] == <u32>columns[query]:
+            if size > 0 and cells[low, 0] == <u32>columns[query]:
                 counts[query] = cells[low, 1]
     return result
 

@@ -1,10 +1,13 @@
 import itertools
 import operator
 import os
+from concurrent import futures
+from types import SimpleNamespace
 
 import pytest
 
 from corefx import CorefxError, InputError
+from corefx.base import parallel
 from corefx.base.parallel import map_in_order
 
 POOLS = [{}, {"threads": 2}, {"processes": 2}]
@@ -38,3 +41,19 @@ def end_own_process(_shared, _item):
 def test_a_dead_worker_is_an_error_and_not_a_hang():
     with pytest.raises(CorefxError, match="worker process died"):
         list(map_in_order(end_own_process, None, range(3), processes=2))
+
+
+def test_windows_gets_no_more_processes_than_it_can_wait_for(monkeypatch):
+    sizes = []
+
+    def executor(size, _context, _initializer, arguments):
+        sizes.append(size)
+        parallel._worker_job.update(function=arguments[0], shared=arguments[1])
+        return futures.ThreadPoolExecutor(1)
+
+    monkeypatch.setattr(futures, "ProcessPoolExecutor", executor)
+    monkeypatch.setattr(parallel, "_worker_job", {})
+    for platform in "win32", "linux":
+        monkeypatch.setattr(parallel, "sys", SimpleNamespace(platform=platform))
+        assert list(map_in_order(operator.add, 1, [1], processes=128)) == [2]
+    assert sizes == [61, 128]

@@ -7,7 +7,9 @@ import numpy as np
 from corefx._core.document.lexicon import string_hash
 from corefx.knowledge.counting import Block, Counter
 from corefx.knowledge.margins import Margins, Vocabulary
-from corefx.knowledge.table import AssociationTable, Source, write_table
+from corefx.knowledge.source import Source
+from corefx.knowledge.storage import write_table
+from corefx.knowledge.table import AssociationTable
 from corefx.knowledge.words import WordKnowledge
 
 
@@ -19,7 +21,9 @@ def make_table(path, counts, min_count=1, words=None):
     counter.add(np.repeat(Block.of(first, second, None).keys, list(counts.values())))
     run = counter.finish()
     margins = Margins.start(vocabulary, counter.totals, min_count)
-    write_table(path, margins, run, words or WordKnowledge.empty(), Source(articles=1))
+    write_table(
+        path, margins, margins.observed(run), words or WordKnowledge.empty(), Source(articles=1)
+    )
     return AssociationTable.open(path)
 
 

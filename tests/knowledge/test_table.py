@@ -1,5 +1,6 @@
 import collections
 import itertools
+import os
 import pickle
 
 import numpy as np
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corefx import AssociationTable, CorefxError, ModelError, UsageError
+from corefx.knowledge import counts as paging
 from corefx.knowledge import storage
 from corefx.knowledge.counting import Block
 from tests.knowledge.tables import counts_of, make_table
@@ -80,7 +82,7 @@ def test_a_merged_table_equals_the_table_of_the_summed_counts(tmp_path_factory, 
 def test_a_count_too_large_to_store_is_refused():
     block = Block(np.array([1], dtype=np.uint64), np.array([2**32]))
     with pytest.raises(CorefxError, match="more than a table can hold"):
-        storage.Counts.from_run([block], 2)
+        paging.Counts.from_run([block], 2)
 
 
 def test_pruning_keeps_the_strongest_pairs_and_their_scores(table, tmp_path):
@@ -105,7 +107,12 @@ def test_files_merge_too(table, tmp_path):
         AssociationTable.merge([tmp_path / "t.assoc", table], tmp_path / "m").total
         == 2 * table.total
     )
-    for wrong in [], table, "t.assoc":
+    for wrong in [[table, 5], [b"t.assoc"], [[table]]]:
+        with pytest.raises(UsageError, match="expected the path"):
+            AssociationTable.merge(wrong, tmp_path / "m")
+    with pytest.raises(UsageError, match="expected the path"):
+        AssociationTable.merge([table], None)
+    for wrong in [], table, "t.assoc", None, 5, [None], {"t.assoc": table}:
         with pytest.raises(UsageError, match="a list of tables"):
             AssociationTable.merge(wrong, tmp_path / "m")
 
@@ -117,10 +124,37 @@ def test_a_word_is_found_however_its_accents_are_composed(tmp_path):
         table.count(1984, "it")
 
 
-def test_rows_may_span_pages(tmp_path, monkeypatch):
-    monkeypatch.setattr(storage, "PAGE_CELLS", 2)
+@given(COUNTS, st.integers(1, 4), st.booleans())
+def test_rows_may_span_pages_that_are_read_on_demand(tmp_path_factory, counts, size, has_pread):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(paging, "PAGE_CELLS", size)
+        patch.setattr(paging, "MAX_LOADED_PAGES", 0)
+        patch.setattr(paging, "MAX_CACHED_PAGES", 2)
+        if not has_pread:
+            patch.delattr(os, "pread", raising=False)
+        table = make_table(tmp_path_factory.mktemp("t") / "t", counts)
+        rows, columns = (np.concatenate([table._row(pair[n]) for pair in PAIRS]) for n in (0, 1))
+        assert table._counts.find(rows, columns).tolist() == [counts.get(p, 0) for p in PAIRS]
+        assert counts_of(table) == counts_of(pickle.loads(pickle.dumps(table))) == counts
+
+
+@pytest.mark.parametrize(("content", "cause"), [(b"", "overwritten"), (bytes(9000), "changed")])
+def test_overwriting_an_open_table_gives_no_crash_and_no_wrong_count(
+    table, tmp_path, monkeypatch, content, cause
+):
+    monkeypatch.setattr(paging, "MAX_LOADED_PAGES", 0)
+    large = AssociationTable.open(tmp_path / "t.assoc")
+    (tmp_path / "t.assoc").write_bytes(content)
+    assert counts_of(table) == SAMPLE
+    with pytest.raises(ModelError, match=cause):
+        large.count("obama", "he")
+
+
+def test_an_open_table_outlives_its_replacement(tmp_path, monkeypatch):
+    monkeypatch.setattr(paging, "MAX_LOADED_PAGES", 0)
     table = make_table(tmp_path / "t", SAMPLE)
-    assert {pair: table.count(*pair) for pair in SAMPLE} == counts_of(table) == SAMPLE
+    assert AssociationTable.merge([table, table], tmp_path / "t").count("obama", "he") == 40
+    assert table.count("obama", "he") == 20
 
 
 def test_saving_and_pickling_lose_nothing(table, tmp_path):

@@ -2,14 +2,17 @@ import collections
 import errno
 import gzip
 import os
+import shutil
 import signal
 import subprocess
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import corefx
-from corefx import AssociationTable, CorefxWarning, InputError, Miner, UsageError
+from corefx import AssociationTable, CorefxError, CorefxWarning, InputError, Miner, UsageError
 from corefx.features.filters import Filter
 from corefx.features.templates import Comparison
 from corefx.knowledge import storage
@@ -185,6 +188,49 @@ def test_stale_or_damaged_work_is_not_reused(corpus, tmp_path, extracted):
     near = Filter(Comparison("near", "gap", "sentence"), ("0",))
     assert sum(mine(filters=[near]).values()) < sum(counts.values()) / 2
     assert len(extracted) == ARTICLES
+
+
+def test_a_journal_of_the_first_release_is_reused(tmp_path, extracted):
+    stored = Path(__file__).with_name("version-1")
+    work = shutil.copytree(stored / "work", tmp_path / "t.work")
+    pipeline = corefx.load(stored.parents[1] / "models" / "v1-pipeline.model")
+    table = Miner(pipeline=pipeline, words=False).mine(stored / "texts", tmp_path / "u", work=work)
+    assert (table.source.articles, table.total, table.count("tom", "he")) == (4, 32, 2)
+    assert not extracted
+    Miner(words=False).mine(stored / "texts", tmp_path / "t")
+    assert len(extracted) == 4 and not work.exists()
+
+
+def test_work_is_keyed_on_the_front_end_and_not_on_the_version(
+    corpus, tmp_path, extracted, monkeypatch
+):
+    def parses(**changes):
+        extracted.clear()
+        counter = Miner(words=False)
+        counter._recipe = replace(counter._recipe, **changes)
+        counter.mine(corpus, tmp_path / "t", work=tmp_path / "work", limit=2)
+        return bool(extracted)
+
+    assert parses()
+    monkeypatch.setattr(corefx, "__version__", "99.0")
+    assert not parses()
+    assert parses(match_pronouns=False)
+    assert parses(front_end=replace(english_front_end(), threshold=0.9))
+
+
+@pytest.mark.parametrize(("output", "work"), [("t", None), ("t", "other"), ("u", "t.work")])
+def test_a_second_run_is_kept_out_of_the_firsts_files(corpus, tmp_path, output, work):
+    refusals = []
+
+    def run_another(stage, done, total, note=""):
+        if stage == "writing the table" and not refusals:
+            with pytest.raises(CorefxError, match="in use by another mining run") as refusal:
+                Miner().mine(corpus, tmp_path / output, work=work and tmp_path / work)
+            refusals.append(refusal)
+
+    table = Miner(words=False).mine(corpus, tmp_path / "t", limit=5, progress=run_another)
+    assert refusals and table.source.articles == 5
+    assert [path.name for path in tmp_path.iterdir()] == ["t"]
 
 
 def test_a_damaged_article_is_reported_and_counted(corpus, expected, tmp_path):

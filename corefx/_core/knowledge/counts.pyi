@@ -9,7 +9,7 @@ def merge_counts(
     left: Hashes, left_counts: Longs, right: Hashes, right_counts: Longs
 ) -> tuple[Hashes, Longs, int, int]: ...
 def find_counts(
-    row_starts: Longs, cells: NDArray[np.uint32], rows: Ints, columns: Ints
+    row_starts: Longs, cells: NDArray[np.uint32], first_cell: int, rows: Ints, columns: Ints
 ) -> Longs: ...
 def signed_information(
     counts: Longs, row_totals: Longs, column_totals: Longs, total: int
