@@ -6,11 +6,12 @@ from typing import Annotated, Literal
 
 import typer
 
+from corefx.base.atomic import check_output
 from corefx.base.errors import CorefxWarning, InputError
 from corefx.cli.console import progress_bars
 from corefx.document.document import Document
 from corefx.formats import read, write
-from corefx.formats.batch import list_files, refuse_to_overwrite
+from corefx.formats.files import list_files
 from corefx.formats.omissions import omissions
 from corefx.formats.writing import output_format
 
@@ -42,7 +43,7 @@ def command(
     """
     format = output_format(output, target_format)
     paths = list_files(inputs)
-    refuse_to_overwrite(output, paths)
+    check_output(output, paths)
     left_out: dict[str, None] = {}
 
     def documents() -> Iterator[Document]:

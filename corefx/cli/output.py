@@ -14,36 +14,32 @@ from corefx.base.errors import UsageError
 from corefx.base.escape import printable, printable_lines
 from corefx.document.document import Document
 from corefx.document.raw import RawText
-from corefx.formats.batch import TEXT, TEXT_SUFFIXES, Entry
-from corefx.formats.detect import FORMATS, bare_suffix, checked_format, format_of_name
-from corefx.formats.jsonl_writer import record_line
+from corefx.formats.batch import Entry
+from corefx.formats.names import (
+    CORPUS_FORMATS,
+    HTML,
+    TEXT,
+    checked_format,
+    format_of_name,
+    suffix_of,
+)
+from corefx.formats.records import parse_record, record_line
 from corefx.formats.streams import Binary, open_output
 from corefx.formats.writing import open_writer, write
 from corefx.results.resolution import Resolution
 from corefx.results.views import html, terminal
 
-HTML = "html"
+_FORMATS = (TEXT, HTML, *CORPUS_FORMATS)
 
 Results: TypeAlias = Iterable[tuple[Entry, Resolution]]
 
 
-def known_format(name: str, *others: str) -> str:
-    """The standard name of a corpus format, or one of `others`."""
-    name = {"txt": TEXT}.get(name.lower(), name.lower())
-    try:
-        return name if name in others else checked_format(name)
-    except UsageError:
-        choices = ", ".join([*others, *FORMATS])
-        raise UsageError(f"unknown format {name!r}: choose from {choices}") from None
-
-
-def format_of_output(path: str) -> str | None:
+def format_of_output(path: str, asked: str | None) -> str | None:
     """None for a name without a suffix, which leaves the choice to the input."""
-    suffix = bare_suffix(path)
-    if suffix in (".html", ".htm"):
-        return HTML
-    format = TEXT if suffix in TEXT_SUFFIXES else format_of_name(path)
-    if suffix and not format:
+    if asked:
+        return checked_format(asked, _FORMATS)
+    format = format_of_name(path)
+    if suffix_of(path) and format not in _FORMATS:
         raise UsageError(f"{path}: the name does not tell the output format: give it with --to")
     return format
 
@@ -88,11 +84,11 @@ class Output:
                     stream.write(record_line(self._record(entry, result)))
 
     def _record(self, entry: Entry, result: Resolution) -> dict[str, Any]:
-        record = dict(entry.record or {})
+        record = parse_record(entry.line) if entry.line else {}
         if result.error:
             record |= {"id": result.error.path} if entry.format == TEXT else {}
             return record | {"clusters": [], "error": str(result.error)}
-        if entry.record is None and isinstance(entry.content, RawText):
+        if entry.line is None and isinstance(entry.content, RawText):
             record.update(id=entry.content.name, text=result.text)
         singletons = bool(self.singletons)
         record.update(clusters=result.get_clusters(False, singletons=singletons), offsets="char")

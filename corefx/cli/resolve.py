@@ -11,13 +11,16 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from corefx.base.atomic import check_output
 from corefx.base.errors import CorefxWarning, UsageError
 from corefx.base.progress import Progress, silent
 from corefx.cli.console import progress_bars
-from corefx.cli.output import HTML, Output, Results, format_of_output, known_format
+from corefx.cli.output import Output, Results, format_of_output
 from corefx.document.document import Document
-from corefx.formats.batch import TEXT, BatchReader, Entry, list_files, refuse_to_overwrite
-from corefx.formats.text import checked_encoding
+from corefx.formats.batch import INPUT_FORMATS, BatchReader, Entry
+from corefx.formats.encodings import checked_encoding
+from corefx.formats.files import list_files
+from corefx.formats.names import TEXT, checked_format
 from corefx.integrations.dask import connect
 from corefx.pipeline.pipeline import load
 from corefx.results.resolution import Resolution
@@ -89,12 +92,12 @@ def command(
       corefx resolve articles/ -o out.jsonl --jobs 4 --on-error skip
       corefx resolve dev.conllu -m my.model --mentions given -o out.conllu
     """
-    format = known_format(target_format, TEXT, HTML) if target_format else format_of_output(output)
+    format = format_of_output(output, target_format)
     threshold = _threshold(rewrite, threshold)
     reader = BatchReader(
-        source_format and known_format(source_format, TEXT),
+        source_format and checked_format(source_format, INPUT_FORMATS),
         encoding and checked_encoding(encoding),
-        given=mentions == "given",
+        "spans" if mentions == "given" else None,
     )
     files = _input_files(inputs or [], output, model)
     pipeline = load(model, effort=effort)
@@ -126,7 +129,7 @@ def _input_files(inputs: Sequence[str], output: str, model: str | None) -> list[
     if not inputs and sys.stdin.isatty():
         raise UsageError("name a file or a folder, or pipe text in; --help shows examples")
     files = list_files(inputs or ["-"])
-    refuse_to_overwrite(output, [*files, model])
+    check_output(output, [*files, model])
     return files
 
 

@@ -1,17 +1,16 @@
 """`corefx train`: a corpus in, a complete pipeline out."""
 
-import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from corefx.base.errors import UsageError
+from corefx.base.atomic import check_output
 from corefx.cli.console import progress_bars, say
-from corefx.cli.output import known_format
 from corefx.engine import PROPOSERS, SIGNALS, UPDATES
-from corefx.formats.batch import TEXT, list_files, refuse_to_overwrite
+from corefx.formats.batch import INPUT_FORMATS
+from corefx.formats.files import list_files
+from corefx.formats.names import checked_format
 from corefx.resolvers.registry import METHODS
 from corefx.training.train import read_corpus, train
 
@@ -81,8 +80,9 @@ def command(
       corefx train --method unsel --associations wiki.assoc texts/ -o unsel.model
     """
     files, dev_files, treebanks = (list_files(paths or []) for paths in (corpus, dev, syntax))
-    refuse_to_overwrite(output, [*files, *dev_files, *treebanks, associations])
-    _check_writable(output)
+    check_output(
+        output, [*files, *dev_files, *treebanks, associations], kind=("a model", b"PK\3\4")
+    )
     settings = {
         "associations": associations,
         "preset": preset,
@@ -93,7 +93,7 @@ def command(
         "steps_per_mention": steps_per_mention,
         "passes": passes,
     }
-    format = source_format and known_format(source_format, TEXT)
+    format = source_format and checked_format(source_format, INPUT_FORMATS)
     with progress_bars() as progress:
         pipeline = train(
             read_corpus(files, format, on_error),
@@ -108,12 +108,3 @@ def command(
         )
     pipeline.save(output)
     say(f"Wrote {output}")
-
-
-def _check_writable(name: str) -> None:
-    """Fail now, and not after the training."""
-    path = Path(name)
-    if path.is_dir() or name == "-" or name.endswith(("/", os.sep)):
-        raise UsageError(f"{name}: -o needs the name of a file")
-    if not path.exists() and not os.access(path.parent, os.W_OK):
-        raise UsageError(f"{path}: its folder does not exist, or cannot be written")

@@ -14,6 +14,7 @@ from corefx._core.document.lexicon import Lexicon
 from corefx.base.arrays import Bytes, Ints, as_ints
 from corefx.base.errors import InputError
 from corefx.document.mentions import Mentions
+from corefx.document.speakers import speaker_of_each_token
 
 # Bits of Document.flags.
 NO_SPACE_AFTER = 1
@@ -87,7 +88,7 @@ class Document:
         )
         if speakers is None:
             return cls.build(name, lexicon, starts, form)
-        speaker = lexicon.add_all(_speaker_of_each_token(sentences, speakers))
+        speaker = lexicon.add_all(speaker_of_each_token(sentences, speakers))
         return cls.build(name, lexicon, starts, form, speaker=speaker)
 
     def __post_init__(self) -> None:
@@ -202,19 +203,3 @@ def _holds(column: Ints, size: int, low: int, high: int) -> bool:
     if column.dtype != np.int32 or column.shape != (size,) or not column.flags.c_contiguous:
         return False
     return all_within(column, low, high)
-
-
-def _speaker_of_each_token(
-    sentences: Sequence[Sequence[str]], speakers: Sequence[str | Sequence[str] | None]
-) -> list[str]:
-    if isinstance(speakers, str) or len(speakers) != len(sentences):
-        raise InputError(f"speakers must be a list with one entry a sentence ({len(sentences)})")
-    names: list[str] = []
-    for number, (sentence, speaker) in enumerate(zip(sentences, speakers, strict=True), 1):
-        if speaker is None or isinstance(speaker, str):
-            speaker = [speaker or ""] * len(sentence)
-        is_list = isinstance(speaker, Sequence) and all(isinstance(name, str) for name in speaker)
-        if not is_list or len(speaker) != len(sentence):
-            raise InputError(f"sentence {number} needs one speaker's name, or one for each token")
-        names += speaker
-    return names

@@ -8,8 +8,8 @@ from typing import Any
 
 from corefx.document.mentions import Span
 
-MOST_CHARACTERS = 20_000_000
-MOST_TOKENS = 4_000_000
+MAX_CHARACTERS = 20_000_000
+MAX_TOKENS = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -20,4 +20,5 @@ class RawText:
     name: str = ""
     meta: Mapping[str, Any] = field(default_factory=dict)
     """Its `path` and `line`, for messages."""
-    spans: Sequence[Span] | None = None
+    clusters: Sequence[Sequence[Span]] | None = None
+    """The half-open character spans of each entity, if the text came with any."""

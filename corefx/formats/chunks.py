@@ -12,10 +12,12 @@ from dataclasses import dataclass, replace
 
 from corefx._core.formats.lines import comment_lines, count_byte, non_ascii_runs
 from corefx.base.errors import CorefxWarning, InputError
-from corefx.formats.streams import MIB, Input, decode, line_blocks
+from corefx.formats.encodings import decode
+from corefx.formats.lines import line_blocks
+from corefx.formats.streams import MIB, Input
 
-LONGEST_LINE = MIB
-LARGEST_DOCUMENT = 512 * MIB
+MAX_LINE = MIB
+MAX_DOCUMENT = 512 * MIB
 
 # Starts a pattern for a comment line. Files joined with `cat` have byte-order marks inside.
 COMMENT = rb"(?:\xef\xbb\xbf)?[ \t]*+#++[ \t]*+"
@@ -51,7 +53,7 @@ def split_before(
     """Cut before each comment that `header` matches; it starts with one of `prefixes`."""
     pieces: list[memoryview] = []
     line, size = 1, 0
-    for _, block in line_blocks(source, LONGEST_LINE):
+    for _, block in line_blocks(source, MAX_LINE):
         start, view = 0, memoryview(block)
         for cut in comment_lines(block, prefixes):
             if header.match(block, cut) and (data := b"".join([*pieces, view[start:cut]])):
@@ -60,8 +62,8 @@ def split_before(
                 line, size, start = line + count_byte(data, b"\n"), 0, cut
         pieces.append(view[start:])
         size += len(pieces[-1])
-        if size > LARGEST_DOCUMENT:
-            cause = f"the document is larger than the limit of {LARGEST_DOCUMENT // MIB} MiB"
+        if size > MAX_DOCUMENT:
+            cause = f"the document is larger than the limit of {MAX_DOCUMENT // MIB} MiB"
             raise InputError(cause, source.name, line)
     if data := b"".join(pieces):
         pieces.clear()

@@ -19,7 +19,7 @@ from corefx.formats.streams import Input
 
 _BEGIN = COMMENT + rb"(?i:begin[ \t_-]*+doc(?:ument)?)(?![a-zA-Z])"
 BEGIN_LINE = re.compile(_BEGIN + rb"(.*)")
-_END_LINE = re.compile(rb"\n" + COMMENT + rb"(?i:end[ \t_-]*+doc).*\n?(?:[ \t\r]*+\n)*+")
+END_LINE = re.compile(rb"\n" + COMMENT + rb"(?i:end[ \t_-]*+doc).*\n?(?:[ \t\r]*+\n)*+")
 _PART = re.compile(r"(?i)(?<![^\s;,)])part\s*+[=:]?\s*+(\d{1,9})$")
 # A first column of digits is SemEval's word number, not a name.
 _IDENTIFIED_ROW = re.compile(r"(?![0-9]+\s)(\S+)\s+([0-9]{1,9})\s+[0-9]+\s+\S+\s")
@@ -103,7 +103,7 @@ def _read(
         except InputError as error:
             yield located(error, name, chunk.path, chunk.line)
         else:
-            has_header = bool(BEGIN_LINE.match(chunk.data) and _END_LINE.search(chunk.data))
+            has_header = bool(BEGIN_LINE.match(chunk.data) and END_LINE.search(chunk.data))
             yield kind(chunk.data, document, lines, columns, has_header).attached()
 
 
@@ -121,11 +121,11 @@ def _documents(source: Input) -> Iterator[tuple[Chunk, str, int | None]]:
     """Each document's lines, identifier and part."""
     for chunk in split_before(source, BEGIN_LINE, (b"begin",)):
         start, line = 0, chunk.line
-        for end in [*(match.end() for match in _END_LINE.finditer(chunk.data)), len(chunk.data)]:
+        for end in [*(match.end() for match in END_LINE.finditer(chunk.data)), len(chunk.data)]:
             piece = Chunk(chunk.data[start:end], chunk.path, line)
             start, line = end, line + piece.data.count(b"\n")
             if header := BEGIN_LINE.match(piece.data):
-                is_closed = _END_LINE.search(piece.data)
+                is_closed = END_LINE.search(piece.data)
                 identifier, part = _identify(header[1])
                 yield piece if is_closed else without_strays(piece), identifier, part
             else:

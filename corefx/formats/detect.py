@@ -1,91 +1,133 @@
-"""Telling a file's format from its content, or from its name."""
+"""Telling a file's format: by a known suffix, or else by its content."""
 
 from __future__ import annotations
 
-import os
 import re
-from codecs import BOM_UTF8
-from pathlib import PurePath
+from collections.abc import Collection
+from itertools import islice
 
-from corefx.base.atomic import StrPath
-from corefx.base.errors import InputError, UsageError
-from corefx.formats import columns, conllu, jsonl
+from corefx.base.errors import InputError
+from corefx.formats import columns, conllu
 from corefx.formats.chunks import is_row
-from corefx.formats.streams import COMPRESSED_SUFFIXES, Input, wide_encoding
+from corefx.formats.names import CORPUS_FORMATS, HTML, KINDS, TEXT, format_of_name
+from corefx.formats.streams import Input
 
-FORMATS = ("conllu", "conll2012", "semeval", "jsonl")
-_ALIASES = {
-    "corefud": "conllu",
-    "conll": "conll2012",
-    "semeval2010": "semeval",
-    "jsonlines": "jsonl",
-    "ndjson": "jsonl",
-    "json": "jsonl",
-    "e2e": "jsonl",
-}
 _HEAD_SIZE = 1 << 16
-# Without a header, a row must come this early, so that a table inside prose stays prose.
-_MOST_STRAY_LINES = 10
-_ID = re.compile(r"1|1-\d+|0\.1")
+_SAMPLED_LINES = 40
+# Markup or a first row must come this early, so that an example inside prose stays prose.
+_MAX_TITLE_LINES = 3
+
+_MAGIC = {
+    "pdf": rb"%PDF-\d",
+    "rtf": rb"\{\\rtf",
+    "office": rb"\xd0\xcf\x11\xe0|PK\x03\x04.{26}(\[Content_Types|mimetypeapplication/vnd)",
+    "zip": rb"PK\x03\x04",
+    "parquet": rb"PAR1[\0-\x1f]|ARROW1\0",
+    "tar": rb".{257}ustar[\0 ][\0 0]",
+    "compressed": rb"\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|\x04\x22\x4d\x18",
+}
+_TITLES = rb"(?:\s*+[^\s<`].{0,200}+\n){0,%d}?" % _MAX_TITLE_LINES
+_PROLOG = rb"(?s:\s*+(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\])?\s*+>))*+\s*+"
+_MARKUP = {
+    "mediawiki": _TITLES + _PROLOG + rb"<mediawiki[\s>]",
+    "wikiextractor": _TITLES + _PROLOG + rb"<doc\s+id=",
+    HTML: _TITLES + rb"(?i:\s*+<!doctype html|" + _PROLOG + rb"<(?:html|head|body)[\s>])",
+    "xml": rb"\s*+<\?xml\s",
+    "json": rb'\s*+(?:\[\s*+\{\s*+|\{[ \t\r]*+\n\s*+)"[^"\n]*+"\s*+:',
+}
+_JSON_LINE = re.compile(rb'\s*+\{\s*+"[^"]*+"\s*+:')
+_FIRST_ID = re.compile(r"1|1-\d+|0\.1")
 _COREFERENCE = re.compile(r"[-_]?|(\|?(\([\w-]+\)?|[\w-]+\)))++")
 
-
-def checked_format(name: str) -> str:
-    """A format's standard name, from any of its spellings."""
-    format = _known(str(name))
-    if format is None:
-        raise UsageError(f"unknown format {name!r}: choose from {', '.join(FORMATS)}")
-    return format
-
-
-def format_of_name(path: StrPath) -> str | None:
-    """The format that a file's suffix stands for, as in dev.conllu.gz or a.v4_gold_conll."""
-    return _known(re.split(r"[._]", bare_suffix(path))[-1])
+_ONLY_MINED = "only `corefx mine` reads it; WikiExtractor's --json makes JSON lines of a dump"
+_REMEDIES = {
+    "json": "write one JSON object a line, with no list around them",
+    "mediawiki": _ONLY_MINED,
+    "wikiextractor": _ONLY_MINED,
+    **dict.fromkeys(("csv", "parquet"), "save it as JSON lines"),
+    **dict.fromkeys(("tar", "zip", "compressed"), "unpack it first"),
+}
 
 
-def bare_suffix(path: StrPath) -> str:
-    """A file's suffix in lower case, not counting that of its compression."""
-    name = PurePath(os.fspath(path).lower())
-    return (name.with_suffix("") if name.suffix in COMPRESSED_SUFFIXES else name).suffix
+def detect_format(source: Input, formats: Collection[str]) -> str:
+    """Which of `formats` an unread file has. Any other kind of file is refused by name."""
+    head = source.peek(_HEAD_SIZE)
+    named = format_of_name(source.name)
+    found = next((kind for kind, magic in _MAGIC.items() if re.match(magic, head, re.S)), None)
+    if found:
+        found = named if found == "zip" and named in ("office", "epub") else found
+    elif named in (None, TEXT, "xml", *CORPUS_FORMATS, *formats):
+        text = head.decode(source.encoding, "replace").replace("\ufeff", "")
+        found = _choose(named, _sniff(text.encode(errors="replace")), formats, source.name)
+        if found not in formats and not text.strip():
+            return next(iter(formats))
+    kind = found or named or TEXT
+    if kind not in formats:
+        raise InputError(_refusal(kind, formats), source.name, 1 if kind == TEXT else None)
+    return kind
 
 
-def _known(name: str) -> str | None:
-    name = name.lower().replace("-", "")
-    return name if name in FORMATS else _ALIASES.get(name)
+def _choose(named: str | None, found: str, formats: Collection[str], path: str) -> str:
+    if named == "conll2012" and found in ("conllu", "semeval"):
+        # Files in all three formats of columns are commonly named .conll.
+        return found
+    if named == "jsonl" and found == "json":
+        return found
+    if named == TEXT and found in CORPUS_FORMATS and TEXT in formats and found in formats:
+        raise InputError(
+            f"it is named as plain text, but holds {KINDS[found][0]}: rename it, or say which is"
+            f" meant with --from {found} or --from text",
+            path,
+        )
+    # Dumps and pages are saved as .txt and .xml, and where no text is read, corpora are too.
+    return named if named and not (named in (TEXT, "xml") and found != TEXT) else found
 
 
-def sniff(source: Input) -> str | None:
-    """The format of an opened file that is still unread, or None if it is not a corpus."""
-    head = _head(source, _HEAD_SIZE)
-    if head.lstrip().startswith(b"{"):
-        return _sniff_json(source)
-    header, strays = None, 0
-    for line in head.splitlines():
-        if columns.BEGIN_LINE.match(line):
-            header = "conll2012"
-        elif conllu.LAYOUT_LINE.match(line) or line.startswith((b"# newdoc", b"# sent_id")):
-            header = header or "conllu"
-        elif line.strip() and not line.lstrip().startswith(b"#"):
-            if format := _format_of_row(line, header):
-                return format
-            strays += 1
-            if header or strays > _MOST_STRAY_LINES:
-                break
-    return header
+def _refusal(kind: str, formats: Collection[str]) -> str:
+    if kind == TEXT:
+        *others, last = (KINDS[format][0] for format in formats)
+        return f"this is not {', '.join(others)} or {last}; if it is, name the format with --from"
+    if kind in CORPUS_FORMATS:
+        return f"this is an annotated corpus ({KINDS[kind][0]}), and raw text is needed here"
+    remedy = "save it as plain text first" if TEXT in formats else "a corpus is needed here"
+    return f"this is {KINDS[kind][0]}: {_REMEDIES.get(kind, remedy)}"
 
 
-def _head(source: Input, size: int) -> bytes:
-    head = source.peek(size)
-    if encoding := wide_encoding(head):
-        return head.decode(encoding, "ignore").encode()
-    return head.removeprefix(BOM_UTF8)
+def _sniff(head: bytes) -> str:
+    """The kind of file that starts with this UTF-8."""
+    if markup := next((kind for kind, start in _MARKUP.items() if re.match(start, head)), None):
+        return markup
+    lines = [line for line in head.splitlines() if line.strip()]
+    filled = (line for line in lines if not line.lstrip().startswith(b"#"))
+    sample = list(islice(filled, _SAMPLED_LINES))
+    if sample and (_JSON_LINE.match(lines[0]) or _are_most(list(map(_JSON_LINE.match, sample)))):
+        return "jsonl"
+    header = next(filter(None, map(_format_of_header, lines)), None)
+    if not sample:
+        is_closed = header == "conllu" or columns.END_LINE.search(head)
+        return header if header and is_closed else TEXT
+    if not _are_most(list(map(is_row, sample))):
+        return TEXT
+    return _format_of_rows([row for row in sample if is_row(row)], header) or TEXT
 
 
-def _format_of_row(line: bytes, header: str | None) -> str | None:
-    fields = columns.fields_of(line.decode(errors="replace"))
-    if not is_row(line):
-        return None
-    is_numbered = bool(_ID.fullmatch(fields[0]))
+def _are_most(matches: list[object]) -> bool:
+    """Whether the lines that match start early, and from there on outnumber the others."""
+    first = next((at for at, match in enumerate(matches) if match), len(matches))
+    rest = matches[first:]
+    return first <= _MAX_TITLE_LINES and 2 * sum(map(bool, rest)) > len(rest)
+
+
+def _format_of_header(line: bytes) -> str | None:
+    if columns.BEGIN_LINE.match(line):
+        return "conll2012"
+    is_conllu = conllu.LAYOUT_LINE.match(line) or line.startswith((b"# newdoc", b"# sent_id"))
+    return "conllu" if is_conllu else None
+
+
+def _format_of_rows(rows: list[bytes], header: str | None) -> str | None:
+    fields, *others = (columns.fields_of(row.decode()) for row in rows[:2])
+    is_numbered = bool(_FIRST_ID.fullmatch(fields[0]))
     ends_in_brackets = bool(_COREFERENCE.fullmatch(fields[-1]))
     if is_numbered and len(fields) >= 13 and ends_in_brackets and _is_semeval_row(fields):
         return "semeval"
@@ -93,25 +135,13 @@ def _format_of_row(line: bytes, header: str | None) -> str | None:
         return header
     if is_numbered and len(fields) >= 10 and re.fullmatch(r"\d+|_", fields[6]):
         return "conllu"
+    # "Arsenal 2 1 Chelsea -" has the shape of a row, so the next must be of the same document.
+    is_continued = others[0][:2] == fields[:2] if others else b"\t" in rows[0]
     is_conll2012 = len(fields) >= 5 and fields[1].isdigit() and fields[2] in ("0", "1")
-    return "conll2012" if is_conll2012 and ends_in_brackets else None
+    return "conll2012" if is_conll2012 and is_continued and ends_in_brackets else None
 
 
 def _is_semeval_row(fields: list[str]) -> bool:
     has_heads = all(field.isdigit() or field in ("_", "-") for field in fields[8:10])
     # A CoNLL-2012 document may be named 1, and then a part and the word number 0 follow.
     return has_heads and not (fields[1].isdigit() and fields[2] == "0")
-
-
-def _sniff_json(source: Input) -> str | None:
-    size = _HEAD_SIZE
-    while b"\n" not in (head := _head(source, size).lstrip()) and size <= jsonl.LONGEST_LINE:
-        if len(source.peek(size)) < size:
-            break
-        size *= 4
-    first = head.partition(b"\n")[0]
-    try:
-        return "jsonl" if jsonl.sentences_of(jsonl.parse_record(first)) is not None else None
-    except InputError:
-        # A damaged first line should be reported as such, not resolved as prose.
-        return "jsonl" if re.search(rb'"(sentences|tokens)"\s*:\s*\[', head) else None

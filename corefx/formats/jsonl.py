@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
-from codecs import BOM_UTF8
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 from unicodedata import normalize
@@ -12,11 +10,9 @@ from unicodedata import normalize
 from corefx.base.errors import InputError
 from corefx.document.document import Document
 from corefx.document.mentions import Mentions
+from corefx.formats.records import Record, read_records
 from corefx.formats.source import Source, located, place
-from corefx.formats.streams import MIB, Input, decode, line_blocks
-
-LONGEST_LINE = 256 * MIB
-NAME_FIELDS = ("doc_key", "doc_id", "id")
+from corefx.formats.streams import Input
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,50 +22,19 @@ class JsonSource(Source):
 
 
 def read(source: Input) -> Iterator[Document | InputError]:
-    for number, line in filled_lines(source):
+    for record in read_records(source):
         try:
-            yield document_of(parse_record(line, number), line, source.name, number)
+            yield record if isinstance(record, InputError) else document_of(record)
         except InputError as error:
-            yield InputError(error.cause, source.name, number)
+            yield error
 
 
-def filled_lines(source: Input) -> Iterator[tuple[int, bytes]]:
-    """The lines that are not blank, with their numbers."""
-    for first_line, block in line_blocks(source, LONGEST_LINE):
-        if block.isspace():
-            continue
-        for number, line in enumerate(block.splitlines(keepends=True), first_line):
-            if line.removeprefix(BOM_UTF8).strip():
-                yield number, line
-
-
-def document_of(record: dict[str, Any], line: bytes, path: str, number: int) -> Document:
-    name = name_of(record)
+def document_of(record: Record) -> Document:
+    name = record.name
     try:
-        return _document(record, line, name, place(name, path, number))
+        return _document(record.fields, record.data, name, place(name, record.path, record.line))
     except InputError as error:
-        raise located(error, name, path, number) from None
-
-
-def parse_record(line: bytes, number: int = 1) -> dict[str, Any]:
-    try:
-        record = json.loads(decode(line.removeprefix(BOM_UTF8), number))
-    except InputError:
-        raise
-    except json.JSONDecodeError as error:
-        cause = f"expected one JSON object a line: {error.msg} at column {error.pos + 1}"
-        raise InputError(cause + _hint(line.removeprefix(BOM_UTF8).strip())) from None
-    except (RecursionError, ValueError):
-        raise InputError("the JSON is nested too deeply, or has too long a number") from None
-    if not isinstance(record, dict):
-        raise InputError(f"expected one JSON object a line, not {json.dumps(record):.40}")
-    return record
-
-
-def _hint(line: bytes) -> str:
-    if line.startswith(b"["):
-        return "; this looks like one JSON array"
-    return "; this looks like indented JSON" if line == b"{" else ""
+        raise located(error, name, record.path, record.line) from None
 
 
 def sentences_of(record: dict[str, Any]) -> list[Any] | None:
@@ -86,11 +51,6 @@ def sentences_of(record: dict[str, Any]) -> list[Any] | None:
 
 def _holds(items: list[Any], kind: type) -> bool:
     return all(isinstance(item, kind) for item in items)
-
-
-def name_of(record: Mapping[str, Any]) -> str:
-    names = (record.get(field) for field in NAME_FIELDS)
-    return normalize("NFC", str(next((name for name in names if isinstance(name, str | int)), "")))
 
 
 def _document(record: dict[str, Any], line: bytes, name: str, meta: dict[str, Any]) -> Document:

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import json
-import re
-from collections.abc import Mapping
 from typing import Any
 
 from corefx.document.document import Document
 from corefx.formats.cells import words_of_sentences
 from corefx.formats.fitting import Losses, on_words
-from corefx.formats.jsonl import JsonSource, parse_record
+from corefx.formats.jsonl import JsonSource
+from corefx.formats.records import parse_record, record_line
 from corefx.formats.source import source_of
 
 _ABOUT_CLUSTERS = ("predicted_clusters", "clusters_strings")
-# JSON allows these in a string, but many programs take them for the end of a line.
-_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 
 
 class JsonWriter:
@@ -37,13 +33,6 @@ class JsonWriter:
                 clusters.setdefault(entry.entity, []).append([entry.start, entry.end - 1])
             record["clusters"] = list(clusters.values())
         return record_line(record)
-
-
-def record_line(record: Mapping[str, Any]) -> bytes:
-    line = json.dumps(record, ensure_ascii=False)
-    line = _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
-    # Half a surrogate pair goes back to the escape that it came from.
-    return line.encode(errors="backslashreplace") + b"\n"
 
 
 def _new_record(document: Document) -> dict[str, Any]:

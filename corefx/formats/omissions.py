@@ -7,7 +7,8 @@ import re
 from corefx.document.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
 from corefx.formats.columns import ColumnSource, Conll2012Source, SemevalSource, fields_of
 from corefx.formats.conllu import ConlluSource
-from corefx.formats.jsonl import NAME_FIELDS, JsonSource, parse_record
+from corefx.formats.jsonl import JsonSource
+from corefx.formats.records import NAME_FIELDS, parse_record
 
 _COLUMN_NAMES = {
     "lemma": "lemmas",

@@ -1,88 +1,74 @@
-"""Opening files and pipes, plain or compressed, within limits that no real file reaches."""
+"""Opening files and pipes, plain or compressed."""
 
 from __future__ import annotations
 
-import bz2
-import codecs
-import gzip
 import io
-import lzma
 import os
 import sys
-import zlib
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from typing import IO, Any, TypeAlias
 
-from corefx._core.formats.lines import count_byte
 from corefx.base.atomic import StrPath, write_atomically
 from corefx.base.errors import InputError, UsageError
+from corefx.formats.compression import COMPRESSORS, decompress, decompressor_for
+from corefx.formats.encodings import checked_encoding, encoding_of
 
 Binary: TypeAlias = IO[bytes] | io.BufferedIOBase
 
 MIB = 1 << 20
 BLOCK_SIZE = MIB // 4
-# Past the first 128 MiB, compressed input may expand 500 times. Corpora expand 4 to 30 times.
-FREE_EXPANSION, MOST_EXPANSION = 128 * MIB, 500
-
-_DECOMPRESSORS: dict[tuple[bytes, ...], Callable[[Any], Binary]] = {
-    (b"\x1f\x8b",): lambda stream: gzip.GzipFile(fileobj=stream, mode="rb"),
-    (b"\xfd7zXZ\x00",): lzma.LZMAFile,
-    # Prose can start with "BZh", so the first block's marker counts too.
-    tuple(
-        b"BZh%d%s" % (level, marker) for level in range(1, 10) for marker in (b"1AY&SY", b"\x17rE8")
-    ): bz2.BZ2File,
-}
-_COMPRESSORS: dict[str, Callable[[Any], Binary]] = {
-    # No name and no time in the header, so that the same content gives the same bytes.
-    ".gz": lambda stream: gzip.GzipFile("", "wb", 6, stream, mtime=0),
-    ".bz2": lambda stream: bz2.BZ2File(stream, "wb"),
-    ".xz": lambda stream: lzma.LZMAFile(stream, "wb", preset=3),  # noqa: SIM115
-}
-COMPRESSED_SUFFIXES = tuple(_COMPRESSORS)
-_UNREADABLE = {b"PK\x03\x04": "a zip archive", b"\x28\xb5\x2f\xfd": "compressed with Zstandard"}
+# The encoding of a file that is read in blocks is told from this many bytes.
+HEAD_SIZE = MIB // 4
 
 
 class Input(io.RawIOBase):
-    """A binary stream with a name for messages, whose start can be seen before it is read."""
+    """Blocks of bytes with a name for messages, whose start can be seen before it is read."""
 
-    def __init__(self, name: str, read: Callable[[int], bytes]) -> None:
+    def __init__(self, name: str, blocks: Iterator[bytes], encoding: str | None = None) -> None:
         self.name = name
-        self.delivered = 0
-        self._read = read
-        self._ahead = io.BytesIO()
+        self.given_encoding = encoding
+        self._blocks = blocks
+        self._ahead: deque[bytes] = deque()
 
-    def readable(self) -> bool:
-        return True
+    @cached_property
+    def encoding(self) -> str:
+        """The one that was given, or else the one that the first bytes show."""
+        return self.given_encoding or encoding_of(self.peek(HEAD_SIZE), self.name)
 
     def peek(self, size: int) -> bytes:
         """The next `size` bytes, or all that are left, which a read will still return."""
-        ahead = bytearray(self._ahead.read())
-        while len(ahead) < size and (block := self._read(min(size - len(ahead), BLOCK_SIZE))):
-            ahead += block
-        self._ahead = io.BytesIO(ahead)
-        return bytes(ahead[:size])
+        missing = size - sum(map(len, self._ahead))
+        while missing > 0 and (block := next(self._blocks, b"")):
+            self._ahead.append(block)
+            missing -= len(block)
+        return b"".join(self._ahead)[:size]
 
     def read(self, size: int = -1) -> bytes:
         """Up to `size` bytes; none only at the end."""
         if size < 0:
-            return b"".join(iter(lambda: self.read(BLOCK_SIZE), b""))
-        block = self._ahead.read(size) or self._read(size)
-        self.delivered += len(block)
-        return block
+            return b"".join(self.blocks())
+        block = self._ahead.popleft() if self._ahead else next(self._blocks, b"")
+        if len(block) > size:
+            self._ahead.appendleft(block[size:])
+        return block[:size]
 
-    def readinto(self, buffer: Any) -> int:
-        block = self.read(len(buffer))
-        buffer[: len(block)] = block
-        return len(block)
+    def blocks(self) -> Iterator[bytes]:
+        """All that is still unread."""
+        while self._ahead:
+            yield self._ahead.popleft()
+        yield from self._blocks
 
 
 @contextmanager
-def open_input(source: StrPath | Binary | Input) -> Iterator[Input]:
+def open_input(source: StrPath | Binary | Input, encoding: str | None = None) -> Iterator[Input]:
     """Open a path, `-` for standard input, or a binary stream, and decompress it by content."""
     if isinstance(source, Input):
         yield source
         return
+    encoding = encoding and checked_encoding(encoding)
     with ExitStack() as stack:
         if not isinstance(source, str | os.PathLike):
             if not hasattr(source, "read"):
@@ -94,90 +80,10 @@ def open_input(source: StrPath | Binary | Input) -> Iterator[Input]:
             name, stream = os.fspath(source), stack.enter_context(open(source, "rb"))  # noqa: PTH123
         if isinstance(stream, io.TextIOBase):
             raise InputError("the stream must be opened in binary mode", name)
-        raw = Input(name, getattr(stream, "read1", stream.read))
-        magic = raw.peek(10)
-        for prefix, kind in _UNREADABLE.items():
-            if magic.startswith(prefix):
-                raise InputError(f"this file is {kind}: unpack it, or use gzip, bzip2 or xz", name)
-        for prefixes, decompressor in _DECOMPRESSORS.items():
-            if magic.startswith(prefixes):
-                yield _decompressed(raw, stack.enter_context(decompressor(io.BufferedReader(raw))))
-                return
-        yield raw
-
-
-def _decompressed(raw: Input, stream: Any) -> Input:
-    produced = 0
-
-    def read(size: int) -> bytes:
-        nonlocal produced
-        try:
-            # Unlike read, read1 delivers all that precedes a fault before it fails.
-            block: bytes = stream.read1(size)
-        except EOFError:
-            raise InputError("the compressed file is cut off", raw.name) from None
-        except (OSError, zlib.error, lzma.LZMAError) as error:
-            if getattr(error, "errno", None):
-                raise
-            raise InputError(f"the compressed file is damaged ({error})", raw.name) from None
-        produced += len(block)
-        if produced > FREE_EXPANSION + MOST_EXPANSION * raw.delivered:
-            cause = (
-                f"it expands more than {MOST_EXPANSION} times: if it is genuine, unpack it first"
-            )
-            raise InputError(cause, raw.name)
-        return block
-
-    return Input(raw.name, read)
-
-
-def wide_encoding(head: bytes) -> str | None:
-    """The codec of a file that starts with these bytes, if it is UTF-16 or UTF-32."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    zeros = "".join("x" if byte else "0" for byte in head[:4])
-    return {"x0x0": "utf-16-le", "0x0x": "utf-16-be"}.get(zeros)
-
-
-def line_blocks(source: Input, longest_line: int) -> Iterator[tuple[int, bytes]]:
-    """Runs of whole lines, each with the number of its first. Wide encodings become UTF-8."""
-    number, unfinished = 1, bytearray()
-    for block in _utf8_blocks(source):
-        first_end, end = block.find(b"\n"), block.rfind(b"\n") + 1
-        if len(unfinished) + (first_end if end else len(block)) > longest_line:
-            cause = f"the line is longer than the limit of {longest_line // MIB} MiB"
-            raise InputError(cause, source.name, number)
-        if end:
-            yield number, b"".join([unfinished, memoryview(block)[:end]])
-            number += count_byte(block, b"\n")
-            unfinished.clear()
-        unfinished += block[end:]
-    if unfinished:
-        yield number, bytes(unfinished)
-
-
-def _utf8_blocks(source: Input) -> Iterator[bytes]:
-    head = source.peek(1 << 16)
-    blocks: Iterator[bytes] = iter(lambda: source.read(BLOCK_SIZE), b"")
-    if encoding := wide_encoding(head):
-        blocks = (text.encode() for text in codecs.iterdecode(blocks, encoding))
-    if b"\r" in head and b"\n" not in head and not head.lstrip().startswith(b"{"):
-        blocks = (block.replace(b"\r", b"\n") for block in blocks)
-    try:
-        yield from blocks
-    except UnicodeError:
-        raise InputError(f"the file starts as {encoding} but is damaged", source.name) from None
-
-
-def decode(data: bytes, first_line: int) -> str:
-    """UTF-8 as text, or an error with the line of the first byte that is not UTF-8."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError as error:
-        cause = f"the byte 0x{data[error.start]:02X} is not UTF-8: save the file as UTF-8"
-        raise InputError(cause, line=first_line + data.count(b"\n", 0, error.start)) from None
+        read = getattr(stream, "read1", stream.read)
+        raw = Input(name, iter(lambda: read(BLOCK_SIZE), b""), encoding)
+        kind = decompressor_for(raw.peek(10))
+        yield Input(name, decompress(raw.blocks(), kind, name), encoding) if kind else raw
 
 
 @contextmanager
@@ -193,7 +99,7 @@ def open_output(target: StrPath | Binary) -> Iterator[Binary]:
     else:
         with ExitStack() as stack:
             stream: Any = stack.enter_context(write_atomically(target))
-            for suffix, compressor in _COMPRESSORS.items():
+            for suffix, compressor in COMPRESSORS.items():
                 if os.fspath(target).lower().endswith(suffix):
                     stream = stack.enter_context(compressor(stream))
             yield stream

@@ -13,9 +13,9 @@ from corefx.base.errors import CorefxWarning, UsageError
 from corefx.document.document import Document
 from corefx.formats.columns_writer import Conll2012Writer, SemevalWriter
 from corefx.formats.conllu_writer import ConlluWriter
-from corefx.formats.detect import checked_format, format_of_name
 from corefx.formats.fitting import Losses
 from corefx.formats.jsonl_writer import JsonWriter
+from corefx.formats.names import checked_format, format_of_name
 from corefx.formats.streams import Binary, open_output
 
 _WRITERS: dict[str, Callable[[Losses], Callable[[Document], bytes]]] = {
@@ -69,7 +69,10 @@ def output_format(target: StrPath | Binary, format: str | None) -> str:
     """The format that was asked for, or else the one that the target's name stands for."""
     if format is not None:
         return checked_format(format)
-    if isinstance(target, str | os.PathLike) and (named := format_of_name(target)):
+    if (
+        isinstance(target, str | os.PathLike)
+        and (named := format_of_name(target) or "") in _WRITERS
+    ):
         return named
     raise UsageError(
         "the output's name does not tell its format: end it in .conllu, .conll, .semeval or"

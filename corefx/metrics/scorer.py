@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, cast
 from corefx.base.atomic import StrPath
 from corefx.base.errors import InputError, UsageError
 from corefx.document.document import Document
-from corefx.formats.detect import format_of_name
+from corefx.formats.names import format_of_name
 from corefx.formats.reading import read
 from corefx.metrics.comparison import Comparison
 from corefx.metrics.pairing import paired

@@ -17,7 +17,8 @@ from xml.etree import ElementTree
 
 from corefx.base.atomic import StrPath
 from corefx.base.errors import CorefxWarning, InputError
-from corefx.formats.streams import line_blocks, open_input
+from corefx.formats.lines import line_blocks
+from corefx.formats.streams import open_input
 from corefx.mining import wikitext
 
 MOST_ARTICLE_CHARACTERS = 1 << 26

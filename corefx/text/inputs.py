@@ -12,7 +12,8 @@ from corefx.base.arrays import Ints, as_ints
 from corefx.base.errors import InputError
 from corefx.document.document import NO_SPACE_AFTER, Document
 from corefx.document.mentions import Mentions, Span
-from corefx.document.raw import MOST_CHARACTERS, MOST_TOKENS, RawText
+from corefx.document.raw import MAX_CHARACTERS, MAX_TOKENS, RawText
+from corefx.document.speakers import check_speakers, unify_speakers
 from corefx.text.tokenizer import tokenize
 
 # A blank line always ends a sentence.
@@ -59,15 +60,17 @@ def _too_long(size: str, limit: int) -> str:
 
 def _from_raw_text(raw: RawText) -> Document:
     try:
-        document = _from_text(raw.text, None, raw.spans)
+        document = _from_text(raw.text, None, None)
+        if raw.clusters is not None:
+            document = _with_entities(document, raw.clusters)
     except InputError as error:
         raise InputError(error.cause, raw.meta.get("path"), raw.meta.get("line")) from None
     return document.replace(name=raw.name, meta=raw.meta)
 
 
 def _from_tokens(document: Document, spans: Iterable[Span] | None) -> Document:
-    if len(document) > MOST_TOKENS:
-        raise document.error(_too_long(f"it has {len(document):,} tokens", MOST_TOKENS))
+    if len(document) > MAX_TOKENS:
+        raise document.error(_too_long(f"it has {len(document):,} tokens", MAX_TOKENS))
     if spans is None:
         return document
     edges = _checked_spans(spans, len(document), "tokens")
@@ -82,8 +85,7 @@ def _from_turns(
             "a list of strings is a dialogue, and needs speakers. For many texts use pipe(texts); "
             "for one tokenised sentence use resolve([tokens])"
         )
-    if not isinstance(speakers, list | tuple) or len(speakers) != len(turns):
-        raise InputError(f"speakers must be a list with one name a turn ({len(turns)})")
+    check_speakers(speakers, len(turns), "one name a turn")
     stretches, start = [], 0
     for turn, speaker in zip(turns, speakers, strict=True):
         if not isinstance(speaker, str | None):
@@ -95,8 +97,8 @@ def _from_turns(
 
 
 def _from_text(text: str, speakers: Speakers | None, spans: Iterable[Span] | None) -> Document:
-    if len(text) > MOST_CHARACTERS:
-        raise InputError(_too_long(f"the text has {len(text):,} characters", MOST_CHARACTERS))
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(_too_long(f"the text has {len(text):,} characters", MAX_CHARACTERS))
     document = _from_tokens(tokenize(text), None)
     if spans is not None:
         document = _with_character_spans(document, _checked_spans(spans, len(text), "characters"))
@@ -125,12 +127,22 @@ def _token_ranges(document: Document, spans: Ints) -> tuple[Ints, Ints]:
     return as_ints(first), as_ints(stop)
 
 
-def _with_character_spans(document: Document, spans: Ints) -> Document:
+def _with_character_spans(document: Document, spans: Ints, entity: Ints | None = None) -> Document:
+    """A span that is listed again stays in its first entity."""
     document = _split_tokens(document, np.unique(spans))
     first, stop = _token_ranges(document, spans)
     if (first >= stop).any():
         raise InputError(f"the span {tuple(spans[first >= stop][0].tolist())} holds only spaces")
-    return document.replace(mentions=Mentions.build(*np.unique([first, stop], axis=1)))
+    edges, kept = np.unique([first, stop], axis=1, return_index=True)
+    mentions = Mentions.build(*edges, entity=None if entity is None else entity[kept])
+    return document.replace(mentions=mentions)
+
+
+def _with_entities(document: Document, clusters: Sequence[Sequence[Span]]) -> Document:
+    listed = (span for cluster in clusters for span in cluster)
+    spans = _checked_spans(listed, len(document.text or ""), "characters")
+    entity = [number for number, cluster in enumerate(clusters) for _ in cluster]
+    return _with_character_spans(document, spans, as_ints(entity))
 
 
 def _split_tokens(document: Document, cuts: Ints) -> Document:
@@ -163,8 +175,9 @@ def _with_speakers(document: Document, stretches: Speakers) -> Document:
     spans = [stretch[:2] for stretch in stretches]
     ranges = _token_ranges(document, _checked_spans(spans, len(document.text or ""), "characters"))
     lexicon, speaker = document.lexicon.copy(), np.zeros(len(document), dtype=np.int32)
-    for first, stop, stretch in zip(*ranges, stretches, strict=True):
-        speaker[first:stop] = lexicon.add(stretch[2])
+    names = unify_speakers([stretch[2] for stretch in stretches])
+    for first, stop, name in zip(*ranges, names, strict=True):
+        speaker[first:stop] = lexicon.add(name)
     starts = np.union1d(document.sentence_starts, np.flatnonzero(np.diff(speaker)) + 1)
     return document.replace(lexicon=lexicon, speaker=speaker, sentence_starts=as_ints(starts))
 

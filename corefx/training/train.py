@@ -16,7 +16,8 @@ from corefx.base.errors import CorefxWarning, InputError, UsageError
 from corefx.base.progress import Progress, silent
 from corefx.document.document import Document
 from corefx.document.mentions import Mentions
-from corefx.formats.batch import BatchReader, list_files
+from corefx.formats.batch import BatchReader
+from corefx.formats.files import list_files
 from corefx.knowledge.table import as_table
 from corefx.pipeline.pipeline import (
     MentionSource,
@@ -92,7 +93,7 @@ def read_corpus(
     files: Sequence[str], format: str | None = None, on_error: str = "stop"
 ) -> Iterator[Document]:
     """The documents of corpus files and of raw text."""
-    for _, content, _ in BatchReader(format).read(files):
+    for _, content, _ in BatchReader(format, annotation="entities").read(files):
         try:
             yield as_document(content)
         except InputError as error:

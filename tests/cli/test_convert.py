@@ -17,7 +17,7 @@ def test_the_name_gives_the_format(cli, tmp_path, format):
 
 
 def test_pipes_and_overrides(cli):
-    outcome = cli("convert", "-", "--from", "conll", "--to", "jsonl", stdin="It (1)\nis -\n")
+    outcome = cli("convert", "-", "--from", "conll2012", "--to", "jsonl", stdin="It (1)\nis -\n")
     assert outcome.err == "" and '"sentences": [["It", "is"]]' in outcome.out
     assert cli("convert", EXAMPLES / "sample.conll").status == 2
     assert "no documents" in cli("convert", "-", "--to", "jsonl").err

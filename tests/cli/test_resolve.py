@@ -50,7 +50,7 @@ def test_every_common_encoding_gives_the_same_line(cli, encoding):
     Path("a.txt").write_bytes(DOGS.encode(encoding))
     status, out, err = cli("resolve", "a.txt", "--to", "jsonl")
     assert lines(out) == [{"id": "a.txt", "text": DOGS, "clusters": spans(DOGS), "offsets": "char"}]
-    assert status == 0 and ("Windows-1252" in err) == (encoding == "cp1252")
+    assert (status, err) == (0, "")
 
 
 def test_another_encoding_can_be_named(cli):
@@ -58,9 +58,10 @@ def test_another_encoding_can_be_named(cli):
     assert lines(out)[0]["text"] == "Анна"
 
 
-def test_utf8_cut_inside_a_character_stays_utf8(cli):
-    _, out, err = cli("resolve", "--to", "jsonl", stdin="Zoë’s dog’".encode()[:-1])
-    assert lines(out)[0]["text"] == "Zoë’s dog\ufffd" and "U+FFFD" in err
+@pytest.mark.parametrize("damage", [b"\xe2\x80", b"\xff and more", b"caf\xe9 "])
+def test_damaged_utf8_is_refused_and_not_garbled(cli, damage):
+    status, out, err = cli("resolve", stdin="Zoë’s dog\nran ".encode() + damage)
+    assert (status, out) == (1, "") and "line 2: the byte" in err and "--encoding" in err
 
 
 @pytest.mark.parametrize(
@@ -123,7 +124,7 @@ def test_a_folder_is_read_in_order_and_what_is_left_out_is_reported(cli):
     assert [line["id"] for line in lines(out)] == [
         f"in/{name}" for name in ("a.txt", "b.md", "binary.txt", "deep/c.txt")
     ]
-    assert status == 0 and "photo.png" in err and "binary.txt, line 1: this is not a text" in err
+    assert status == 0 and "photo.png" in err and "binary.txt: this is not a text" in err
 
 
 @pytest.mark.parametrize("name", ["out.conllu.gz", "out.conll", "out.semeval", "out.jsonl"])
@@ -159,9 +160,9 @@ def test_given_mentions_ignore_the_files_entities(cli):
     [
         (["missing.txt"], 1, "missing.txt: no such file"),
         (["a.txt", "-m", "a.txt"], 1, "not a corefx model"),
-        (["a.txt", "-o", "nowhere/out.html"], 1, "nowhere/out.html: No such file"),
+        (["a.txt", "-o", "nowhere/out.html"], 2, "nowhere/out.html: its folder does not exist"),
         (["a.txt", "--mentions", "given"], 1, "plain text has no mentions"),
-        (["a.txt", "--encoding", "ascii"], 1, "not valid ascii at byte 7"),
+        (["a.txt", "--encoding", "ascii"], 1, "line 1: the byte 0xC3 is not ASCII"),
         (["a.txt", "--encoding", "base64"], 2, "unknown encoding"),
         (["a.txt", "-o", "a.txt"], 2, "also an input"),
         (["a.txt", "-o", "out.csv"], 2, "--to"),

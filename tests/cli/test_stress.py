@@ -21,9 +21,10 @@ def old(tmp_path):
     """An existing output file, which must come through unharmed."""
     path = tmp_path / "out" / "old"
     path.parent.mkdir()
-    path.write_text("precious")
+    # It starts as a model does, so that `train` may replace it.
+    path.write_text("PK\3\4precious")
     yield path
-    assert path.read_text() == "precious"
+    assert path.read_text() == "PK\3\4precious"
 
 
 @pytest.fixture
@@ -105,8 +106,9 @@ def test_a_full_standard_output_is_an_error(start):
 
 def test_closed_standard_streams_do_not_stop_a_job(tmp_path):
     text, output = tmp_path / "in.txt", tmp_path / "out.jsonl"
-    text.write_bytes("Zoë left.".encode("cp1252"))  # so that there is a warning to print
-    command = [sys.executable, "-m", "corefx", "resolve", text, "-", "-o", output]
+    text.write_text("Zoë left.", "utf-8")
+    (tmp_path / "photo.png").touch()  # so that there is a warning to print
+    command = [sys.executable, "-m", "corefx", "resolve", tmp_path, "-", "-o", output]
     subprocess.run(["sh", "-c", '"$@" <&- >&- 2>&-', "sh", *command], check=True, timeout=PATIENCE)
     texts = [json.loads(line)["text"] for line in output.read_bytes().splitlines()]
     assert texts == ["Zoë left.", ""]

@@ -12,8 +12,9 @@ import pytest
 
 from corefx.base.errors import CorefxWarning, InputError, UsageError
 from corefx.document.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH
-from corefx.formats import chunks, read, streams
-from corefx.formats.detect import format_of_name, sniff
+from corefx.formats import chunks, compression, read, streams
+from corefx.formats.detect import detect_format
+from corefx.formats.names import format_of_name
 from corefx.formats.streams import open_input
 from tests.formats.helpers import SAMPLES, ZEROS, content, entities, parse, render, touched
 
@@ -246,7 +247,7 @@ def test_json_variants():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"# newdoc\n" + b"x" * (2 << 20), "line 2: the line is longer"),
+        (b"# newdoc\n1\t" + b"x" * (2 << 20), "line 2: the line is longer"),
         (b"#begin document\na\t" + b"(1" * 1001, "more than 1,000 mentions are open"),
         (b'{"sentences": ' + b"[" * 100_000, "nested too deeply"),
         (b'{"sentences": [["a"]], ', "line 1: expected one JSON object"),
@@ -265,10 +266,10 @@ def test_refusals(data, cause):
 
 
 def test_size_limits(monkeypatch):
-    monkeypatch.setattr(streams, "FREE_EXPANSION", 1000)
+    monkeypatch.setattr(compression, "FREE_EXPANSION", 1000)
     with pytest.raises(InputError, match="expands more than 500 times"):
         parse(bz2.compress(b"\n" * 1_000_000))
-    monkeypatch.setattr(chunks, "LARGEST_DOCUMENT", 100)
+    monkeypatch.setattr(chunks, "MAX_DOCUMENT", 100)
     with pytest.raises(InputError, match="larger than the limit"):
         parse(SAMPLES["conllu"])
 
@@ -282,12 +283,12 @@ def test_reading_streams():
 
 @pytest.mark.parametrize(
     "text",
-    ["", "# Title\n\nText.", "1 Introduction\n", "{braces} first", '{"text": "a", "tokens": 1}',
+    ["", "# Title\n\nText.", "1 Introduction\n", "{braces} first",
      "BZh is no archive", "1\t2\t3\n", "Chapter 1 -\n", "#begin documenting things\n"],
 )  # fmt: skip
 def test_prose_is_not_a_corpus(text):
     with open_input(io.BytesIO(text.encode())) as source:
-        assert sniff(source) is None
+        assert detect_format(source, ["conllu", "text"]) == "text"
         assert source.read() == text.encode()
 
 
@@ -303,7 +304,7 @@ def test_names_and_options():
         "jsonl",
         "semeval",
         None,
-        None,
+        "text",
     ]
     assert parse(b"") == parse(b"\n \n") == []
     for options in ({"format": "xml"}, {"on_error": "ignore"}):

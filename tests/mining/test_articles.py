@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corefx import CorefxWarning, InputError
+from corefx import InputError
 from corefx.mining import articles
 from corefx.mining.articles import Article, list_files, read_articles
 from corefx.mining.wikitext import strip_markup
@@ -89,14 +89,14 @@ def test_markup_leaves_only_prose():
 @pytest.mark.parametrize(
     ("content", "expected"),
     [
-        (b'{"text": "A\n{"title": "B"}\n[1]\n{"text": "\xff"}\n{"text": "C"}\n', [1, 2, 3, 4, "C"]),
+        (b'{"text": "A\n{"title": "B"}\n[1]\n{"text": "C"}\n', [1, 2, 3, "C"]),
+        (b'{"text": "\xff"}\n{"text": "Zo\xc3\xab"}\n', [1, "Zoë"]),
         (b'{"text": "\\ud800"}\n{"text": "\\u0000"}\n{"text": "C"}', [1, 2, "C"]),
         (DOCS.replace("</doc>\n", "", 1), [1, TEXTS[1]]),
         (DUMP.replace("</revision>", "", 1), [2, TEXTS[1]]),
         (DUMP.replace("<page>", "", 1), [6, TEXTS[1]]),
         (DUMP.replace("Zoë", "&undefined;"), [2, TEXTS[1]]),
-        (DUMP.encode("latin-1"), [2, TEXTS[1]]),
-        (b"\x89PNG\0\0", [1]),
+        (DUMP.encode("latin-1"), TEXTS),
     ],
 )
 def test_a_damaged_article_is_reported_with_its_line_and_costs_no_other(read, content, expected):
@@ -132,9 +132,8 @@ def test_a_format_that_would_be_misread_as_text_is_refused(read, content, messag
         read(content)
 
 
-def test_plain_text_from_windows_is_read_with_a_warning(read):
-    with pytest.warns(CorefxWarning, match="Windows-1252"):
-        assert read("Zoë’s hat.".encode("cp1252")) == ["Zoë’s hat."]
+def test_plain_text_from_windows_is_read(read):
+    assert read("Zoë’s hat.".encode("cp1252")) == ["Zoë’s hat."]
 
 
 def test_sizes_are_bounded(read, monkeypatch):

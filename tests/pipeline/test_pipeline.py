@@ -180,8 +180,8 @@ def test_bad_arguments_say_what_to_do(english, text, options, message):
 
 def test_past_the_size_limits_the_refusal_is_clear(english, monkeypatch):
     with pytest.raises(corefx.InputError, match=r"20,000,001 characters.*20,000,000"):
-        english.resolve("a" * (inputs.MOST_CHARACTERS + 1))
-    monkeypatch.setattr(inputs, "MOST_TOKENS", 2)
+        english.resolve("a" * (inputs.MAX_CHARACTERS + 1))
+    monkeypatch.setattr(inputs, "MAX_TOKENS", 2)
     with pytest.raises(corefx.InputError, match="3 tokens"):
         english.resolve("a b c")
 

@@ -1,0 +1,94 @@
+"""JSON lines of any content: one object a line, within limits."""
+
+from __future__ import annotations
+
+import json
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+from unicodedata import normalize
+
+from corefx.base.errors import InputError
+from corefx.formats.encodings import decode
+from corefx.formats.lines import line_blocks
+from corefx.formats.streams import MIB, Input
+
+MAX_LINE = 128 * MIB
+# Parsed, a value of three bytes takes about eighty.
+MAX_VALUES = 5_000_000
+NAME_FIELDS = ("doc_key", "doc_id", "id")
+
+_FILLED_LINE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?+[ \t\r]*+\S.*\n?")
+# JSON allows these in a string, but many programs take them for the end of a line.
+_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
+
+
+class Record(NamedTuple):
+    """One line's object and bytes, and where it was read."""
+
+    fields: dict[str, Any]
+    data: bytes
+    path: str
+    line: int
+
+    @property
+    def name(self) -> str:
+        names = (self.fields.get(field) for field in NAME_FIELDS)
+        return normalize("NFC", str(next((n for n in names if isinstance(n, str | int)), "")))
+
+
+def read_records(source: Input) -> Iterator[Record | InputError]:
+    """Each line that is not blank: its record, or its fault. A fault of the whole file raises."""
+    for number, block in line_blocks(source, MAX_LINE):
+        end = 0
+        for match in _FILLED_LINE.finditer(block):
+            number += block.count(b"\n", end, match.start())
+            end = match.start()
+            data = match[0]
+            try:
+                yield Record(parse_record(data), data, source.name, number)
+            except InputError as error:
+                yield InputError(error.cause, source.name, number)
+
+
+def parse_record(line: bytes) -> dict[str, Any]:
+    check_size(line)
+    line = line.removeprefix(BOM_UTF8)
+    text = decode(line, 1)
+    try:
+        record = json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        cause = f"expected one JSON object a line: {error.msg} at column {error.pos + 1}"
+        raise InputError(cause + _hint(line)) from None
+    except (RecursionError, ValueError):
+        raise InputError("the JSON is nested too deeply, or has too long a number") from None
+    if not isinstance(record, dict):
+        raise InputError(f"expected one JSON object a line, not {text.strip():.40}{_hint(line)}")
+    return record
+
+
+def check_size(line: bytes) -> None:
+    """Refuse, without parsing it, a line that would take too much memory."""
+    if len(line) > MAX_LINE:
+        raise InputError(f"the line is longer than the limit of {MAX_LINE // MIB} MiB")
+    if len(line) > MAX_VALUES and sum(map(line.count, b",:[{")) > MAX_VALUES:
+        raise InputError(
+            f"the line has more than the limit of {MAX_VALUES:,} JSON values: split the document"
+        )
+
+
+def _hint(line: bytes) -> str:
+    start = line.lstrip()[:3].rstrip()
+    if start.startswith(b"["):
+        return "; this looks like one JSON array"
+    if line.strip() == b"{":
+        return "; this looks like indented JSON"
+    return "; the file may be cut off" if start[:1] == b"{" and line[-1:] != b"\n" else ""
+
+
+def record_line(fields: Mapping[str, Any]) -> bytes:
+    line = json.dumps(fields, ensure_ascii=False)
+    line = _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+    # Half a surrogate pair goes back to the escape that it came from.
+    return line.encode(errors="backslashreplace") + b"\n"
