@@ -5,11 +5,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from corefx.base.atomic import check_output
 from corefx.base.errors import InputError, UsageError
 from corefx.base.escape import printable
 from corefx.cli.console import say
-from corefx.knowledge.storage import check_destination
-from corefx.knowledge.table import AssociationTable, Partner, Side
+from corefx.formats.streams import open_output
+from corefx.knowledge.storage import check_table_output
+from corefx.knowledge.table import SHIPPED, AssociationTable, Partner, Side
 
 
 def command(
@@ -34,9 +36,10 @@ def command(
     is_shipped = table == "shipped" and not Path(table).exists()
     associations = AssociationTable.shipped() if is_shipped else AssociationTable.open(table)
     if prune:
-        if word or (prune.exists() and not is_shipped and prune.samefile(table)):
-            raise UsageError("--prune takes no word, and a file other than the table itself")
-        check_destination(prune)
+        if word:
+            raise UsageError("--prune takes no word")
+        check_output(prune, [SHIPPED if is_shipped else table])
+        check_table_output(prune)
         small = associations.pruned()
         small.save(prune)
         say(f"{prune}: {small.summary()}")
@@ -55,6 +58,10 @@ def command(
 
 
 def _show(partners: list[Partner]) -> None:
-    print(f"{'partner':<20} {'count':>10} {'MI':>10} {'N':>7}")
-    for word, count, information, score in partners:
-        print(f"{printable(word):<20} {count:>10,} {information:>10.2e} {score:>7.4f}")
+    rows = (
+        f"{printable(word):<20} {count:>10,} {information:>10.2e} {score:>7.4f}\n"
+        for word, count, information, score in partners
+    )
+    # Written as UTF-8, since the system's encoding may lack a word's letters.
+    with open_output("-") as output:
+        output.write(f"{'partner':<20} {'count':>10} {'MI':>10} {'N':>7}\n{''.join(rows)}".encode())

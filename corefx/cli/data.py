@@ -1,5 +1,6 @@
 """corefx data"""
 
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -7,6 +8,7 @@ import typer
 
 from corefx.cli.console import progress_bars
 from corefx.formats.datasets import CORPORA, fetch
+from corefx.formats.streams import open_output
 
 
 def command(
@@ -26,6 +28,6 @@ def command(
     """Fetch a public corpus, build its train and dev splits, and print its licence and credit."""
     with progress_bars() as progress:
         folder = fetch(corpus, cache, source, progress)
-    print(
-        CORPORA[corpus].credit, "", *(folder / file for file in CORPORA[corpus].files()), sep="\n"
-    )
+    paths = (str(folder / file) for file in CORPORA[corpus].files())
+    with open_output("-") as output:
+        output.write(os.fsencode("\n".join([CORPORA[corpus].credit, "", *paths, ""])))

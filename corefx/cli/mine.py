@@ -13,9 +13,19 @@ from corefx.pipeline.pipeline import load
 
 
 def command(
-    inputs: Annotated[list[Path], Argument(help="Files, folders or -; they may be compressed.")],
+    inputs: Annotated[list[str], Argument(help="Files, folders or -; they may be compressed.")],
     output: Annotated[Path, Option("--output", "-o", help="The table to write.")],
     model: Annotated[Path | None, Option(help="The model that finds the markables.")] = None,
+    source_format: Annotated[
+        str | None,
+        Option("--from", metavar="FORMAT", help="text, jsonl, mediawiki or wikiextractor."),
+    ] = None,
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="Of the files.  [default: recognised]")
+    ] = None,
+    max_damaged: Annotated[
+        float, Option(min=0, max=1, metavar="SHARE", help="Stop if more articles are unreadable.")
+    ] = 0.05,
     limit: Annotated[int | None, Option(min=1, help="Mine only this many articles.")] = None,
     min_count: Annotated[int, Option(min=1, help="Rarer pairs score 0.")] = 1,
     match_pronouns: Annotated[
@@ -48,5 +58,14 @@ def command(
             jobs=jobs or usable_cores(),
             client=client,
         )
-        table = miner.mine(inputs, output, limit=limit, work=work, progress=progress)
+        table = miner.mine(
+            inputs,
+            output,
+            format=source_format,
+            encoding=encoding,
+            limit=limit,
+            max_damaged=max_damaged,
+            work=work,
+            progress=progress,
+        )
     say(f"{output}: {table.summary()}")

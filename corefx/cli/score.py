@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from corefx import __version__
+from corefx.base.atomic import check_output
 from corefx.base.errors import CorefxWarning, UsageError
 from corefx.cli.console import progress_bars
 from corefx.document.document import Document
@@ -55,6 +56,9 @@ def command(
         str | None,
         typer.Option("--from", metavar="FORMAT", help="conllu, conll2012, semeval or jsonl."),
     ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of the files.  [default: recognised]")
+    ] = None,
     on_error: Annotated[
         Literal["stop", "skip"], typer.Option(help="What to do with a bad document.")
     ] = "stop",
@@ -71,11 +75,13 @@ def command(
         raise UsageError(f"--by takes document or genre, not {min(unknown)!r}")
     if report and not report.lower().endswith((".html", ".htm")):
         raise UsageError("--report writes a web page: end its name in .html")
+    if report:
+        check_output(report, [key, response, against])
     if [key, key if against else None, response, against].count("-") > 1:
         raise UsageError("standard input can be read only once")
 
     def pairs(path: str) -> Iterator[tuple[Document, Document]]:
-        return paired_files(key, path, source_format, settings, skips=on_error == "skip")
+        return paired_files(key, path, settings, source_format, encoding, skips=on_error == "skip")
 
     shown = list(pairs(response)) if report else []
     scores = _score(shown or pairs(response), settings, key)

@@ -16,7 +16,7 @@ from typing import BinaryIO
 import numpy as np
 
 from corefx.base.archive import Section, State, read_archive, write_archive
-from corefx.base.atomic import StrPath, write_atomically
+from corefx.base.atomic import StrPath, check_output, write_atomically
 from corefx.base.errors import ModelError, UsageError
 from corefx.knowledge.counting import Block
 from corefx.knowledge.counts import Cells, Counts, paginate
@@ -54,9 +54,7 @@ class _CellFile:
                 self._file.seek(offset)
                 data = self._file.read(size)
         if len(data) < size:
-            raise ModelError(
-                f"{self._path}: the table was overwritten while it was open"
-            )
+            raise ModelError(f"{self._path}: the table was overwritten while it was open")
         return np.frombuffer(data, dtype="<u4").reshape(-1, 2)
 
 
@@ -103,20 +101,10 @@ def read_table(path: StrPath) -> tuple[Section, Margins, Counts]:
     return state, margins, Counts(state, len(margins.vocabulary), count, _CellFile(path))
 
 
-def check_destination(path: StrPath) -> None:
-    """Refuse a place that cannot take a table, or that holds something else.
-
-    A command that lacks the output's name, as in `-o *.xz`, must not cost the user a corpus.
-    """
+def check_table_output(path: StrPath) -> None:
+    """Refuse a place that cannot take a table, or that holds something else."""
     _check_path(path)
-    place = Path(path)
-    is_special = str(path) == "-" or (place.exists() and not place.is_file())
-    if is_special or not place.resolve().parent.is_dir():
-        raise UsageError(f"{path}: the output must be a file in a folder that exists")
-    if place.exists():
-        with place.open("rb") as stream:
-            if not MAGIC.startswith(stream.read(len(MAGIC))):
-                raise UsageError(f"{path} is not an association table, so it will not be replaced")
+    check_output(path, kind=("an association table", MAGIC))
 
 
 def _check_path(path: object) -> None:

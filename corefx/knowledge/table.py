@@ -77,7 +77,7 @@ class AssociationTable:
     ) -> AssociationTable:
         """Add up tables, or their files, into a new file. `words` come from the largest table."""
         check_count("min_count", min_count, 1)
-        storage.check_destination(path)
+        storage.check_table_output(path)
         is_list = isinstance(tables, Iterable) and not isinstance(tables, str | bytes | Mapping)
         if not is_list or not (given := list(tables)) or any(table is None for table in given):
             raise UsageError("merge takes a list of tables or of their files")
@@ -180,7 +180,7 @@ class AssociationTable:
 
     def save(self, path: StrPath) -> None:
         """Write the table to a file, atomically. Only another table is replaced."""
-        storage.check_destination(path)
+        storage.check_table_output(path)
         storage.write_table(path, self._margins, self._counts.run(), self.words, self.source)
 
     def _row(self, word: str) -> Ints:

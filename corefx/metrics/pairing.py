@@ -35,11 +35,19 @@ def _skip(error: InputError) -> None:
 
 
 def paired_files(
-    key: StrPath, response: StrPath, format: str | None, settings: Settings, *, skips: bool
+    key: StrPath,
+    response: StrPath,
+    settings: Settings,
+    format: str | None,
+    encoding: str | None,
+    *,
+    skips: bool,
 ) -> Iterator[tuple[Document, Document]]:
     """With `skips`, a document that is bad or missing in either file is left out of both."""
     on_error = _skip if skips else _stop
-    keys, responses = (read(path, format=format, on_error=on_error) for path in (key, response))
+    keys, responses = (
+        read(path, format=format, encoding=encoding, on_error=on_error) for path in (key, response)
+    )
     return paired(keys, responses, settings, on_error)
 
 

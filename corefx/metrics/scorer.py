@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, cast
 from corefx.base.atomic import StrPath
 from corefx.base.errors import InputError, UsageError
 from corefx.document.document import Document
-from corefx.formats.names import format_of_name
+from corefx.formats.names import CORPUS_FORMATS, format_of_name
 from corefx.formats.reading import read
 from corefx.metrics.comparison import Comparison
 from corefx.metrics.pairing import paired
@@ -120,8 +120,12 @@ def _are_paths(items: list[Any]) -> bool:
         return False
     if any(isinstance(item, os.PathLike) for item in items):
         return True
-    is_distinct = len(set(items)) == len(items)
-    return is_distinct and all(format_of_name(item) or os.path.isfile(item) for item in items)  # noqa: PTH113
+    return len(set(items)) == len(items) and all(map(_is_corpus, items))
+
+
+def _is_corpus(name: str) -> bool:
+    # Unlike Path.is_file, this takes any string.
+    return format_of_name(name) in CORPUS_FORMATS or os.path.isfile(name)  # noqa: PTH113
 
 
 def _refuse_result(item: object) -> None:

@@ -3,36 +3,38 @@
 from __future__ import annotations
 
 import html
-import io
-import json
 import re
 import unicodedata
-import warnings
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from itertools import chain
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 from xml.etree import ElementTree
 
 from corefx.base.atomic import StrPath
-from corefx.base.errors import CorefxWarning, InputError
+from corefx.base.errors import InputError
+from corefx.formats.detect import detect_format
+from corefx.formats.encodings import decode
 from corefx.formats.lines import line_blocks
-from corefx.formats.streams import open_input
+from corefx.formats.records import Record, read_records
+from corefx.formats.streams import MIB, Input, open_input
+from corefx.formats.text import text_field
 from corefx.mining import wikitext
+from corefx.mining.elements import Blocks, Element, find_elements
 
-MOST_ARTICLE_CHARACTERS = 1 << 26
-TEXT_PIECE_CHARACTERS = 1 << 20
-_SNIFFED_LINES = 20
+MAX_BYTES = 64 * MIB
+"""Of a line, a <page> or a <doc>."""
+MAX_PAGE_TAGS = 2_000_000
+# MediaWiki itself stores no revision of over 2 MiB.
+MAX_ARTICLE_CHARACTERS = 1 << 22
+PIECE_CHARACTERS = 1 << 20
+
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
-_DUMP_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<mediawiki\b", re.DOTALL)
-_DOC_START = re.compile(r"^\s*<doc\s+id=", re.MULTILINE)
-_JSON_START = re.compile(r'^\s*\{\s*"', re.MULTILINE)
-_ANNOTATED_START = re.compile(
-    r"^(#\s*(begin document|newdoc\b|sent_id\b|global\.)|1(\t[^\t\n]*){9})", re.MULTILINE
-)
+_BLANK_LINES = re.compile(r"\A\s*\n")
 _TITLE = re.compile(r'\btitle="(.*)"')
+_ENTITY = re.compile(r"&#?\w+;")
 _LEFTOVER_TAG = re.compile(r"</?(?:a|b|br|i|nowiki|onlyinclude|ref|small|su[bp])\b[^<>]{0,500}>")
+# The namespaces of media, files and categories, as a dump's <siteinfo> names them.
+_HIDDEN_NAMESPACE = re.compile(rb"""<namespace\s[^<>]*\bkey=["'](?:-2|6|14)["'][^<>]*>([^<]+)<""")
 
 
 @dataclass(frozen=True)
@@ -43,182 +45,165 @@ class Article:
     path: str
     line: int
     is_wikitext: bool = False
+    namespaces: tuple[str, ...] = ()
+    """What its wiki calls pictures and categories, where that is not English."""
 
     def prose(self) -> str:
         """The text without markup, which is slow to strip and so left to the workers."""
-        text = wikitext.strip_markup(self.text) if self.is_wikitext else self.text
+        text = wikitext.strip_markup(self.text, self.namespaces) if self.is_wikitext else self.text
         return unicodedata.normalize("NFC", text)
 
 
-Lines: TypeAlias = Iterator[tuple[int, str]]
 Item: TypeAlias = Article | InputError
 """An article, or what is wrong with a damaged one."""
 
 
-def list_files(paths: Iterable[StrPath]) -> list[Path]:
-    """The files named, and those under the folders named. `-` is standard input."""
-    return [file for path in map(Path, paths) for file in _files_at(path, ())]
+def read_articles(
+    path: StrPath, format: str | None = None, encoding: str | None = None
+) -> Iterator[Item]:
+    """The articles of a file. A fault of the whole file, such as its being cut off, raises."""
+    with open_input(path, encoding) as source:
+        for item in READERS[format or detect_format(source, READERS)](source):
+            if isinstance(item, InputError):
+                yield item
+            elif _NOT_TEXT.search(item.text):
+                yield InputError("it has a zero byte, or half a character", item.path, item.line)
+            else:
+                yield from (piece for piece in _pieces(item) if piece.text.strip())
 
 
-def read_articles(path: StrPath) -> Iterator[Item]:
-    """The articles of a file, whose format is told by its content. A cut-off file raises."""
-    lines = _read_lines(path)
-    opening: list[tuple[int, str]] = []
-    for number, line in lines:
-        if line.strip() or opening:
-            opening.append((number, line))
-        if len(opening) == _SNIFFED_LINES:
-            break
-    name = "standard input" if str(path) == "-" else str(path)
-    reader = _choose_reader("".join(line for _, line in opening), Path(name))
-    for item in reader(chain(opening, lines), name):
-        if isinstance(item, Article) and _NOT_TEXT.search(item.text):
-            yield InputError(
-                "it has a zero byte, or bytes that are not UTF-8", item.path, item.line
-            )
-        elif isinstance(item, InputError) or item.text.strip():
-            yield item
+def _pieces(article: Article) -> Iterator[Article]:
+    """An overlong text is cut at spaces, as parsing it whole would take gigabytes."""
+    text, start = article.text, 0
+    while len(text) - start > MAX_ARTICLE_CHARACTERS:
+        end = text.rfind(" ", start, start + PIECE_CHARACTERS) + 1 or start + PIECE_CHARACTERS
+        yield replace(article, text=text[start:end])
+        start = end
+    yield replace(article, text=text[start:]) if start else article
 
 
-def _read_lines(path: StrPath) -> Lines:
-    """Bytes that are not UTF-8 become lone surrogates, so that they spoil one article only."""
-    with open_input(path) as source:
-        for first, block in line_blocks(source, MOST_ARTICLE_CHARACTERS):
-            text = block.decode("utf-8-sig", "surrogateescape")
-            yield from enumerate(io.StringIO(text, newline=None), first)
-
-
-def _files_at(path: Path, above: tuple[Path, ...]) -> Iterator[Path]:
-    """In order and without hidden files. Links are followed, unless they lead back up."""
-    if str(path) != "-" and not path.exists():
-        raise InputError("no such file or folder", path)
-    if str(path) == "-" or not path.is_dir():
-        yield path
-    elif not any(folder.is_relative_to(path.resolve()) for folder in above):
-        for child in sorted(path.iterdir()):
-            is_special = child.exists() and not (child.is_file() or child.is_dir())
-            if not child.name.startswith(".") and not is_special:
-                named = child.absolute() if str(child) == "-" else child
-                yield from _files_at(named, (*above, path.resolve()))
-
-
-def _choose_reader(opening: str, path: Path) -> Callable[[Lines, str], Iterator[Item]]:
-    if _DUMP_START.match(opening):
-        return _read_dump
-    if _DOC_START.search(opening):
-        return _read_docs
-    if re.match(r'\s*(\[\s*\{|\{\s*\n)\s*"', opening):
-        raise InputError("JSON must have one object on each line, with no list around them", path)
-    is_named_json = not {".jsonl", ".ndjson", ".json"}.isdisjoint(path.suffixes)
-    if is_named_json or (_JSON_START.search(opening) and ".txt" not in path.suffixes):
-        return _read_json_lines
-    if _ANNOTATED_START.search(opening):
-        raise InputError("this is an annotated corpus, and mining takes raw text", path)
-    return _read_json_lines if _JSON_START.match(opening) else _read_text
-
-
-def _read_text(lines: Lines, path: str) -> Iterator[Item]:
+def _read_text(source: Input) -> Iterator[Item]:
     """A file is one article, or several if it is longer than a novel."""
-    piece: list[str] = []
-    size = first = 0
-    for number, line in lines:
-        first = first or number
-        piece.append(line)
-        size += len(line)
-        if size >= TEXT_PIECE_CHARACTERS:
-            yield _plain_article("".join(piece), path, first)
-            piece, size, first = [], 0, 0
-    yield _plain_article("".join(piece), path, first)
+    pending, line = "", 0
+    for number, block in line_blocks(source, MAX_BYTES):
+        text = _text_of(block, number, source.name)
+        if not line:
+            if not text.strip():
+                continue
+            blank = _BLANK_LINES.match(text)
+            start = blank.end() if blank else 0
+            line = number + text.count("\n", 0, start)
+            text = text[start:]
+        pending += text
+        while end := pending.find("\n", PIECE_CHARACTERS - 1) + 1:
+            yield Article(pending[:end], source.name, line)
+            line += pending.count("\n", 0, end)
+            pending = pending[end:]
+    yield Article(pending, source.name, line)
 
 
-def _plain_article(text: str, path: str, line: int) -> Article:
-    if _NOT_TEXT.search(text) and "\0" not in text:
-        warnings.warn(f"{path}: not UTF-8, so read as Windows-1252", CorefxWarning, stacklevel=2)
-        text = text.encode(errors="surrogateescape").decode("cp1252", "replace")
-    return Article(text, path, line)
+def _text_of(data: bytes, line: int, path: str) -> str:
+    text = decode(data, line, path=path).removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _read_json_lines(lines: Lines, path: str) -> Iterator[Item]:
-    for number, line in lines:
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line.lstrip("\ufeff"), strict=False)
-        except (ValueError, RecursionError) as error:
-            if not line.endswith("\n"):
-                raise InputError("the file is cut off inside this line", path, number) from None
-            yield InputError(f"it is not JSON: {getattr(error, 'msg', error)}", path, number)
-            continue
-        if isinstance(record, dict) and isinstance(record.get("text"), str):
-            yield Article(record["text"], path, number)
-        else:
-            yield InputError('it has no "text" string', path, number)
+def _read_json_lines(source: Input) -> Iterator[Item]:
+    fault = None
+    for record in read_records(source):
+        if fault:
+            yield fault
+        fault = record if isinstance(record, InputError) else None
+        if isinstance(record, Record):
+            yield _article_of_record(record)
+    if fault:
+        # A last line that does not parse is how a file that was cut off ends.
+        raise fault
 
 
-def _read_docs(lines: Lines, path: str) -> Iterator[Item]:
+def _article_of_record(record: Record) -> Item:
+    try:
+        text = text_field(record)
+    except InputError as error:
+        return error
+    # WikiExtractor escapes its text for HTML even in JSON.
+    if "?curid=" in str(record.fields.get("url")) and _ENTITY.search(text):
+        text = _LEFTOVER_TAG.sub("", _ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
+    return Article(text, record.path, record.line)
+
+
+def _read_docs(source: Input) -> Iterator[Item]:
     """WikiExtractor's <doc> elements, which are not XML: their text is not always escaped."""
-    for element in _elements(lines, path, "doc"):
-        if isinstance(element, InputError):
-            yield element
-            continue
-        tag, _, body = element.text.removesuffix("</doc>").partition("\n")
-        heading, _, rest = body.lstrip().partition("\n")
-        title = _TITLE.search(tag)
-        if title and html.unescape(title[1]) == html.unescape(heading.strip()):
-            body = rest
-        yield Article(_LEFTOVER_TAG.sub("", html.unescape(body)).strip(), path, element.line)
+    for element in find_elements(line_blocks(source, MAX_BYTES), "doc", source.name, MAX_BYTES):
+        try:
+            yield _article_of_doc(element, source.name) if isinstance(element, Element) else element
+        except InputError as error:
+            yield error
 
 
-def _read_dump(lines: Lines, path: str) -> Iterator[Item]:
+def _article_of_doc(element: Element, path: str) -> Article:
+    tag, _, body = _text_of(element.data, element.line, path).removesuffix("</doc>").partition("\n")
+    heading, _, rest = body.lstrip().partition("\n")
+    title = _TITLE.search(tag)
+    if title and html.unescape(title[1]) == html.unescape(heading.strip()):
+        body = rest
+    return Article(_LEFTOVER_TAG.sub("", html.unescape(body)).strip(), path, element.line)
+
+
+def _read_dump(source: Input) -> Iterator[Item]:
     """Each <page> is parsed alone, so that one fault costs one page."""
     wikitext.parser()
-    for element in _elements(_until_root_closes(lines, path), path, "page"):
+    namespaces: set[str] = set()
+    blocks = _dump_blocks(source, namespaces)
+    for element in find_elements(blocks, "page", source.name, MAX_BYTES):
         if isinstance(element, InputError):
             yield element
             continue
         try:
-            page = ElementTree.fromstring(element.text.encode(errors="surrogateescape"))
-        except ElementTree.ParseError as error:
-            yield InputError(f"the page is not well-formed XML: {error}", path, element.line)
-            continue
-        revisions = page.findall("revision/text")
-        text = (revisions[-1].text or "") if revisions else ""
-        is_redirect = page.find("redirect") is not None or text[:20].upper().startswith("#REDIRECT")
-        if page.findtext("ns", "0").strip() == "0" and not is_redirect:
-            yield Article(text, path, element.line, is_wikitext=True)
+            text = _text_of_page(element.data)
+        except InputError as error:
+            yield InputError(error.cause, source.name, element.line)
+        else:
+            yield Article(text, source.name, element.line, True, tuple(sorted(namespaces)))
 
 
-def _until_root_closes(lines: Lines, path: str) -> Lines:
-    is_closed, number = False, 0
-    for number, line in lines:
-        is_closed = "</mediawiki>" in line or (is_closed and "<page" not in line)
-        yield number, line
+def _dump_blocks(source: Input, namespaces: set[str]) -> Blocks:
+    """A dump's lines, which must close its root. Its own names are added to `namespaces`."""
+    is_closed, number, block = False, 1, b""
+    for number, block in line_blocks(source, MAX_BYTES):
+        for name in _HIDDEN_NAMESPACE.findall(block):
+            folded = wikitext.fold_name(html.unescape(decode(name, number, path=source.name)))
+            namespaces |= {folded} - wikitext.HIDDEN_NAMESPACES
+        closing, opening = block.rfind(b"</mediawiki>"), block.rfind(b"<page")
+        is_closed = closing > opening or (is_closed and opening < 0)
+        yield number, block
     if not is_closed:
-        raise InputError("the dump is cut off: it does not end with </mediawiki>", path, number)
+        last = number + block.count(b"\n", 0, -1)
+        raise InputError(
+            "the dump is cut off: it does not end with </mediawiki>", source.name, last
+        )
 
 
-def _elements(lines: Lines, path: str, name: str) -> Iterator[Item]:
-    """The source of each element with this name, which never nests."""
-    tags, closing = re.compile(rf"(<{name}(?:>|\s(?=\s*id=))|</{name}>)"), f"</{name}>"
-    parts: list[str] = []
-    size = first = 0
-    for number, line in lines:
-        for index, part in enumerate(tags.split(line) if name in line else [line]):
-            is_tag = index % 2
-            if is_tag and part != closing:
-                if parts:
-                    yield InputError(f"it has no {closing}", path, first)
-                parts, size, first = [part], 0, number
-            elif parts:
-                parts.append(part)
-                size += len(part)
-                if is_tag:
-                    yield Article("".join(parts), path, first)
-                    parts = []
-                elif size > MOST_ARTICLE_CHARACTERS:
-                    limit = f"{MOST_ARTICLE_CHARACTERS:,} characters"
-                    raise InputError(f"the <{name}> is longer than {limit}", path, first)
-            elif is_tag:
-                yield InputError(f"this {closing} ends an article that never began", path, number)
-    if parts:
-        raise InputError(f"the file is cut off inside this <{name}>", path, first)
+def _text_of_page(data: bytes) -> str:
+    """The last revision of an article; nothing for a redirect or a page of another kind."""
+    if data.count(b"<") > MAX_PAGE_TAGS:
+        raise InputError(f"the page has more than the limit of {MAX_PAGE_TAGS:,} tags")
+    try:
+        page = ElementTree.fromstring(data)
+    except ElementTree.ParseError as error:
+        raise InputError(f"the page is not well-formed XML: {error}") from None
+    revisions = page.findall("revision/text")
+    text = (revisions[-1].text or "") if revisions else ""
+    is_redirect = page.find("redirect") is not None or text[:20].upper().startswith("#REDIRECT")
+    if page.findtext("ns", "0").strip() != "0" or is_redirect:
+        return ""
+    if len(text) > MAX_ARTICLE_CHARACTERS:
+        raise InputError(f"its text is longer than {MAX_ARTICLE_CHARACTERS:,} characters")
+    return text
+
+
+READERS: dict[str, Callable[[Input], Iterator[Item]]] = {
+    "text": _read_text,
+    "jsonl": _read_json_lines,
+    "mediawiki": _read_dump,
+    "wikiextractor": _read_docs,
+}

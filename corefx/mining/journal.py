@@ -80,6 +80,7 @@ class Journal:
         digests = self._key.copy(), self._first_key.copy()
         for article in articles:
             content = b"\0%d%b" % (article.is_wikitext, article.text.encode())
+            content += "".join(f"\0:{name}" for name in article.namespaces).encode()
             for digest in digests:
                 digest.update(content)
         name, first_name = (digest.hexdigest()[:32] for digest in digests)

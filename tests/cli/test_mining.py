@@ -1,6 +1,13 @@
+import gzip
+import io
 import socket
+import subprocess
+import sys
+
+import pytest
 
 from corefx import AssociationTable
+from corefx.cli.app import main
 from corefx.integrations import dask
 from tests.cluster import local_cluster
 from tests.knowledge.tables import make_table
@@ -74,3 +81,60 @@ def test_associations(cli, tmp_path):
 def test_the_shipped_table(cli):
     assert "63,000 articles" in cli("associations", "shipped").out
     assert "presidency" in cli("associations", "shipped", "president").out
+
+
+def test_associations_prints_any_word_whatever_the_systems_encoding(tmp_path, monkeypatch):
+    make_table(tmp_path / "t", {("city", "łódź"): 3, ("he", "it"): 4})
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(output := io.BytesIO(), "cp1252"))
+    with pytest.raises(SystemExit) as ending:
+        main(["associations", str(tmp_path / "t"), "city"])
+    assert not ending.value.code and "łódź" in output.getvalue().decode()
+
+
+def test_the_format_and_the_encoding_can_be_named(cli, tmp_path):
+    (tmp_path / "a.txt").write_bytes('{"text": "Łukasz left. He ran."}\n'.encode("cp1250"))
+    options = "--from", "jsonl", "--encoding", "cp1250", "--no-words", "-j", 1
+    assert cli("mine", tmp_path / "a.txt", "-o", tmp_path / "t", *options).status == 0
+    assert AssociationTable.open(tmp_path / "t").count("Łukasz", "he") == 1
+
+
+CAPPED = """
+import resource, sys
+from corefx.cli.app import main
+from corefx.mining import miner
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + (400 << 20),) * 2)
+resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+main(sys.argv[1:])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits")
+@pytest.mark.parametrize(
+    ("start", "filler", "mebibytes", "end", "cause"),
+    [
+        (b"<mediawiki>\n<page>", b"a\n", 100, b"", "line 2: the <page> is longer than the limit"),
+        (b'<doc id="1">', b"\n", 100, b"", "line 1: the <doc> is longer than the limit"),
+        (b"<mediawiki>\n<page>", b"<a/>", 40, b"</page></mediawiki>", "2,000,000 tags"),
+    ],
+    ids=["page", "doc", "tags"],
+)
+def test_an_oversized_page_is_refused_in_little_time_and_memory(
+    tmp_path, start, filler, mebibytes, end, cause
+):
+    mebibyte = gzip.compress(filler * ((1 << 20) // len(filler)))
+    (tmp_path / "in.gz").write_bytes(
+        gzip.compress(start) + mebibyte * mebibytes + gzip.compress(end)
+    )
+    command = [
+        sys.executable,
+        "-c",
+        CAPPED,
+        "mine",
+        tmp_path / "in.gz",
+        "-o",
+        tmp_path / "t",
+        "-j1",
+    ]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.returncode == 1 and cause in run.stderr

@@ -38,6 +38,20 @@ def test_breakdowns_intervals_comparison_and_report(cli, tmp_path):
 def test_a_report_cannot_replace_a_corpus(cli, tmp_path):
     assert cli("score", KEY, KEY, "--report", tmp_path / "key.conllu").status == 2
     assert not list(tmp_path.iterdir())
+    (corpus := tmp_path / "key.html").write_bytes(KEY.read_bytes())
+    (link := tmp_path / "errors.html").symlink_to(corpus)
+    for files in [corpus, KEY], [KEY, corpus], [KEY, KEY, "--against", corpus]:
+        status, _, err = cli("score", *files, "--from", "conllu", "--report", link)
+        assert status == 2 and "is also an input" in err
+    assert corpus.read_bytes() == KEY.read_bytes()
+
+
+def test_the_encoding_can_be_named(cli, tmp_path):
+    line = '{"tokens": ["Łódź", "it"], "clusters": [[[0, 0], [1, 1]]]}'
+    (key := tmp_path / "key.jsonl").write_bytes(line.encode("cp1250"))
+    options = "--encoding", "cp1250", "--report", tmp_path / "errors.html"
+    assert cli("score", key, key, *options).status == 0
+    assert "Łódź" in (tmp_path / "errors.html").read_text("utf-8")
 
 
 def test_a_repeated_span_is_named(cli):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from corefx import InputError
 from corefx.mining import articles
-from corefx.mining.articles import Article, list_files, read_articles
+from corefx.mining.articles import Article, read_articles
 from corefx.mining.wikitext import strip_markup
 
 TEXTS = ["Zoë ran.\nShe won.", "Fish & chips are sold here."]
@@ -121,9 +121,12 @@ def test_a_cut_off_file_is_an_error(read, content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('[{"text": "A"},\n{"text": "B"}]', "one object on each line"),
-        ('{\n  "text": "A"\n}', "one object on each line"),
+        ('[{"text": "A"},\n{"text": "B"}]', "one JSON object a line"),
+        ('{\n  "text": "A"\n}', "one JSON object a line"),
         ("# text = Hi\n1\tHi\thi\tINTJ\tUH\t_\t0\troot\t_\t_\n", "annotated corpus"),
+        ("{\\rtf1\\ansi Ada left.}", "RTF"),
+        ("%PDF-1.4\n1 0 obj", "PDF"),
+        ("<!DOCTYPE html>\n<html><p>Ada left.</p></html>", "HTML"),
         ("# newdoc id = a\n" + "# meta = b\n" * 30, "annotated corpus"),
     ],
 )
@@ -136,33 +139,56 @@ def test_plain_text_from_windows_is_read(read):
     assert read("Zoë’s hat.".encode("cp1252")) == ["Zoë’s hat."]
 
 
-def test_sizes_are_bounded(read, monkeypatch):
-    monkeypatch.setattr(articles, "TEXT_PIECE_CHARACTERS", 10)
-    monkeypatch.setattr(articles, "MOST_ARTICLE_CHARACTERS", 100)
-    assert read("One.\nTwo and three.\nFour.") == ["One.\nTwo and three.\n", "Four."]
-    with pytest.raises(InputError, match="<page> is longer than 100"):
-        read(DUMP)
+def test_long_texts_are_cut_into_pieces(read, monkeypatch):
+    monkeypatch.setattr(articles, "PIECE_CHARACTERS", 10)
+    monkeypatch.setattr(articles, "MAX_ARTICLE_CHARACTERS", 20)
+    assert read(" \n\nOne.\nTwo and three.\nFour.") == ["One.\nTwo and three.\n", "Four."]
+    line = json.dumps({"text": "One two three four five six seven"})
+    assert read(line) == ["One two ", "three ", "four five six seven"]
+    assert read(DUMP) == [TEXTS[0], 7]
 
 
-def test_folders_are_walked_in_order_without_hidden_files(tmp_path):
-    for name in "b/2", "b/1", "a", ".git/x", "b/.swap":
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).touch()
-    assert list_files([tmp_path]) == [tmp_path / name for name in ("a", "b/1", "b/2")]
-    with pytest.raises(InputError, match="no such file"):
-        list_files([tmp_path / "c"])
+def test_a_wikis_own_namespaces_are_hidden(read):
+    names = {-2: "Medium", 4: "Projekt", 6: "Datei", 14: "Thể loại"}
+    listing = "".join(
+        f'<namespace key="{key}" case="x">{n}</namespace>' for key, n in names.items()
+    )
+    text = (
+        "__KEIN_INHALT__[[datei:A.pdf|mini|Ein Blatt]][[Bild:B.JPG|mini|Ein Foto]]"
+        "Rom ist [[Projekt:Alt|alt]].[[Thể_loại:Stadt]]"
+    )
+    assert read(dump(f"<siteinfo>{listing}</siteinfo>", page(text))) == ["Rom ist alt."]
 
 
-def test_links_to_folders_are_followed_but_not_in_circles(tmp_path):
-    for name in "corpus", "disk":
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "a").touch()
-    (tmp_path / "corpus/more").symlink_to(tmp_path / "disk")
-    (tmp_path / "disk/back").symlink_to(tmp_path / "corpus")
-    assert list_files([tmp_path / "corpus"]) == [tmp_path / "corpus/a", tmp_path / "corpus/more/a"]
-    (tmp_path / "disk/lost").symlink_to(tmp_path / "unmounted")
-    with pytest.raises(InputError, match="lost: no such file"):
-        list_files([tmp_path / "corpus"])
+@pytest.mark.parametrize(
+    ("link", "words"),
+    [
+        ("[[de:Berlin|the city]]", "the city"),
+        ("[[doi:10.1/x|a study]]", "a study"),
+        ("[[wikt:boat]]s", "boats"),
+        ("[[voy:Lima]]", "Lima"),
+        ("[[:de:Berlin]]", "Berlin"),
+        ("[[:Category:Boats]]", "Boats"),
+        ("[[Tucker: The Man]]", "Tucker: The Man"),
+        ("[[zh-min-nan:Berlin]]", ""),
+        ("__init__", "__init__"),
+    ],
+)
+def test_links_to_other_wikis_keep_their_words(link, words):
+    assert strip_markup(f"See {link}.") == f"See {words}."
+
+
+def test_only_wikiextractors_json_is_unescaped(read):
+    record = {"text": "AT&amp;T &lt;b&gt;won&lt;/b&gt; a&section."}
+    assert read(json.dumps(record)) == [record["text"]]
+    assert read(json.dumps(record | {"url": "?curid=12"})) == ["AT&T won a&section."]
+
+
+@pytest.mark.parametrize(
+    "start", ['<?xml version="1.0"?>\n<!DOCTYPE mediawiki>\n', "My export\n\n", "<!-- a -->\n"]
+)
+def test_a_dump_is_found_behind_a_title_or_a_prolog(read, start):
+    assert read(start + DUMP) == read(start + DUMP, "dump.txt") == TEXTS
 
 
 @given(st.sampled_from([JSON_LINES, DOCS, DUMP]), st.integers(0, 200), st.binary(max_size=9))

@@ -17,7 +17,7 @@ from corefx.features.filters import Filter
 from corefx.features.templates import Comparison
 from corefx.knowledge import storage
 from corefx.knowledge.words import TRAITS
-from corefx.mining import extraction, miner
+from corefx.mining import extraction, miner, reading
 from corefx.pipeline.pipeline import english_front_end
 from corefx.text.tokenizer import tokenize
 from tests.cluster import local_cluster
@@ -33,7 +33,7 @@ OLDER = storage.MAGIC + b" of an earlier run"
 @pytest.fixture(scope="module", autouse=True)
 def small_batches():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(miner, "BATCH_CHARACTERS", BATCH)
+        patch.setattr(reading, "BATCH_CHARACTERS", BATCH)
         yield
 
 
@@ -129,11 +129,11 @@ def test_a_cluster_changes_nothing_even_when_a_worker_is_killed(corpus, expected
 
 KILLED_RUN = """
 import os, signal, sys
-from corefx.mining import miner
+from corefx.mining import miner, reading
 def die(stage, done, total, note=""):
     if stage == sys.argv[3] and done > 30:
         os.kill(os.getpid(), signal.SIGKILL)
-miner.BATCH_CHARACTERS = int(sys.argv[4])
+reading.BATCH_CHARACTERS = int(sys.argv[4])
 miner.Miner().mine(sys.argv[1], sys.argv[2], progress=die)
 """
 
@@ -150,8 +150,8 @@ def test_a_killed_run_resumes(corpus, expected, tmp_path, extracted, stage, most
 
 
 def test_a_cut_off_file_loses_no_finished_work(corpus, expected, tmp_path, extracted):
-    # Readers look at the first 64 KiB before they yield anything.
-    padded = corpus.read_bytes().replace(b"}", b" " * 2000 + b"}")
+    # Readers look at the first 256 KiB before they yield anything.
+    padded = corpus.read_bytes().replace(b"}", b" " * 10_000 + b"}")
     packed, path = gzip.compress(padded, compresslevel=0), tmp_path / "people.gz"
     path.write_bytes(packed[:-200])
     with pytest.raises(InputError, match=r"people\.gz.*cut off"):
@@ -241,6 +241,25 @@ def test_a_damaged_article_is_reported_and_counted(corpus, expected, tmp_path):
     assert counts_of(table) == counts_of(AssociationTable.open(expected))
 
 
+@pytest.mark.filterwarnings("ignore:.*skipped an article")
+def test_an_input_of_which_much_is_unreadable_gives_no_table(corpus, tmp_path):
+    def mine(*inputs, **options):
+        return Miner(words=False).mine(inputs, tmp_path / "t", **options).source.damaged
+
+    good, bad = '{"text": "Ada left."}\n', '{"body": "Ada left."}\n'
+    (tmp_path / "many").mkdir()
+    for name, text in {"a": good + bad * 2, "b": bad * 5000, "many/1": bad, "many/2": bad}.items():
+        (tmp_path / f"{name}.jsonl").write_text(text)
+    with pytest.raises(InputError, match=r"a\.jsonl: 2 of 3 articles cannot be read.*fields: body"):
+        mine(corpus, tmp_path / "a.jsonl")
+    with pytest.raises(InputError, match="1,000 of 1,000"):
+        mine(tmp_path / "b.jsonl")
+    with pytest.raises(InputError, match="2 of 7"):
+        mine(tmp_path / "many", corpus, limit=5)
+    assert not (tmp_path / "t").exists()
+    assert mine(tmp_path / "a.jsonl", max_damaged=0.7) == 2
+
+
 @pytest.mark.parametrize("text", ["...", "He", "no no no no no no", "word " * 3000])
 def test_odd_texts_give_a_table(tmp_path, text):
     (tmp_path / "a.txt").write_text(text)
@@ -258,7 +277,7 @@ def test_the_work_folder_may_be_the_one_that_is_mined(tmp_path):
 
 def test_mistakes_are_refused_before_any_work(corpus, tmp_path):
     (tmp_path / "empty").mkdir()
-    with pytest.raises(InputError, match="no article"):
+    with pytest.raises(InputError, match="no text"):
         Miner().mine(tmp_path / "empty", tmp_path / "t")
     for output, message in (
         (corpus, "not be replaced"),
@@ -271,6 +290,11 @@ def test_mistakes_are_refused_before_any_work(corpus, tmp_path):
         Miner().mine(corpus, tmp_path / "t", work=corpus)
     with pytest.raises(UsageError, match="pipeline"):
         Miner(pipeline="my.model")
+    for wrong in [{"inputs": 5}, {"inputs": [None]}, {"work": 5}, {"format": "conllu"}]:
+        with pytest.raises(UsageError, match=next(iter(wrong))):
+            Miner().mine(**{"inputs": corpus, "output": tmp_path / "t"} | wrong)
+    with pytest.raises(UsageError, match="filters"):
+        Miner(filters="abc")
     with pytest.raises(UsageError, match="memory"):
         Miner(memory=0)
     assert [path.name for path in tmp_path.iterdir()] == ["empty"]
