@@ -57,6 +57,33 @@ def test_a_corpus_without_syntax_borrows_the_english_parser(tiny):
     assert conll(trained, tiny) > 0.6
 
 
+def test_one_parsed_document_does_not_replace_the_english_parser(tiny):
+    trained = corefx.train([tiny[0], *map(bare, tiny[1:])], "head-match")
+    assert trained._front_end.syntax is pipeline.english_front_end().syntax
+
+
+def test_a_few_trees_of_another_language_do_replace_it(data):
+    first, *rest = itertools.islice(corefx.read(data / "corefud/es_ancora/dev.conllu.gz"), 5)
+    trained = corefx.train([first, *map(bare, rest)], "head-match")
+    assert trained._front_end.syntax is not pipeline.english_front_end().syntax
+
+
+def test_unlabelled_documents_teach_nothing_about_mentions(tiny, stored):
+    unlabelled = [bare(each).replace(mentions=Mentions.build()) for each in tiny]
+    with pytest.warns(corefx.CorefxWarning, match="6 of 12 documents have no mentions"):
+        mixed = corefx.train([*unlabelled, *tiny])
+    assert stored(mixed) == stored(corefx.train(tiny))
+
+
+def test_dev_may_be_an_iterator(tiny):
+    def notes(dev):
+        found = []
+        corefx.train(tiny, dev=dev, progress=lambda *report: found.extend(report[3:]))
+        return found
+
+    assert notes(iter(tiny)) == notes(tiny) != []
+
+
 def test_a_treebank_gives_a_corpus_without_syntax_its_own_parser(tiny, monkeypatch):
     monkeypatch.delattr("corefx.training.train.english_front_end")
     assert conll(corefx.train(map(bare, tiny), syntax=TINY), tiny) > 0.6
@@ -109,7 +136,26 @@ def test_unsel_reads_no_labels(tiny, stored):
         ([TINY], {"dev": STORY}, "story.txt: .*no entity"),
         ([TINY], {"syntax": STORY}, "story.txt: .*no trees"),
         ([TINY, "unsel"], {"syntax": TINY}, "English front end"),
-        ([[1]], {}, "paths or Documents"),
+        ([[1]], {}, "corpus takes paths or Documents, not int"),
+        ([None], {}, "corpus takes .* not NoneType"),
+        ([b"a.conllu"], {}, "corpus takes .* not bytes"),
+        ([{"text": "Hi."}], {}, "corpus takes .* not dict"),
+        ([TINY], {"dev": 3}, "dev takes"),
+        ([TINY], {"syntax": True}, "syntax takes"),
+        ([TINY, ["sucre"]], {}, "method must be"),
+        ([TINY, corefx.SucreResolver], {}, "method must be"),
+        ([TINY], {"seed": "1"}, "seed"),
+        ([TINY], {"thorough": "no"}, "thorough must be"),
+        ([TINY], {"progress": True}, "progress must be"),
+        ([TINY], {"associations": 3}, "associations"),
+        ([TINY], {"mentions": None}, "mentions must be"),
+        ([TINY], {"passes": "3"}, "passes"),
+        ([TINY], {"preset": []}, "preset"),
+        ([TINY], {"update": []}, "update"),
+        ([TINY], {"proposer": 3}, "proposer"),
+        ([TINY], {"signal": 3}, "signal"),
+        ([TINY], {"steps": "3"}, "steps"),
+        ([TINY], {"steps_per_mention": "3"}, "steps"),
     ],
 )
 def test_mistakes_are_named(arguments, options, message):

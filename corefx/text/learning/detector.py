@@ -18,19 +18,23 @@ from corefx.text.detector import N_SLOTS, Detector, read_parsed
 from corefx.text.hiding import plain_words
 from corefx.text.learning import templates
 from corefx.text.learning.linear import Learner, shuffled
+from corefx.text.learning.privacy import mask_rare_words, number_documents
 from corefx.text.linear import all_sentences
-from corefx.text.vocabulary import Vocabulary
+from corefx.text.vocabulary import COLUMN, Vocabulary
 
-_MOST_WEIGHTS = 1 << 17
+_MAX_WEIGHTS = 1 << 17
 _RULE = partial(AdaGrad, rate=0.22, inertia=0.5)
 
 
 def train_detector(
-    documents: Sequence[Document], vocabulary: Vocabulary, n_passes: int, seed: int
+    examples: Sequence[Sequence[Document]], vocabulary: Vocabulary, n_passes: int, seed: int
 ) -> Detector:
-    """Learn the mentions of parsed documents. Zeros and discontinuous mentions are beyond it."""
-    tokens, slots = _gather(documents, vocabulary)
-    size = min(tokens.size * 2, _MOST_WEIGHTS)
+    """Learn the mentions of parsed documents. Zeros and discontinuous mentions are beyond it.
+
+    An example holds the versions of one document.
+    """
+    tokens, slots = _gather(examples, vocabulary)
+    size = min(tokens.size * 2, _MAX_WEIGHTS)
     heads = Learner(templates.HEADS, HEAD_VIEW, N_SLOTS, 2 * size, _RULE)
     lefts = Learner(templates.LEFTS, EDGE_VIEW, N_SLOTS, size // 2, _RULE)
     rights = Learner(templates.RIGHTS, EDGE_VIEW, N_SLOTS, size, _RULE)
@@ -40,11 +44,16 @@ def train_detector(
     return Detector(heads.freeze(), lefts.freeze(), rights.freeze())
 
 
-def _gather(documents: Sequence[Document], vocabulary: Vocabulary) -> tuple[Tokens, Ints]:
+def _gather(examples: Sequence[Sequence[Document]], vocabulary: Vocabulary) -> tuple[Tokens, Ints]:
     """One table of all the documents' words, and the mentions in each word's slots."""
     tables, starts, spans, size = [], [np.zeros(1, dtype=np.int32)], [], 0
-    for document in documents:
+    sources, n_sources = [], 0
+    for document, is_new in ((each, not n) for some in examples for n, each in enumerate(some)):
         words, kept = plain_words(document)
+        if is_new:
+            first_source = n_sources
+        sources.append(first_source + number_documents([words]))
+        n_sources = max(n_sources, sources[-1].max(initial=0) + 1)
         table = read_parsed(words, vocabulary)
         table.parent[table.parent != ROOT] += size
         tables.append(table)
@@ -54,6 +63,7 @@ def _gather(documents: Sequence[Document], vocabulary: Vocabulary) -> tuple[Toke
     tokens = Tokens(np.concatenate(starts))
     np.concatenate([table.atoms for table in tables], out=tokens.atoms)
     np.concatenate([table.parent for table in tables], out=tokens.parent)
+    mask_rare_words(tokens.atoms[:, COLUMN["word"]], np.concatenate(sources))
     return tokens, assign_slots(tokens, *np.concatenate(spans, axis=1))
 
 

@@ -28,7 +28,7 @@ THRESHOLD = 0.35
 THRESHOLD_WITHOUT_SINGLETONS = 0.08
 """Such a corpus teaches the chance of being coreferent, which is better left to the resolver."""
 # A corpus that does not mark singletons still has a few, by accident.
-_FEWEST_SINGLETONS = 0.3
+_MIN_SINGLETON_SHARE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,10 +126,9 @@ def _train_syntax(
 def _train_detector(
     examples: list[list[Document]], syntax: Syntax, effort: Effort, seed: int
 ) -> Detector:
-    documents = [document for versions in examples for document in versions]
-    return train_detector(documents, syntax.vocabulary, effort.detector, seed)
+    return train_detector(examples, syntax.vocabulary, effort.detector, seed)
 
 
 def marks_singletons(documents: Sequence[Document]) -> bool:
     sizes = np.concatenate([np.bincount(document.mentions.entity) for document in documents])
-    return bool((sizes == 1).mean() > _FEWEST_SINGLETONS)
+    return bool((sizes == 1).mean() > _MIN_SINGLETON_SHARE)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -21,6 +22,13 @@ from corefx.text.hiding import without_empty_nodes
 from corefx.text.learning import templates
 from corefx.text.learning.linear import Learner, shuffled
 from corefx.text.learning.morphology import learn_morphology
+from corefx.text.learning.privacy import (
+    MIN_DOCUMENTS,
+    Sharing,
+    count_distinct,
+    number_documents,
+    without_rare_annotation,
+)
 from corefx.text.learning.vocabulary import build_vocabulary, summarize_tags
 from corefx.text.linear import Frozen, all_sentences, batches
 from corefx.text.morphology import distinct_rows
@@ -30,8 +38,10 @@ from corefx.text.vocabulary import COLUMN, Vocabulary
 if TYPE_CHECKING:
     from corefx.knowledge.words import WordKnowledge
 
-_MOST_TAGS = 64
+_MAX_TAGS = 64
 _VOCABULARY_FOLDS = 8
+_DISGUISED_SHARE = 0.6
+_RESPELLED_SHARE = 0.8
 _BEAM_GAP = 0.1
 _PATIENCE = 8
 _TRAINING_GAP = 0.25
@@ -50,9 +60,8 @@ class Effort:
     folds: int
 
 
-def join(documents: Sequence[Document]) -> Document:
+def join(parts: Sequence[Document]) -> Document:
     """The words and syntax of many documents as one."""
-    parts = [without_empty_nodes(document)[0] for document in documents]
     lexicon, firsts = Lexicon(), np.cumsum([0, *map(len, parts)])
     columns = {
         name: np.concatenate([intern_all(lexicon, p.lexicon, getattr(p, name)) for p in parts])
@@ -70,15 +79,18 @@ class SyntaxTrainer:
     def __init__(
         self, documents: Sequence[Document], words: WordKnowledge | None, effort: Effort, seed: int
     ) -> None:
-        self._corpus, self._effort, self._seed = join(documents), effort, seed
+        words_only = [without_empty_nodes(document)[0] for document in documents]
+        corpus = join(words_only)
+        self._sharing = Sharing(corpus, number_documents(words_only))
+        self._corpus = without_rare_annotation(corpus, self._sharing)
+        self._effort, self._seed = effort, seed
         self._tags, self._gold_tags = _choose_tags(self._corpus)
         self._vocabulary = self._read_words(words)
         self._sentences = all_sentences(self._tokens)
 
     def train(self) -> Syntax:
         self._tokens.atoms[:, COLUMN["tag"]] = self._gold_tags + 1
-        morphology = learn_morphology(self._corpus, self._tokens)
-        self._disguise_names()
+        morphology = learn_morphology(self._corpus, self._tokens, self._sharing)
         tagger = self._train_tagger(self._sentences)
         self._tag_by_folds()
         parser = self._train_parser()
@@ -107,7 +119,9 @@ class SyntaxTrainer:
         n_tags = len(self._tags)
         cell = word * n_tags + self._gold_tags
         counts = as_ints(np.bincount(cell, minlength=len(keys) * n_tags).reshape(-1, n_tags))
-        vocabulary = build_vocabulary(keys, counts, words)
+        document = self._sharing.document_of_token
+        is_shared = count_distinct(word, document, len(keys)) >= MIN_DOCUMENTS
+        vocabulary = build_vocabulary(keys[is_shared], counts[is_shared], words)
         self._tokens = vocabulary.read(self._corpus)
         fold_of_token = self._fold_of_sentences(_VOCABULARY_FOLDS)[
             self._corpus.sentence_of_tokens()
@@ -117,40 +131,45 @@ class SyntaxTrainer:
             present, row = np.unique(word[inside], return_inverse=True)
             others = counts[present]
             np.subtract.at(others, (row, self._gold_tags[inside]), 1)
+            outside = fold_of_token != fold
+            n_documents = count_distinct(word[outside], document[outside], len(keys))
+            others[n_documents[present] < MIN_DOCUMENTS] = 0
             summary = summarize_tags(others)[row]
             self._tokens.atoms[inside, COLUMN["choices"] : COLUMN["sure"] + 1] = summary
         return vocabulary
 
-    def _disguise_names(self) -> None:
-        """Make some names that open a sentence unknown, and give some of those another spelling.
+    @contextmanager
+    def _disguised_names(self, random: np.random.Generator) -> Iterator[None]:
+        """Make some names that open a sentence unknown, and spell most of those as other words.
 
         A capital says little there, and names from other languages have endings like any word's.
         """
-        atoms, random = self._tokens.atoms, np.random.default_rng(self._seed)
+        atoms, is_name = self._tokens.atoms, (self._tags.upos == "PROPN")[self._gold_tags]
         openers = self._corpus.sentence_starts[:-1]
-        names = openers[self._tags.upos[self._gold_tags[openers]] == "PROPN"]
-        unknown = names[random.random(len(names)) < 0.4]
-        atoms[unknown, COLUMN["known"] : COLUMN["group"]] = 0
-        foreign, rare = unknown[::2], np.flatnonzero(atoms[:, COLUMN["known"]] == 0)
+        names = openers[is_name[openers] & (random.random(len(openers)) < _DISGUISED_SHARE)]
+        real = atoms[names, : COLUMN["tag"]]
+        rare = np.flatnonzero((atoms[:, COLUMN["known"]] == 0) & ~is_name)
+        atoms[names, COLUMN["known"] : COLUMN["group"]] = 0
+        foreign = names[random.random(len(names)) < _RESPELLED_SHARE * bool(len(rare))]
         atoms[foreign, COLUMN["group"] : COLUMN["tag"]] = 0
         spelling = slice(COLUMN["prefix"], COLUMN["known"])
         atoms[foreign, spelling] = atoms[random.choice(rare, len(foreign)), spelling]
+        yield
+        atoms[names, : COLUMN["tag"]] = real
 
-    def _size(self, per_token: int, most_bits: int) -> int:
-        return min(per_token * len(self._corpus), 1 << most_bits)
+    def _size(self, per_token: int, max_bits: int) -> int:
+        return min(per_token * len(self._corpus), 1 << max_bits)
 
     def _train_tagger(self, sentences: Ints) -> Frozen:
         tags, size = self._tags, self._size(5, 20)
         learner = Learner(templates.TAGGER, kernels.TAGGER_VIEW, len(tags), size, _RULE)
-        for batch in shuffled(sentences, self._effort.tagger, self._seed):
-            kernels.tag(
-                learner.kernel,
-                self._tokens,
-                batch,
-                tags.upos_numbers,
-                tags.is_verb,
-                self._gold_tags,
-            )
+        random, gold = np.random.default_rng(self._seed), self._gold_tags
+        for _ in range(self._effort.tagger):
+            with self._disguised_names(random):
+                for batch in batches(as_ints(random.permutation(sentences))):
+                    kernels.tag(
+                        learner.kernel, self._tokens, batch, tags.upos_numbers, tags.is_verb, gold
+                    )
         return learner.freeze()
 
     def _tag_by_folds(self) -> None:
@@ -204,7 +223,7 @@ def _choose_tags(corpus: Document) -> tuple[TagSet, Ints]:
     pairs, pair_of_token = distinct_rows(corpus.upos, fine)
     by_count = np.argsort(-np.bincount(pair_of_token), kind="stable").tolist()
     commonest = {int(pairs[pair, 0]): pair for pair in reversed(by_count)}
-    chosen = list(dict.fromkeys([*commonest.values(), *by_count]))[:_MOST_TAGS]
+    chosen = list(dict.fromkeys([*commonest.values(), *by_count]))[:_MAX_TAGS]
     number = {pair: index for index, pair in enumerate(chosen)}
     classes = [
         number.get(pair, number.get(commonest[upos], 0))

@@ -12,8 +12,8 @@ from corefx.text.vocabulary import FACTS, Keys, Vocabulary
 if TYPE_CHECKING:
     from corefx.knowledge.words import WordKnowledge
 
-_FEWEST_TO_KNOW = 3
-_FEWEST_TO_BE_SURE = 25
+_MIN_KNOWN_COUNT = 3
+_MIN_SURE_COUNT = 25
 
 
 def build_vocabulary(keys: Keys, counts: Ints, words: WordKnowledge | None) -> Vocabulary:
@@ -22,7 +22,7 @@ def build_vocabulary(keys: Keys, counts: Ints, words: WordKnowledge | None) -> V
     merged = np.union1d(keys, classed)
     facts = np.zeros((len(merged), len(FACTS)), dtype=np.uint32)
     rows = np.searchsorted(merged, keys)
-    facts[rows, 0] = keys * (counts.sum(axis=1) >= _FEWEST_TO_KNOW)
+    facts[rows, 0] = keys * (counts.sum(axis=1) >= _MIN_KNOWN_COUNT)
     facts[rows, 1:4] = summarize_tags(counts)
     if words is not None:
         facts[np.searchsorted(merged, classed), 4:] = words.classes[1:]
@@ -38,5 +38,5 @@ def summarize_tags(counts: Ints) -> Keys:
         ranked.append((best + 1) * (left[rows, best] * 25 > total))
         left[rows, best] = 0
     choices = ranked[0] | ranked[1] << 8 | ranked[2] << 16 | (total > 3) << 24
-    is_sure = (total >= _FEWEST_TO_BE_SURE) & (counts.max(axis=1) >= 0.99 * total)
+    is_sure = (total >= _MIN_SURE_COUNT) & (counts.max(axis=1) >= 0.99 * total)
     return np.stack([choices, ranked[0], ranked[0] * is_sure], axis=1).astype(np.uint32)
