@@ -5,7 +5,6 @@ python -m benchmarks.end_to_end [MODEL]
 
 import csv
 import gzip
-import re
 import sys
 from collections import Counter
 
@@ -14,7 +13,6 @@ from benchmarks.harness import data_folder
 from benchmarks.texts import tokens_alone
 
 GENDERS = {"masculine": {"he", "him", "his"}, "feminine": {"she", "her", "hers"}}
-THIRD_PERSON = {"it", "its", "they", "them", "their", "theirs"}.union(*GENDERS.values())
 
 
 def with_baselines(pipeline: corefx.Pipeline) -> dict[str, corefx.Pipeline]:
@@ -50,36 +48,6 @@ def gum(systems: dict[str, corefx.Pipeline]) -> None:
     print_row("corefx by genre", ["given", "gold syntax", "tokens alone"])
     for genre in genres[0]:
         print_row(f"  {genre}", [each[genre].conll for each in genres])
-
-
-def rewriting(pipeline: corefx.Pipeline) -> None:
-    """An edit is right if it holds the head noun of a true mention of the pronoun's entity."""
-    key = list(corefx.read(data_folder() / "gum/dev.conllu.gz"))
-    edits, n_pronouns = [], 0
-    for gold, result in zip(key, pipeline.pipe(map(tokens_alone, key)), strict=True):
-        nouns = _nouns_of_pronouns(gold)
-        n_pronouns += len(nouns)
-        token_at = {mention.start_char: mention.start_token for mention in result.mentions}
-        for edit in result.rewrite(threshold=0).edits:
-            words = set(re.findall(r"\w+", edit.replacement.lower()))
-            is_right = bool(words & nouns.get(token_at[edit.start_char], set()))
-            edits.append((edit.confidence, is_right))
-    print_row("Rewriting GUM dev from tokens alone", ["% changed", "% right"])
-    for threshold in (0, 0.5, 0.8, 0.95):
-        made = [is_right for confidence, is_right in edits if confidence >= threshold]
-        print_row(f"  threshold {threshold}", [len(made) / n_pronouns, sum(made) / len(made)])
-
-
-def _nouns_of_pronouns(gold: corefx.Document) -> dict[int, frozenset[str]]:
-    """For the token of each third-person pronoun, the words that head its entity's nouns."""
-    words, tags = [word.lower() for word in gold.strings(gold.form)], gold.strings(gold.upos)
-    heads, found = gold.syntactic_heads(), {}
-    for cluster in gold.mentions.clusters():
-        tokens = heads[cluster].tolist()
-        nouns = " ".join(words[token] for token in tokens if tags[token] in ("NOUN", "PROPN"))
-        pronouns = (token for token in tokens if words[token] in THIRD_PERSON)
-        found |= dict.fromkeys(pronouns, frozenset(re.findall(r"\w+", nouns)))
-    return found
 
 
 def gap_rows(split: str = "validation") -> list[dict[str, str]]:
@@ -120,4 +88,3 @@ if __name__ == "__main__":
     rivals = with_baselines(corefx.load(*sys.argv[1:2]))
     gum(rivals)
     gap(rivals)
-    rewriting(rivals["corefx"])

@@ -25,6 +25,7 @@ _USUAL_TAGS = {
 _TAG_OF = {word: tag for tag, words in _USUAL_TAGS.items() for word in words.split()}
 _UNIVERSAL = {"PRP": "PRON", "NNP": "PROPN", "NN": "NOUN", "DT": "DET", "JJ": "ADJ", "V": "VERB"}
 _UNIVERSAL |= {"POS": "PART", "CD": "NUM", "RB": "ADV", "IN": "ADP", "CC": "CCONJ", ".": "PUNCT"}
+_UNIVERSAL |= {"MD": "AUX"}
 
 
 def marked(markup):

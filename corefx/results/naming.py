@@ -3,65 +3,63 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import NamedTuple
 
 from corefx.base.arrays import Ints
 from corefx.document.document import Document
 from corefx.entities.display import Name, Namer, best_name
+from corefx.entities.parsed import ParsedText
 
-_LONGEST_LABEL = 40
-
-
-class _Naming(NamedTuple):
-    best: Name | None
-    candidates: list[Name]
-    is_person: bool
+_MAX_LABEL_LENGTH = 40
+# The best name is nearly always among the first mentions, and an entity may have thousands.
+_MAX_CANDIDATES = 200
+_PERSONAL = frozenset({"he", "him", "his", "she", "her", "hers"})
 
 
 class EntityNames:
     def __init__(self, document: Document, text: str, offsets: Ints) -> None:
-        self.document, self.text, self.offsets = document, text, offsets
-        self.namer = Namer(document, text, offsets)
-        self._namings: dict[int, _Naming] = {}
-
-    def name(self, entity: int) -> Name | None:
-        """A name that can stand for the entity in a sentence, if any mention yields one."""
-        return self._naming(entity).best
-
-    def is_person(self, entity: int) -> bool:
-        return self._naming(entity).is_person
-
-    def name_like(self, mention: int) -> Name | None:
-        """The entity's name or, if this mention's proper name is quite another, that one.
-
-        Two people who were wrongly merged then keep their own names.
-        """
-        naming = self._naming(int(self.document.mentions.entity[mention]))
-        own = self.namer.name_mention(mention, naming.is_person)
-        if own is None or not own.is_proper or (naming.best and naming.best.resembles(own)):
-            return naming.best
-        alike = [name for name in naming.candidates if name.is_proper and name.resembles(own)]
-        return best_name(alike) or own
+        self.parsed = ParsedText(document, text, offsets)
+        self.namer = Namer(self.parsed)
+        self._of_mention: dict[int, Name | None] = {}
+        self._best: dict[int, Name | None] = {}
+        self._of_entity: dict[int, list[Name]] = {}
 
     def label(self, entity: int) -> str:
-        """Its name or, failing that, the beginning of its first mention."""
-        if name := self.name(entity):
+        """Its best name or, failing that, the beginning of its first mention."""
+        if name := self.best(entity):
             return name.text
-        first, mentions = self._members[entity][0], self.document.mentions
-        start, end = (
-            self.offsets[mentions.start[first], 0],
-            self.offsets[mentions.end[first] - 1, 1],
-        )
-        label = " ".join(self.text[start:end].split())
-        return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
+        first = self.members[entity][0]
+        label = self.parsed.quote(range(self.parsed.starts[first], self.parsed.ends[first]))
+        return label if len(label) <= _MAX_LABEL_LENGTH else label[: _MAX_LABEL_LENGTH - 1] + "…"
 
-    def _naming(self, entity: int) -> _Naming:
-        if entity not in self._namings:
-            members = self._members[entity]
-            names = self.namer.candidates(members)
-            self._namings[entity] = _Naming(best_name(names), names, self.namer.is_person(members))
-        return self._namings[entity]
+    def best(self, entity: int) -> Name | None:
+        if entity not in self._best:
+            self._best[entity] = best_name(self.of_entity(entity))
+        return self._best[entity]
+
+    def of_mention(self, mention: int) -> Name | None:
+        if mention not in self._of_mention:
+            is_person = self.is_he_or_she(self.parsed.entities[mention])
+            self._of_mention[mention] = self.namer.name(mention, is_person)
+        return self._of_mention[mention]
+
+    def of_entity(self, entity: int) -> list[Name]:
+        """The names in an entity's first mentions."""
+        if entity not in self._of_entity:
+            tags, heads = self.parsed.tags, self.parsed.heads
+            nouns = [index for index in self.members[entity] if tags[heads[index]] != "PRON"]
+            names = map(self.of_mention, nouns[:_MAX_CANDIDATES])
+            self._of_entity[entity] = list(filter(None, names))
+        return self._of_entity[entity]
+
+    def is_he_or_she(self, entity: int) -> bool:
+        return entity in self._persons
 
     @cached_property
-    def _members(self) -> list[list[int]]:
-        return self.document.mentions.clusters()
+    def members(self) -> list[list[int]]:
+        return self.parsed.document.mentions.clusters()
+
+    @cached_property
+    def _persons(self) -> set[int]:
+        parsed = self.parsed
+        pairs = zip(parsed.entities, parsed.heads, strict=True)
+        return {entity for entity, head in pairs if parsed.words[head] in _PERSONAL}

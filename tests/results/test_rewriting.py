@@ -41,6 +41,25 @@ CHANGED = [
         "[1 Eve/NNP] left. [1 She] sang.",
         "Ada Li won. Li ran. Li fell. Ada Li wept. Eve left. Eve sang.",
     ),
+    (
+        "[1 My dog/NN] ran.\n\n“Stop!”\n\nTom saw [1 it].",
+        "My dog ran.\n\n“Stop!”\n\nTom saw my dog.",
+    ),
+    ("[1 A boy/NN] ran. [1 He] fell. I am [1 Tom/NNP].", "A boy ran. Tom fell. I am Tom."),
+    ("[1 Mr/NNP Li/NNP], [1 Mrs/NNP Li/NNP]. [1 She] ran.", "Mr Li, Mrs Li. Mrs Li ran."),
+    ("[1:organization The club/NN] cut [1 their] fees.", "The club cut the club's fees."),
+    (
+        "[1 Ada/NNP] and [2 Tom/NNP/conj-2] sold [1 their] car.",
+        "Ada and Tom sold Ada and Tom's car.",
+    ),
+    (
+        "[1 A yurt/NN] is/VB/cop+2 [1 a tent/NN]. [1 It] folds.",
+        "A yurt is a tent. The yurt folds.",
+    ),
+    (
+        "[1:abstract The snag/NN] is/VB/cop+2 [1:person the cook/NN]. [1 She] sulks.",
+        "The snag is the cook. The cook sulks.",
+    ),
     ("[1 Ada/NNP] ran `x`. [1 She] ran `y`.", "Ada ran `x`. Ada ran `y`."),
     (
         "[1 *Ada/NNP and Tom/NNP/conj] left. [1 They] ran.",
@@ -65,6 +84,9 @@ UNCHANGED = [
     "[1 Lots/NNS] of jokes fail. [1 They] bore.",
     "[1 The owner/NN] signs [1 his] or [1 her] name.",
     "[1 The owner/NN] came. [1 He]/[1 she] signs, and s/[1 he] pays.",
+    "[1 *Ada/NNP or/CC Tom/NNP/conj] left. [1 They] ran.",
+    "[1 The red/JJ one/NN] fell. [1 It] broke.",
+    "Type `[1 Ada/NNP]` here. [1 She] left.",
     "[1 Tom/NNP] is no [1 he]-man.",
     "[1 Tom/NNP] knows that [1 he] who waits wins.",
     "[1 A list/NN] is long. Print `[1 it]`.\n```\nfor x in [1 it]: pass\n```",
@@ -91,6 +113,18 @@ def test_the_edits_make_the_new_text(markup, expected):
         assert result.text[edit.start_char : edit.end_char] == edit.original
         text = text[: edit.start_char] + edit.replacement + text[edit.end_char :]
     assert text == expected
+
+
+def test_confidences_multiply_from_a_noun_on_to_the_name():
+    result = marked("[1 Tom/NNP] left. [1.875 The boy/NN] ran. [1.9375 He] fell. [1 He] wept.")
+    edits = result.rewrite().edits
+    assert [(edit.replacement, edit.confidence) for edit in edits] == [("Tom", 0.875 * 0.9375)] * 2
+
+
+def test_an_unsure_name_gives_way_to_the_noun_at_any_threshold():
+    result = marked("[1 Tom/NNP] left. [1.5 A boy/NN] ran. [1 He] fell.")
+    for threshold in 0, 0.8, 1:
+        assert result.rewrite(threshold=threshold).text == "Tom left. A boy ran. The boy fell."
 
 
 def test_the_threshold_applies_to_the_weakest_link_back_to_a_noun():
@@ -131,7 +165,28 @@ def test_definite_nouns_are_replaced_on_request(markup, expected):
         ("[1 *Jean/NNP-Luc/NNP] [1 he]", "Jean-Luc"),
         ("[1 the ( old ) United/JJ/amod States/NNP] [1 it]", "United States"),
         ("[1 She] [1 her]", "She"),
+        ("[1 Chief/JJ executive/NN *Ada/NNP Li/NNP] [1 she]", "Ada Li"),
+        ("[1 Former/JJ Irish/JJ President/NNP *Ada/NNP Li/NNP] [1 she]", "Ada Li"),
+        ("[1 Singer/NNP Ada/NNP Li/NNP] [1 she]", "Ada Li"),
+        ("[1 the brave/JJ Captain/NNP Li/NNP] [1 she]", "Captain Li"),
+        ("[1 The late/JJ Mr/NNP Otto/NNP van/NNP Dam/NNP] [1 he]", "Mr Otto van Dam"),
+        ("[1 the White/NNP Knight/NNP] [1 he]", "the White Knight"),
+        ("[1 the toy/NN maker/NN Acme/NNP] [1 it]", "Acme"),
+        ("[1 her *son/NN, Tom/NNP/appos] [1 he]", "Tom"),
+        ("[1 ADA/NNP] [1 Ada/NNP] [1 ADA/NNP]", "Ada"),
+        ("[1 #/NN Ada/NNP Li/NNP]", "Ada Li"),
+        ("[1 \\*/NN\\*/NN *Ada/NNP Li/NNP\\*/NNP\\*/NNP]", "Ada Li"),
+        ("[1 Owner/NNP: Ada/NNP]", "Ada"),
+        ("# [1 Staff/NNP\nAda/NNP]", "Ada"),
+        ("[1 *Ada/NNP\n\nCareer/NNP]", "Ada"),
+        ("[1 post/JJ-Roman/NNP Britain/NNP]", "post-Roman Britain"),
+        ("[1 *Dogs/NNS that bite]", "the dogs"),
+        ("[1 Welsh/JJ farmers/NNS]", "Welsh farmers"),
+        ("[1 McAdam/NN roads/NNS]", "McAdam roads"),
+        ("[1 Tudor/JJ houses/NNS] in Tudor/JJ towns/NNS", "Tudor houses"),
+        ("[1:organization Lemon/NN]", "Lemon"),
+        ("[1 Both *Ada/NNP and Tom/NNP/conj]", "Ada and Tom"),
     ],
 )
 def test_names_are_short_and_balanced(markup, name):
-    assert marked(markup).clusters[0].name == name
+    assert marked(f"{markup} [1 it]").clusters[0].name == name

@@ -1,0 +1,5 @@
+"""Replacing English pronouns by names. Where a change could do harm, the text is left alone."""
+
+from corefx.results.rewriting.rewriter import DEFAULT_THRESHOLD, Edit, Rewrite, rewrite
+
+__all__ = ["DEFAULT_THRESHOLD", "Edit", "Rewrite", "rewrite"]

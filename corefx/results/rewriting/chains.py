@@ -1,0 +1,112 @@
+"""The names that a mention's chain of antecedents leads to, and how sure each is.
+
+A link's confidence is the belief that a mention belongs to its cluster. The pronouns of a run lean
+on the same noun, so their errors are not independent, and the run is as sure as its weakest link.
+Going on from a noun to another is a decision of its own, so there the confidences multiply.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from corefx.document.prediction import Prediction
+from corefx.entities.display import Name, best_name
+from corefx.results.naming import EntityNames
+from corefx.text.english.usage import EMPTY_NOUNS
+
+
+class Candidate(NamedTuple):
+    name: Name
+    confidence: float
+    source: Name
+    """The form of the name that the chain reached."""
+
+
+class _Path(NamedTuple):
+    """A way back to a mention."""
+
+    mention: int
+    weakest: float = 1.0
+    """The weakest link before the first noun."""
+    beyond: float = 1.0
+    """The confidence from that noun on."""
+
+    @property
+    def confidence(self) -> float:
+        return self.weakest * self.beyond
+
+
+class Chains:
+    def __init__(self, names: EntityNames, prediction: Prediction) -> None:
+        self.names, self.parsed = names, names.parsed
+        self._antecedents: list[int] = prediction.antecedent.tolist()
+        self._links: list[float] = prediction.confidence.tolist()
+        self._full_names: dict[tuple[int, str], Name] = {}
+        self._to_first = self._paths_to(lambda at: self._antecedents[at] < 0)
+        self._to_proper = self._paths_to(self._is_proper)
+        self._to_noun = self._paths_to(self._is_noun)
+        self._to_argument = self._paths_to(lambda at: self._is_noun(at) and not self.describes(at))
+
+    def candidates(self, mention: int) -> Iterator[Candidate]:
+        """The names for a mention, the most telling first. None until the text has given a noun."""
+        if self._to_noun[mention] is None:
+            return
+        if path := self._to_proper[mention] or self._to_other_branch(mention):
+            own = self._name(path)
+            yield Candidate(self._full_name(own), path.confidence, own)
+        for path in self._to_argument[mention], self._to_noun[mention]:
+            if path and not (name := self._name(path)).is_proper:
+                yield Candidate(name, path.confidence, name)
+
+    def describes(self, mention: int) -> bool:
+        """Whether a noun says what something is, as in "Ada, the author" or "Ada is the author"."""
+        head = self.parsed.heads[mention]
+        is_predicate = bool(self.parsed.children(head, "cop"))
+        return is_predicate or self.parsed.relation(head) in ("appos", "xcomp")
+
+    def _paths_to(self, is_goal: Callable[[int], bool]) -> list[_Path | None]:
+        """For each mention, the way to the nearest goal among its antecedents."""
+        paths: list[_Path | None] = []
+        for mention, (before, link) in enumerate(zip(self._antecedents, self._links, strict=True)):
+            if not 0 <= before < mention:
+                paths.append(None)
+            elif is_goal(before):
+                paths.append(_Path(before, link))
+            elif (path := paths[before]) is None:
+                paths.append(None)
+            elif self.parsed.tags[self.parsed.heads[before]] == "PRON":
+                paths.append(_Path(path.mention, min(link, path.weakest), path.beyond))
+            else:
+                paths.append(_Path(path.mention, link, path.confidence))
+        return paths
+
+    def _to_other_branch(self, mention: int) -> _Path | None:
+        """The way to a proper name that is not among the antecedents, through the first mention."""
+        name = self.names.best(self.parsed.entities[mention])
+        if name is None or not name.is_proper:
+            return None
+        up, down = self._to_first[mention], self._to_first[name.mention]
+        return _Path(name.mention, up.confidence, down.confidence) if up and down else None
+
+    def _is_noun(self, mention: int) -> bool:
+        is_empty = self.parsed.words[self.parsed.heads[mention]] in EMPTY_NOUNS
+        return self._is_proper(mention) if is_empty else self.names.of_mention(mention) is not None
+
+    def _is_proper(self, mention: int) -> bool:
+        name = self.names.of_mention(mention)
+        return name is not None and name.is_proper
+
+    def _name(self, path: _Path) -> Name:
+        name = self.names.of_mention(path.mention)
+        assert name is not None
+        return name
+
+    def _full_name(self, own: Name) -> Name:
+        """The entity's best form of this name. Two who were wrongly merged keep their own names."""
+        key = self.parsed.entities[own.mention], own.text
+        if key not in self._full_names:
+            names = self.names.of_entity(key[0])
+            alike = [name for name in names if name.is_proper and name.resembles(own)]
+            self._full_names[key] = best_name(alike) or own
+        return self._full_names[key]
