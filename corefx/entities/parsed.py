@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
 
 from corefx.base.arrays import Ints
@@ -12,11 +13,11 @@ from corefx.document.document import Document
 class ParsedText:
     def __init__(self, document: Document, text: str, offsets: Ints) -> None:
         self.document, self.text, self.offsets = document, text, offsets
-        self.forms = document.strings(document.form)
-        self.words = [form.lower().replace("’", "'") for form in self.forms]
-        self.tags = document.strings(document.upos)
-        self.fine_tags = document.strings(document.xpos)
-        self.relations = document.strings(document.deprel)
+        self.forms = self._strings(document.form)
+        self.words = self._strings(document.form, lambda form: form.lower().replace("’", "'"))
+        self.tags = self._strings(document.upos)
+        self.fine_tags = self._strings(document.xpos)
+        self.relations = self._strings(document.deprel)
         self.parents: list[int] = document.parent.tolist()
         self.starts: list[int] = document.mentions.start.tolist()
         self.ends: list[int] = document.mentions.end.tolist()
@@ -52,6 +53,12 @@ class ParsedText:
 
     def space_before(self, token: int) -> str:
         return self.text[self.offsets[token - 1, 1] if token else 0 : self.offsets[token, 0]]
+
+    def _strings(self, column: Ints, convert: Callable[[str], str] = str) -> list[str]:
+        """A column's strings, each distinct one made once."""
+        ids: list[int] = column.tolist()
+        strings = {index: convert(self.document.lexicon[index]) for index in set(ids)}
+        return list(map(strings.__getitem__, ids))
 
     @cached_property
     def mention_at(self) -> dict[int, int]:

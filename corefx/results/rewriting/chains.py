@@ -8,10 +8,12 @@ Going on from a noun to another is a decision of its own, so there the confidenc
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from corefx.document.prediction import Prediction
 from corefx.entities.display import Name, best_name
+from corefx.entities.parsed import ParsedText
 from corefx.results.naming import EntityNames
 from corefx.text.english.usage import EMPTY_NOUNS
 
@@ -37,16 +39,50 @@ class _Path(NamedTuple):
         return self.weakest * self.beyond
 
 
+class _Paths:
+    """The way from a mention to the nearest goal among its antecedents, walking each link once."""
+
+    def __init__(
+        self, parsed: ParsedText, prediction: Prediction, is_goal: Callable[[int], bool]
+    ) -> None:
+        self._parsed, self._is_goal = parsed, is_goal
+        self._antecedents: list[int] = prediction.antecedent.tolist()
+        self._links: list[float] = prediction.confidence.tolist()
+        self._found: dict[int, _Path | None] = {}
+
+    def __getitem__(self, mention: int) -> _Path | None:
+        found, waiting, at = self._found, [], mention
+        while at not in found:
+            before = self._antecedents[at]
+            if not 0 <= before < at:
+                found[at] = None
+            elif self._is_goal(before):
+                found[at] = _Path(before, self._links[at])
+            else:
+                waiting.append(at)
+                at = before
+        for at in reversed(waiting):
+            found[at] = self._extended(at)
+        return found[mention]
+
+    def _extended(self, mention: int) -> _Path | None:
+        before, link = self._antecedents[mention], self._links[mention]
+        if (path := self._found[before]) is None:
+            return None
+        if self._parsed.tags[self._parsed.heads[before]] == "PRON":
+            return _Path(path.mention, min(link, path.weakest), path.beyond)
+        return _Path(path.mention, link, path.confidence)
+
+
 class Chains:
     def __init__(self, names: EntityNames, prediction: Prediction) -> None:
         self.names, self.parsed = names, names.parsed
-        self._antecedents: list[int] = prediction.antecedent.tolist()
-        self._links: list[float] = prediction.confidence.tolist()
+        paths_to = partial(_Paths, names.parsed, prediction)
         self._full_names: dict[tuple[int, str], Name] = {}
-        self._to_first = self._paths_to(lambda at: self._antecedents[at] < 0)
-        self._to_proper = self._paths_to(self._is_proper)
-        self._to_noun = self._paths_to(self._is_noun)
-        self._to_argument = self._paths_to(lambda at: self._is_noun(at) and not self.describes(at))
+        self._to_first = paths_to(lambda at: prediction.antecedent[at] < 0)
+        self._to_proper = paths_to(self._is_proper)
+        self._to_noun = paths_to(self._is_noun)
+        self._to_argument = paths_to(lambda at: self._is_noun(at) and not self.describes(at))
 
     def candidates(self, mention: int) -> Iterator[Candidate]:
         """The names for a mention, the most telling first. None until the text has given a noun."""
@@ -64,22 +100,6 @@ class Chains:
         head = self.parsed.heads[mention]
         is_predicate = bool(self.parsed.children(head, "cop"))
         return is_predicate or self.parsed.relation(head) in ("appos", "xcomp")
-
-    def _paths_to(self, is_goal: Callable[[int], bool]) -> list[_Path | None]:
-        """For each mention, the way to the nearest goal among its antecedents."""
-        paths: list[_Path | None] = []
-        for mention, (before, link) in enumerate(zip(self._antecedents, self._links, strict=True)):
-            if not 0 <= before < mention:
-                paths.append(None)
-            elif is_goal(before):
-                paths.append(_Path(before, link))
-            elif (path := paths[before]) is None:
-                paths.append(None)
-            elif self.parsed.tags[self.parsed.heads[before]] == "PRON":
-                paths.append(_Path(path.mention, min(link, path.weakest), path.beyond))
-            else:
-                paths.append(_Path(path.mention, link, path.confidence))
-        return paths
 
     def _to_other_branch(self, mention: int) -> _Path | None:
         """The way to a proper name that is not among the antecedents, through the first mention."""

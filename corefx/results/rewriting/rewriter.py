@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from numbers import Real
 from typing import NamedTuple
 
@@ -88,16 +89,15 @@ class _Rewriter:
         return int(offsets[name.tokens[0], 0]), int(offsets[name.tokens[-1], 1])
 
     def _choose_for_pronoun(self, index: int) -> Candidate | None:
-        candidates = list(self.chains.candidates(index))
+        candidates = self.chains.candidates(index)
         if FORMS[self.words[self.starts[index]]] == "THEY":
-            candidates = [self._with_conjuncts(each) for each in candidates]
-        fitting = [each for each in candidates if self.agreement.fits(index, each.name)]
-        if not fitting:
-            return None
-        # The user's threshold plays no part here, so that raising it only takes edits away.
-        sure = (each for each in fitting if each.confidence >= DEFAULT_THRESHOLD)
-        choice = next(sure, None) or max(fitting, key=lambda each: each.confidence)
-        if choice.confidence < self.threshold or is_fixed(self.parsed, self.starts[index]):
+            candidates = map(self._with_conjuncts, candidates)
+        choice = _first_sure(each for each in candidates if self.agreement.fits(index, each.name))
+        if (
+            choice is None
+            or choice.confidence < self.threshold
+            or is_fixed(self.parsed, self.starts[index])
+        ):
             return None
         return None if self.agreement.is_ruled_out(index, choice.name) else choice
 
@@ -181,6 +181,16 @@ class _Rewriter:
         start, end = self.table.char_spans[index][0], int(self.table.offsets[end_token - 1, 1])
         original = self.table.text[start:end]
         return Edit(start, end, original, _match_case(replacement, original), choice.confidence)
+
+
+def _first_sure(candidates: Iterable[Candidate]) -> Candidate | None:
+    """Or else the surest. The user's threshold plays no part, so raising it only removes edits."""
+    unsure = []
+    for candidate in candidates:
+        if candidate.confidence >= DEFAULT_THRESHOLD:
+            return candidate
+        unsure.append(candidate)
+    return max(unsure, key=lambda each: each.confidence, default=None)
 
 
 def _match_case(replacement: str, original: str) -> str:

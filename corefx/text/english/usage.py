@@ -56,8 +56,8 @@ ANIMATE_VERBS = _words("""
     sit kneel walk stroll hurry swim eat drink chew sleep wake yawn breathe cough laugh smile grin
     frown nod shrug sigh weep cry shout whisper mutter talk chat speak listen stare glance marry
     think believe know wonder hope wish want plan intend decide refuse promise regret forget
-    remember realise realize love hate enjoy like dislike fear worry complain apologise apologize thank
-    ask reply insist deny admit buy pay hire sue vote resign
+    remember realise realize love hate enjoy like dislike fear worry complain apologise
+    apologize thank ask reply insist deny admit buy pay hire sue vote resign
 """)
 
 # What follows a dummy "it".
