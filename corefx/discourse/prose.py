@@ -25,7 +25,7 @@ _LITERAL = re.compile(
     re.MULTILINE,
 )
 # Part of a path, an address, an option or a compound: "docs/it", "it@example.org", "he-man".
-_JOINED_BEFORE = re.compile(r"(?<=[/\\@#$%&=+])|(?<=\w[-_.:])|(?<=[\s/]\.)|(?<=\s--)(?=[a-z])")
+_JOINED_BEFORE = re.compile(r"(?<=[/\\@#$%&=+])|(?<=\w[-_.:(])|(?<=[\s/]\.)|(?<=\s--)(?=[a-z])")
 _JOINED_AFTER = re.compile(r"[-_.:+(]\w|[/\\@=]|\(\)")
 
 _MAY_HOLD_MARKUP = re.compile(r"[`<\t]|~~~|    |\][(:\[]")

@@ -78,6 +78,10 @@ class Namer:
         conjuncts = [at for at in parsed.children(head, "conj") if head < at < end]
         if conjuncts:
             return self._list(mention, start, end, [head, *conjuncts])
+        # A mention may stop between a given name and the surname.
+        is_cut = parsed.relations[head] == "compound" and parsed.parents[head] == end
+        if is_person and is_cut and self.tags[head] == "PROPN" == self.tags[end]:
+            head, end = end, end + 1
         return self._single(mention, range(start, end), head, is_person)
 
     def name_conjuncts(self, mention: int) -> Name | None:

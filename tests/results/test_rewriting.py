@@ -167,6 +167,7 @@ def test_definite_nouns_are_replaced_on_request(markup, expected):
         ("[1 She] [1 her]", "She"),
         ("[1 Chief/JJ executive/NN *Ada/NNP Li/NNP] [1 she]", "Ada Li"),
         ("[1 Former/JJ Irish/JJ President/NNP *Ada/NNP Li/NNP] [1 she]", "Ada Li"),
+        ("[1 Ada/NNP/compound+1] Li/NNP [1 she]", "Ada Li"),
         ("[1 Singer/NNP Ada/NNP Li/NNP] [1 she]", "Ada Li"),
         ("[1 the brave/JJ Captain/NNP Li/NNP] [1 she]", "Captain Li"),
         ("[1 The late/JJ Mr/NNP Otto/NNP van/NNP Dam/NNP] [1 he]", "Mr Otto van Dam"),

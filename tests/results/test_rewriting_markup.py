@@ -46,6 +46,7 @@ NOT_PROSE = [
     "<PRE>\nshe ran\n\n<b>she</b> fell\n</PRE>",
     "Type <code>she <i>and</i> she</code> or <kbd>she</kbd>.",
     "<![unknown[ x ]]>",
+    "Call greet(she) or she().",
     "Hello {{ she }} and $$ she $$.",
 ]
 

@@ -80,9 +80,11 @@ class Chains:
         paths_to = partial(_Paths, names.parsed, prediction)
         self._full_names: dict[tuple[int, str], Name] = {}
         self._to_first = paths_to(lambda at: prediction.antecedent[at] < 0)
-        self._to_proper = paths_to(self._is_proper)
-        self._to_noun = paths_to(self._is_noun)
-        self._to_argument = paths_to(lambda at: self._is_noun(at) and not self.describes(at))
+        self._to_proper = paths_to(partial(_is_proper, names))
+        self._to_noun = paths_to(partial(_is_noun, names))
+        self._to_argument = paths_to(
+            lambda at: _is_noun(names, at) and not describes(names.parsed, at)
+        )
 
     def candidates(self, mention: int) -> Iterator[Candidate]:
         """The names for a mention, the most telling first. None until the text has given a noun."""
@@ -95,12 +97,6 @@ class Chains:
             if path and not (name := self._name(path)).is_proper:
                 yield Candidate(name, path.confidence, name)
 
-    def describes(self, mention: int) -> bool:
-        """Whether a noun says what something is, as in "Ada, the author" or "Ada is the author"."""
-        head = self.parsed.heads[mention]
-        is_predicate = bool(self.parsed.children(head, "cop"))
-        return is_predicate or self.parsed.relation(head) in ("appos", "xcomp")
-
     def _to_other_branch(self, mention: int) -> _Path | None:
         """The way to a proper name that is not among the antecedents, through the first mention."""
         name = self.names.best(self.parsed.entities[mention])
@@ -108,14 +104,6 @@ class Chains:
             return None
         up, down = self._to_first[mention], self._to_first[name.mention]
         return _Path(name.mention, up.confidence, down.confidence) if up and down else None
-
-    def _is_noun(self, mention: int) -> bool:
-        is_empty = self.parsed.words[self.parsed.heads[mention]] in EMPTY_NOUNS
-        return self._is_proper(mention) if is_empty else self.names.of_mention(mention) is not None
-
-    def _is_proper(self, mention: int) -> bool:
-        name = self.names.of_mention(mention)
-        return name is not None and name.is_proper
 
     def _name(self, path: _Path) -> Name:
         name = self.names.of_mention(path.mention)
@@ -130,3 +118,20 @@ class Chains:
             alike = [name for name in names if name.is_proper and name.resembles(own)]
             self._full_names[key] = best_name(alike) or own
         return self._full_names[key]
+
+
+def describes(parsed: ParsedText, mention: int) -> bool:
+    """Whether a noun says what something is, as in "Ada, the author" or "Ada is the author"."""
+    head = parsed.heads[mention]
+    return bool(parsed.children(head, "cop")) or parsed.relation(head) in ("appos", "xcomp")
+
+
+def _is_noun(names: EntityNames, mention: int) -> bool:
+    name, parsed = names.of_mention(mention), names.parsed
+    is_empty = parsed.words[parsed.heads[mention]] in EMPTY_NOUNS
+    return name is not None and (name.is_proper or not is_empty)
+
+
+def _is_proper(names: EntityNames, mention: int) -> bool:
+    name = names.of_mention(mention)
+    return name is not None and name.is_proper

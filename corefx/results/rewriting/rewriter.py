@@ -11,7 +11,7 @@ from corefx.discourse.prose import in_prose
 from corefx.discourse.quoting import Quoting
 from corefx.entities.display import Name
 from corefx.results.rewriting.agreement import FORMS, Agreement
-from corefx.results.rewriting.chains import Candidate, Chains
+from corefx.results.rewriting.chains import Candidate, Chains, describes
 from corefx.results.rewriting.fixed import is_fixed
 from corefx.results.table import MentionTable
 
@@ -113,7 +113,7 @@ class _Rewriter:
         holds_another = index + 1 < len(self.starts) and self.starts[index + 1] < end
         if self.tags[head] != "NOUN" or not is_bare or holds_another:
             return None
-        if self.chains.describes(index) or self.parsed.children(head, "appos"):
+        if describes(self.parsed, index) or self.parsed.children(head, "appos"):
             return None
         choice = next(self.chains.candidates(index), None)
         if choice is None or not choice.name.is_proper or choice.confidence < self.threshold:
@@ -184,7 +184,7 @@ class _Rewriter:
 
 
 def _first_sure(candidates: Iterable[Candidate]) -> Candidate | None:
-    """Or else the surest. The user's threshold plays no part, so raising it only removes edits."""
+    """Or else the surest. The user's threshold plays no part, so it never changes the choice."""
     unsure = []
     for candidate in candidates:
         if candidate.confidence >= DEFAULT_THRESHOLD:
