@@ -13,6 +13,7 @@ from corefx.base.arrays import Bools, Doubles, Ints, as_ints
 from corefx.document.document import Document
 from corefx.formats.conllu import empty_node_dependencies
 from corefx.formats.fitting import heads_of
+from corefx.metrics.assignment import best_total
 from corefx.metrics.overlapping import overlaps, token_counts
 from corefx.metrics.settings import Settings
 from corefx.metrics.sides import Side
@@ -50,8 +51,8 @@ def shared_tokens(key: Side, response: Side) -> float:
     twin = np.full(len(key.rows), -1, dtype=np.int32)
     _assign_equal(twin, key, response)
     found = overlaps(key.mentions, twin < 0, response.mentions, _is_free(twin, response))
-    chosen = heaviest_matching(found.rows, found.columns, found.tokens)
-    return float(token_counts(key.mentions)[twin >= 0].sum() + found.tokens[chosen].sum())
+    equal = int(token_counts(key.mentions)[twin >= 0].sum())
+    return equal + best_total(found.rows, found.columns, found.tokens)
 
 
 def _is_free(twin: Ints, response: Side) -> Bools:

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from corefx._core.metrics.assignment import heaviest_matching
 from corefx.base.arrays import Doubles, Ints, as_ints
+from corefx.metrics.assignment import best_total
 
 Counts: TypeAlias = tuple[float, float, float, float]
 """The numerator and denominator of precision, then of recall. Documents add theirs up."""
@@ -63,18 +63,14 @@ def bcub(table: Table) -> Counts:
     return precision, table.n_response, recall, table.n_key
 
 
-def _best_total(table: Table, similarity: Doubles) -> float:
-    return float(similarity.take(heaviest_matching(table.key, table.response, similarity)).sum())
-
-
 def ceafm(table: Table) -> Counts:
-    total = _best_total(table, table.shared)
+    total = best_total(table.key, table.response, table.shared)
     return total, table.n_response, total, table.n_key
 
 
 def ceafe(table: Table) -> Counts:
     sizes = table.key_sizes.take(table.key) + table.response_sizes.take(table.response)
-    total = 2 * _best_total(table, table.shared / sizes)
+    total = 2 * best_total(table.key, table.response, table.shared / sizes)
     return total, len(table.response_sizes), total, len(table.key_sizes)
 
 

@@ -11,7 +11,7 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
 
-from corefx._core.base.types cimport i32
+from corefx._core.base.types cimport i32, i64
 
 import numpy as np
 
@@ -59,6 +59,7 @@ cdef class Matcher:
     cdef i32 *first_edge    # (rows + 1,)
     cdef i32 *edge_of_row   # its matched edge, or NONE
     cdef i32 *settled       # the columns that this search has settled
+    cdef i64 work           # the edges that all searches have scanned
     cdef i32 heap_size
     cdef i32 arrivals
     cdef double limit       # the length of the best augmenting path so far
@@ -130,6 +131,7 @@ cdef class Matcher:
             self.limit = base
             self.free = NONE
             self.loser = row
+        self.work += self.first_edge[row + 1] - self.first_edge[row]
         for edge in range(self.first_edge[row], self.first_edge[row + 1]):
             column = &self.column[self.columns[edge]]
             distance = base + column.price - self.weights[edge]
@@ -183,10 +185,11 @@ cdef class Matcher:
         return nearest
 
 
-def heaviest_matching(rows, columns, weights):
+def heaviest_matching(rows, columns, weights, double max_work=INFINITY):
     """The indices of the chosen edges. Ties go to the earlier row, then its earlier edge.
 
     `rows` is sorted, both index arrays are int32 and not negative, and weights are finite.
+    The result is None if the searches scan many more than `max_work` edges.
     """
     cdef Matcher matcher = Matcher(rows, columns, weights)
     cdef i32 row, first, n_rows = matcher.n_rows
@@ -195,6 +198,8 @@ def heaviest_matching(rows, columns, weights):
             for row in range(first, min(first + ROWS_BETWEEN_SIGNALS, n_rows)):
                 matcher.add_row(row)
         PyErr_CheckSignals()
+        if matcher.work > max_work:
+            return None
     chosen = np.empty(n_rows, np.int32)
     cdef i32[::1] edges = chosen
     cdef i32 n_chosen = 0

@@ -8,7 +8,7 @@ from sklearn.metrics import normalized_mutual_info_score, rand_score
 from corefx._core.metrics.assignment import heaviest_matching
 from corefx._core.metrics.overlaps import count_overlaps
 from corefx.base.arrays import as_ints
-from corefx.metrics import score
+from corefx.metrics import assignment, score
 from corefx.metrics.partition import Table
 from tests.reference.metrics import RECALLS
 
@@ -38,7 +38,8 @@ def test_accuracy_and_nmi_equal_scikit_learns(labels):
 
 
 @pytest.mark.parametrize("has_ties", [False, True])
-def test_the_matching_is_as_heavy_as_scipys(has_ties):
+def test_the_matching_is_as_heavy_as_scipys(has_ties, monkeypatch):
+    monkeypatch.setattr(assignment, "MAX_SCANS_PER_EDGE", 0)  # So best_total holds an auction.
     random = np.random.default_rng(0)
     for _ in range(300):
         shape = random.integers(1, 25, size=2)
@@ -49,6 +50,8 @@ def test_the_matching_is_as_heavy_as_scipys(has_ties):
         assert len(set(rows[chosen])) == len(set(columns[chosen])) == len(chosen)
         best = table[linear_sum_assignment(table, maximize=True)].sum()
         assert table[rows, columns][chosen].sum() == pytest.approx(best)
+        total = assignment.best_total(rows, columns, table[rows, columns] / 7)
+        assert total == pytest.approx(best / 7, rel=1e-9)
 
 
 def test_ties_go_to_the_earlier_row_and_column():
@@ -60,6 +63,13 @@ def test_a_free_column_ends_the_search_among_ties():
     # Row 2 could also get column 0, by moving both earlier rows. Such searches made CEAF-m slow.
     rows, columns = as_ints([0, 0, 1, 1, 2, 2]), as_ints([0, 1, 1, 2, 0, 3])
     assert columns[heaviest_matching(rows, columns, np.ones(6))].tolist() == [0, 1, 3]
+
+
+def test_ceafm_scans_few_edges_even_for_unrelated_labels():
+    key, response = as_ints(np.random.default_rng(0).integers(5000, size=(2, 50_000)))
+    table = Table.build(key, response, as_ints(np.arange(50_000)))
+    assert heaviest_matching(table.key, table.response, table.shared, 10 * 50_000) is not None
+    assert heaviest_matching(table.key, table.response, table.shared, 1000) is None
 
 
 def test_ceaf_is_sparse():

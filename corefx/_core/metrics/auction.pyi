@@ -1,0 +1,3 @@
+from corefx.base.arrays import Doubles, Ints
+
+def auction(first_edge: Ints, columns: Ints, weights: Doubles) -> Ints: ...
