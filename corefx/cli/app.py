@@ -1,5 +1,6 @@
 """The `corefx` program: finds the command, runs it, and turns failures into plain messages."""
 
+import glob
 import os
 import signal
 import sys
@@ -8,6 +9,8 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from itertools import dropwhile, takewhile
+from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
@@ -46,10 +49,25 @@ def main(arguments: Sequence[str] | None = None) -> None:
 def _run(arguments: list[str]) -> None:
     _open_missing_streams()
     with _plain_failures(), _plain_warnings(), _tidy_termination():
+        _refuse_wildcard_output(arguments)
         try:
             typer.main.get_command(_build_app(arguments)).main(arguments, prog_name="corefx")
         finally:
             sys.stdout.flush()
+
+
+def _refuse_wildcard_output(arguments: list[str]) -> None:
+    """The shell turns `-o *.conllu` into an output and inputs, and the first file would be lost."""
+    after = list(dropwhile(lambda word: word not in ("-o", "--output"), arguments))[1:]
+    names = list(takewhile(lambda word: not word.startswith("-"), after))
+    if len(names) < 2 or names[0].casefold() != min(map(str.casefold, names)):
+        return
+    first = Path(names[0])
+    if set(first.parent.glob(f"[!.]*{glob.escape(first.suffix)}")) == set(map(Path, names)):
+        raise UsageError(
+            f"-o is followed by all the {first.suffix or 'other'} files of a folder, as if by a"
+            f" wildcard: name the output or, if {first} is to be replaced, put the inputs first"
+        )
 
 
 def _open_missing_streams() -> None:

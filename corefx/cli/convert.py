@@ -28,7 +28,7 @@ def command(
     ] = "-",
     source_format: Annotated[
         str | None,
-        typer.Option("--from", metavar="FORMAT", help=f"{_FORMATS}; else told by content."),
+        typer.Option("--from", metavar="FORMAT", help=f"{_FORMATS}; else told by name or content."),
     ] = None,
     target_format: Annotated[
         str | None, typer.Option("--to", metavar="FORMAT", help=f"{_FORMATS}.")
@@ -36,10 +36,17 @@ def command(
     on_error: Annotated[
         Literal["stop", "skip"], typer.Option(help="What to do with a bad document.")
     ] = "stop",
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of the inputs.  [default: recognised]")
+    ] = None,
+    lossy: Annotated[
+        bool, typer.Option("--lossy", help="Cut or drop mentions that the format cannot hold.")
+    ] = False,
 ) -> None:
     """Convert corpora between CoNLL-U, CoNLL-2012, SemEval-2010 and JSON lines.
 
-    Files may be compressed (.gz, .bz2, .xz). A warning lists what the output cannot hold.
+    Files may be compressed (.gz, .bz2, .xz). A warning lists the kinds of annotation that the
+    output has no column for. Entities are kept whole, or the conversion is refused.
     """
     format = output_format(output, target_format)
     paths = list_files(inputs)
@@ -48,7 +55,9 @@ def command(
 
     def documents() -> Iterator[Document]:
         done = 0
-        files = (read(path, format=source_format, on_error=on_error) for path in paths)
+        files = (
+            read(path, format=source_format, encoding=encoding, on_error=on_error) for path in paths
+        )
         for done, document in enumerate((document for file in files for document in file), 1):
             left_out.update(dict.fromkeys(omissions(document, format)))
             yield document
@@ -57,7 +66,7 @@ def command(
             raise InputError("there are no documents to convert", ", ".join(inputs))
 
     with progress_bars() as progress:
-        write(documents(), output, format=format)
+        write(documents(), output, format=format, lossy=lossy)
     if left_out:
         message = f"{format} cannot hold, so the output lacks: {', '.join(left_out)}"
         warnings.warn(message, CorefxWarning, stacklevel=1)

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from corefx.base.errors import UsageError
+from corefx.base.errors import InputError, UsageError
 from corefx.base.escape import printable, printable_lines
 from corefx.document.document import Document
 from corefx.document.raw import RawText
 from corefx.formats.batch import Entry
+from corefx.formats.losses import Loss
 from corefx.formats.names import (
     CORPUS_FORMATS,
     HTML,
@@ -23,9 +23,10 @@ from corefx.formats.names import (
     format_of_name,
     suffix_of,
 )
+from corefx.formats.record_edits import with_clusters, with_error
 from corefx.formats.records import parse_record, record_line
-from corefx.formats.streams import Binary, open_output
-from corefx.formats.writing import open_writer, write
+from corefx.formats.streams import Binary, is_terminal, open_output
+from corefx.formats.writing import open_writer
 from corefx.results.resolution import Resolution
 from corefx.results.views import html, terminal
 
@@ -53,20 +54,27 @@ class Output:
     threshold: float | None
     """That of rewriting; None for no rewriting."""
     has_headings: bool
+    lossy: bool
 
     def write(self, results: Results) -> None:
         if self.format not in (TEXT, HTML, "jsonl"):
-            documents = (self._document(result) for result in _good(results))
-            write(documents, self.path, format=self.format)
+            with open_writer(self.path, self.format, self._allowed_losses) as write_one:
+                for result in _good(results):
+                    write_one(self._document(result))
             return
         with open_output(self.path) as stream:
             if self.format == "jsonl":
                 self._write_lines(results, stream)
                 return
             page = html.page((result._table for result in _good(results)), bool(self.singletons))
-            for part in page if self.format == HTML else self._texts(results):
+            for part in page if self.format == HTML else self._texts(results, stream):
                 stream.write(part.encode(errors="replace"))
                 stream.flush()
+
+    @property
+    def _allowed_losses(self) -> set[Loss]:
+        # Which mentions share an entity is our guess, so parting two loses nothing of the input.
+        return set(Loss) if self.lossy else {Loss.CROSSING}
 
     def _document(self, result: Resolution) -> Document:
         if self.singletons is not False:
@@ -76,7 +84,7 @@ class Output:
         return result.document.replace(mentions=mentions.select(has_mates))
 
     def _write_lines(self, results: Results, stream: Binary) -> None:
-        with open_writer(stream, "jsonl") as write_tokens:
+        with open_writer(stream, "jsonl", self._allowed_losses) as write_tokens:
             for entry, result in results:
                 if isinstance(entry.content, Document) and not result.error:
                     write_tokens(self._document(result))
@@ -87,11 +95,12 @@ class Output:
         record = parse_record(entry.line) if entry.line else {}
         if result.error:
             record |= {"id": result.error.path} if entry.format == TEXT else {}
-            return record | {"clusters": [], "error": str(result.error)}
+            return with_error(record, str(result.error))
         if entry.line is None and isinstance(entry.content, RawText):
             record.update(id=entry.content.name, text=result.text)
         singletons = bool(self.singletons)
-        record.update(clusters=result.get_clusters(False, singletons=singletons), offsets="char")
+        record = with_clusters(record, result.get_clusters(False, singletons=singletons))
+        record["offsets"] = "char"
         # fastcoref's lines repeat their clusters as strings.
         if "clusters_strings" in record:
             record["clusters_strings"] = result.get_clusters(singletons=singletons)
@@ -99,9 +108,9 @@ class Output:
             record["resolved_text"] = result.rewrite(threshold=self.threshold).text
         return record
 
-    def _texts(self, results: Results) -> Iterator[str]:
-        is_terminal = self.path == "-" and sys.stdout.isatty()
-        colour = self.path == "-" and _wants_colour(is_terminal)
+    def _texts(self, results: Results, stream: Binary) -> Iterator[str]:
+        is_shown = is_terminal(stream)
+        colour = self.path == "-" and _wants_colour(is_shown)
         for number, result in enumerate(_good(results)):
             gap = "\n" if number else ""
             if self.threshold is None:
@@ -111,14 +120,23 @@ class Output:
             else:
                 text = result.rewrite(threshold=self.threshold).text
                 text += "\n" if text and not text.endswith("\n") else ""
-                yield gap + (printable_lines(text) if is_terminal else text)
+                yield gap + (printable_lines(text) if is_shown else text)
 
 
 def _good(results: Results) -> Iterator[Resolution]:
-    return (result for _, result in results if not result.error)
+    """Without the skipped. If that is all of them, an old output must not be replaced."""
+    good = bad = 0
+    for _, result in results:
+        if result.error:
+            bad += 1
+        else:
+            good += 1
+            yield result
+    if bad and not good:
+        raise InputError("every document was skipped, so there is nothing to write")
 
 
-def _wants_colour(is_terminal: bool) -> bool:
+def _wants_colour(is_shown: bool) -> bool:
     if os.environ.get("NO_COLOR"):
         return False
-    return bool(os.environ.get("FORCE_COLOR")) or (is_terminal and os.environ.get("TERM") != "dumb")
+    return bool(os.environ.get("FORCE_COLOR")) or (is_shown and os.environ.get("TERM") != "dumb")

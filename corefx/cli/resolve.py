@@ -1,7 +1,6 @@
 """`corefx resolve`: text or corpora in, entities out."""
 
 import sys
-import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
@@ -12,7 +11,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from corefx.base.atomic import check_output
-from corefx.base.errors import CorefxWarning, UsageError
+from corefx.base.errors import InputError, UsageError
 from corefx.base.progress import Progress, silent
 from corefx.cli.console import progress_bars
 from corefx.cli.output import Output, Results, format_of_output
@@ -71,8 +70,11 @@ def command(
         str | None, Option("--to", metavar="FORMAT", help=f"text, html, {_CORPUS_FORMATS}.")
     ] = None,
     encoding: Annotated[
-        str | None, Option(metavar="NAME", help="Of text files.  [default: recognised]")
+        str | None, Option(metavar="NAME", help="Of the inputs.  [default: recognised]")
     ] = None,
+    lossy: Annotated[
+        bool, Option("--lossy", help="Cut or drop given mentions that the output cannot hold.")
+    ] = False,
     on_error: Annotated[
         Literal["stop", "skip"], Option(help="At a bad document: stop, or report it and go on.")
     ] = "stop",
@@ -113,8 +115,7 @@ def command(
         )
         total = len(files) if first and first.format == TEXT else None
         results = _resolve(entries, pipe, total, progress)
-        results = _expecting_mentions(results) if mentions == "given" else results
-        Output(output, format, keeps, threshold, is_batch).write(results)
+        Output(output, format, keeps, threshold, is_batch, lossy).write(results)
 
 
 def _threshold(rewrite: bool, threshold: float | None) -> float | None:
@@ -134,8 +135,13 @@ def _input_files(inputs: Sequence[str], output: str, model: str | None) -> list[
 
 
 def _peek(entries: Iterator[Entry]) -> tuple[Entry | None, Iterator[Entry]]:
-    first = next(entries, None)
-    return first, entries if first is None else chain([first], entries)
+    """The first entry whose format is known, and all the entries."""
+    held = []
+    for entry in entries:
+        held.append(entry)
+        if entry.format != TEXT or not isinstance(entry.content, InputError):
+            break
+    return held[-1] if held else None, chain(held, entries)
 
 
 def _output_format(chosen: str | None, first: Entry | None, rewrites: bool) -> str:
@@ -163,13 +169,3 @@ def _resolve(
     for done, result in enumerate(pipe(contents()), 1):
         progress("Resolving documents", done, total if total and done <= total else None)
         yield waiting.popleft(), result
-
-
-def _expecting_mentions(results: Results) -> Results:
-    has_mentions = False
-    for entry, result in results:
-        has_mentions |= bool(result.document.mentions)
-        yield entry, result
-    if not has_mentions:
-        message = "the input marks no mentions: leave out --mentions given to have them found"
-        warnings.warn(message, CorefxWarning, stacklevel=1)

@@ -8,15 +8,18 @@ from unicodedata import normalize
 from corefx.base.errors import InputError
 
 
+def speaker_key(name: str) -> str:
+    """The same for names that differ only in letter case or spaces, which CoNLL writes as `_`."""
+    return "".join(normalize("NFC", name).split()).replace("_", "").casefold()
+
+
 def unify_speakers(names: Sequence[str]) -> list[str]:
-    """Names that differ only in letter case or spaces all get the spelling of the first."""
-    first: dict[str, str] = {}
-    spelling = {}
-    for name in dict.fromkeys(names):
-        words = normalize("NFC", name).split()
-        # CoNLL-2012 writes a space as an underscore.
-        key = "".join(words).replace("_", "").casefold()
-        spelling[name] = first.setdefault(key, " ".join(words))
+    """The names, with each person in the first of their spellings."""
+    first = {"": ""}
+    spelling = {
+        name: first.setdefault(speaker_key(name), " ".join(name.split()))
+        for name in dict.fromkeys(names)
+    }
     return [spelling[name] for name in names]
 
 

@@ -4,18 +4,24 @@ from __future__ import annotations
 
 import re
 from itertools import pairwise
+from unicodedata import normalize
 
 import numpy as np
 
 from corefx.document.document import EMPTY_NODE, Document
-from corefx.formats.fitting import Losses
+from corefx.formats.losses import Loss, Losses
 
 BLANKS = re.compile(r"\s+")
 LINE_BREAKS = re.compile(r"[\t-\r\x1c-\x1e\x85\u2028\u2029]+")
+# CoNLL-U allows a word to hold single spaces.
+BREAKS_AND_GAPS = re.compile(rf"\s{{2,}}|{LINE_BREAKS.pattern}")
 
 
 def encode(lines: list[str]) -> bytes:
-    return "\n".join([*lines, ""]).encode(errors="backslashreplace")
+    """UTF-8 with composed accents, which Universal Dependencies demands."""
+    return "".join([f"{normalize('NFC', line)}\n" for line in lines]).encode(
+        errors="backslashreplace"
+    )
 
 
 class Cells:
@@ -26,10 +32,10 @@ class Cells:
     ) -> None:
         self._document = document
         self._strings = document.lexicon.strings()
-        self._cells = [forbidden.sub(filler, string).strip(" ") for string in self._strings]
+        self._cells = [forbidden.sub(filler, string).strip() for string in self._strings]
         is_changed = np.array([a != b for a, b in zip(self._strings, self._cells, strict=True)])
         if changed := int(is_changed[document.form].sum()):
-            losses[f"words had white space replaced by {filler!r}"] += changed
+            losses[Loss.WHITE_SPACE] += changed
 
     def column(self, name: str, missing: str = "_") -> list[str]:
         if name == "parent":

@@ -9,20 +9,25 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from corefx._core.formats.lines import comment_lines, count_byte, non_ascii_runs
 from corefx.base.errors import CorefxWarning, InputError
 from corefx.formats.encodings import decode
-from corefx.formats.lines import line_blocks
+from corefx.formats.lines import MAX_LINE, line_blocks
 from corefx.formats.streams import MIB, Input
 
-MAX_LINE = MIB
+MAX_ROW = MIB
 MAX_DOCUMENT = 512 * MIB
+# More lines than a title has are prose, or rows that were not understood.
+MAX_STRAY_LINES = 10
 
 # Starts a pattern for a comment line. Files joined with `cat` have byte-order marks inside.
 COMMENT = rb"(?:\xef\xbb\xbf)?[ \t]*+#++[ \t]*+"
 _FILLED_LINE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?+[ \t\r]*+[^#\s].*\n?")
 _COMMENT_LINES = re.compile(rb"(?:(?:" + COMMENT + rb".*+|[ \t\r]*+)(?:\n|\Z))*+")
+# A sentence's text may be as long as a whole document.
+_LONG_ROW = re.compile(rb"(?m)^(?!# text = ).{%d}" % (MAX_ROW + 1))
 _NUMBER = re.compile(rb"\d+([-.]\d+)?")
 _LAST_CELL = re.compile(rb"[-_]|(\|?(\(\d+\)?|\d+\)))++")
 
@@ -53,7 +58,8 @@ def split_before(
     """Cut before each comment that `header` matches; it starts with one of `prefixes`."""
     pieces: list[memoryview] = []
     line, size = 1, 0
-    for _, block in line_blocks(source, MAX_LINE):
+    for number, block in line_blocks(source, MAX_LINE):
+        check_rows(block, source.name, number)
         start, view = 0, memoryview(block)
         for cut in comment_lines(block, prefixes):
             if header.match(block, cut) and (data := b"".join([*pieces, view[start:cut]])):
@@ -68,6 +74,12 @@ def split_before(
     if data := b"".join(pieces):
         pieces.clear()
         yield Chunk(data, source.name, line)
+
+
+def check_rows(data: bytes, path: str | None = None, first_line: int = 1) -> None:
+    if len(data) > MAX_ROW and (row := _LONG_ROW.search(data)):
+        cause = f"the line is longer than the limit of {MAX_ROW // MIB} MiB"
+        raise InputError(cause, path, first_line + data.count(b"\n", 0, row.start()))
 
 
 def is_row(line: bytes) -> bool:
@@ -94,7 +106,7 @@ def header_of(data: bytes) -> bytes:
 
 
 def without_strays(chunk: Chunk) -> Chunk:
-    """Leave out, with a warning, the remarks that follow a document's last token."""
+    """Leave out, with a warning, a short remark that follows a document's last token."""
     data = chunk.data
     end = len(data.rstrip())
     while end > 0 and not is_row(data[(start := data.rfind(b"\n", 0, end) + 1) : end]):
@@ -106,6 +118,8 @@ def without_strays(chunk: Chunk) -> Chunk:
         return chunk
     line = chunk.line + data.count(b"\n", 0, stray.start())
     shown = stray[0].decode(errors="replace").strip()
+    if next(islice(_FILLED_LINE.finditer(data, end), MAX_STRAY_LINES, None), None):
+        raise InputError(f"expected a row for each token, not {shown!r:.60}", chunk.path, line)
     cause = f"ignored text outside any sentence, starting with {shown!r:.60}"
     warnings.warn(str(InputError(cause, chunk.path, line)), CorefxWarning, stacklevel=1)
     return replace(chunk, data=data[: stray.start()])

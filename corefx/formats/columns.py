@@ -96,14 +96,16 @@ def _read(
         meta = place(name, chunk.path, chunk.line)
         if part is not None:
             meta |= {"identifier": identifier, "part": part}
+        has_header = bool(BEGIN_LINE.match(chunk.data))
         try:
+            if has_header and not END_LINE.search(chunk.data):
+                raise InputError("it has no `#end document` line: the file may be cut off")
             columns = _columns_of(chunk, choose)
             scanner = ColumnScanner([columns.get(row, -1) for row in TOKEN_ROWS])
-            document, lines = scan(scanner, chunk, name, meta)
+            document, lines = scan(scanner, chunk.scannable(), chunk.line, name, meta)
         except InputError as error:
             yield located(error, name, chunk.path, chunk.line)
         else:
-            has_header = bool(BEGIN_LINE.match(chunk.data) and END_LINE.search(chunk.data))
             yield kind(chunk.data, document, lines, columns, has_header).attached()
 
 
@@ -125,9 +127,7 @@ def _documents(source: Input) -> Iterator[tuple[Chunk, str, int | None]]:
             piece = Chunk(chunk.data[start:end], chunk.path, line)
             start, line = end, line + piece.data.count(b"\n")
             if header := BEGIN_LINE.match(piece.data):
-                is_closed = END_LINE.search(piece.data)
-                identifier, part = _identify(header[1])
-                yield piece if is_closed else without_strays(piece), identifier, part
+                yield piece, *_identify(header[1])
             else:
                 yield from _without_headers(without_strays(piece))
 

@@ -10,8 +10,9 @@ from typing import ClassVar
 from corefx.document.document import Document
 from corefx.formats.cells import BLANKS, LINE_BREAKS, Cells, encode, words_of_sentences
 from corefx.formats.columns import ColumnSource, Conll2012Source, SemevalSource, fields_of
-from corefx.formats.fitting import Losses, bracket_cells, on_words, uncrossed
+from corefx.formats.fitting import bracket_cells, on_words, uncrossed
 from corefx.formats.jsonl import JsonSource
+from corefx.formats.losses import Losses
 from corefx.formats.source import source_of
 
 _NAME_AND_PART = re.compile(r"(.+)_(0|[1-9][0-9]{0,2})")

@@ -20,7 +20,8 @@ from corefx.formats.streams import Input
 
 DEFAULT_LAYOUT = "eid-etype-head-other"
 # Stands for the sentence that CoNLL-U demands even of a document without words, as in udapi.
-PLACEHOLDER_ROW = "1\t_\t_\t_\t_\t_\t0\t_\t_\tEmpty=Yes"
+PLACEHOLDER_ROW = "1\t_\t_\tX\t_\t_\t0\troot\t_\tEmpty=Yes"
+_ANY_PLACEHOLDER = re.compile(rb"(?m)^1\t_\t.*\tEmpty=Yes\r?$")
 
 _NEWDOC = rb"(?i:new[ _-]?doc(?:[ _-]?id)?|doc(?:ument)?[ _-]?id(?=[ \t]*+[=:]))"
 _NEWDOC += rb"(?:[ \t]*+[=:]|[ \t\r]*+$|(?<=[dD])[ \t]|[ \t]++(?=\S++[ \t\r]*+$))"
@@ -32,7 +33,7 @@ _HEADER = re.compile(rb"(?m)" + COMMENT + rb"(?:" + _NEWDOC + rb"|" + _LAYOUT + 
 _HEADER_STARTS = b"newd", b"new ", b"new_", b"new-", b"doc", b"global"
 # A file's global.Entity, then a document's newdoc and its own. Without a bound, joining a long run
 # of them would take quadratic time.
-_MOST_HEADERS = 3
+_MAX_HEADERS = 3
 _STANDARD_NEWDOC = re.compile(rb"(\xef\xbb\xbf)?# newdoc( id = .*)?\r?")
 
 
@@ -88,7 +89,7 @@ def _documents(source: Input) -> Iterator[Chunk]:
         if not any(rows(held.data)):
             held = without_strays(held)
             is_empty_document = NEWDOC_LINE.search(held.data) and NEWDOC_LINE.match(chunk.data)
-            is_full = len(_HEADER.findall(held.data)) >= _MOST_HEADERS
+            is_full = len(_HEADER.findall(held.data)) >= _MAX_HEADERS
             boundary = len(held.data) if is_empty_document or is_full else 0
         if boundary:
             yield without_strays(held.cut(0, boundary))
@@ -126,12 +127,14 @@ def _value(line: re.Pattern[bytes], header: bytes) -> str:
 def _parse(chunk: Chunk, header: bytes, name: str, layout: str | None) -> Document:
     meta = place(name, chunk.path, chunk.line, _value(_GENRE_LINE, header))
     scanner = ConlluScanner(*positions(layout or DEFAULT_LAYOUT), layout is not None)
-    document, lines = scan(scanner, chunk, name, meta)
-    if len(document) == 1 and PLACEHOLDER_ROW.encode() in chunk.data:
+    data = chunk.scannable()
+    document, lines = scan(scanner, data, chunk.line, name, meta)
+    if len(document) == 1 and _ANY_PLACEHOLDER.search(chunk.data):
         document, lines = Document.from_sentences([], name=name).replace(meta=meta), lines[:0]
     newdoc = NEWDOC_LINE.search(header)
     is_standard = (
         not scanner.is_irregular
+        and chunk.data.endswith(data)
         and (newdoc is None or _STANDARD_NEWDOC.fullmatch(newdoc[0]) is not None)
         and (layout is not None or not document.mentions)
     )

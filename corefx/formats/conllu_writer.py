@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
+from unicodedata import is_normalized, normalize
 
 from corefx.document.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
 from corefx.document.mentions import Span
-from corefx.formats.cells import BLANKS, LINE_BREAKS, Cells, encode, word_numbers
+from corefx.formats.cells import BLANKS, BREAKS_AND_GAPS, LINE_BREAKS, Cells, encode, word_numbers
 from corefx.formats.chunks import header_of
 from corefx.formats.conllu import (
     DEFAULT_LAYOUT,
@@ -20,13 +21,17 @@ from corefx.formats.conllu import (
     positions,
 )
 from corefx.formats.entity_names import EntityNames, renamed
-from corefx.formats.fitting import Entry, Losses, bracket_cells, uncrossed, within_sentences
+from corefx.formats.fitting import Entry, bracket_cells, uncrossed, within_sentences
+from corefx.formats.losses import Loss, Losses
 from corefx.formats.source import source_of
 
 _COLUMNS = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5, "parent": 6, "deprel": 7}
 _ABOUT_ENTITIES = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
 _CITES_ENTITIES = "# meta::salientEntities"
 _NOT_IN_TYPES = re.compile(r"[-=|()\s]")
+_SENTENCE_ID = re.compile(rb"\n# sent_id = (\S+)")
+_ENTITY_ITEM = re.compile(rb"[\t| ]Entity=([^|\r\n]*)")
+_LINK_ITEM = re.compile(rb"[\t| ](?:Bridge|SplitAnte|Split)=")
 _FIRST_ID = re.compile(r"1|1-\d+|0\.1")
 
 
@@ -39,11 +44,25 @@ class ConlluWriter:
         self._names = EntityNames()
         self._layout: str | None = None
         self._first_path: object = None
+        self._sentence_ids: set[bytes] = set()
 
     def __call__(self, document: Document) -> bytes:
         self._documents += 1
         if self._documents == 1:
             self._first_path = document.meta.get("path")
+        data = self._render(document)
+        ids = _SENTENCE_ID.findall(data)
+        # One file that is only copied keeps its bytes.
+        is_copy = document.meta.get("path") == self._first_path and (
+            isinstance(document.source, ConlluSource) and data is document.source.data
+        )
+        while not is_copy and not self._sentence_ids.isdisjoint(ids):
+            data = _SENTENCE_ID.sub(rb"\g<0>-d%d" % self._documents, data)
+            ids = _SENTENCE_ID.findall(data)
+        self._sentence_ids.update(ids)
+        return data
+
+    def _render(self, document: Document) -> bytes:
         source = source_of(document, ConlluSource)
         if source and not len(document) and source.is_untouched(document):
             self._layout = source.layout or self._layout
@@ -53,7 +72,8 @@ class ConlluWriter:
         if document.mentions is source.original.mentions:
             if kept := self._with_own_entities(document, source):
                 return kept
-            self._losses["documents lost the attributes of their entities"] += 1
+            if _has_attributes_beyond(source, self._layout or DEFAULT_LAYOUT):
+                self._losses[Loss.ATTRIBUTES] += 1
         header, brackets = self._header(document), self._brackets(document)
         body = _body(document, source, lambda misc, token: _misc(misc, brackets.get(token)))
         return encode(header + [line for line in body if not line.startswith(_CITES_ENTITIES)])
@@ -68,7 +88,6 @@ class ConlluWriter:
             if not self._names.admit(source):
                 if not layout.startswith("eid"):
                     return None
-                self._losses["documents had their entities renamed, to keep ids unique"] += 1
                 suffix = f"d{self._documents}"
         has_newdoc = self._documents == 1 or NEWDOC_LINE.search(header)
         has_layout = layout in (None, self._layout) or LAYOUT_LINE.search(header)
@@ -90,10 +109,11 @@ class ConlluWriter:
     def _new_body(self, document: Document) -> list[str]:
         label = BLANKS.sub("_", document.name.replace("/", "_")) or f"doc{self._documents}"
         if not len(document):
-            return [f"# sent_id = {label}-1", PLACEHOLDER_ROW, ""]
-        cells = Cells(document, LINE_BREAKS, " ", self._losses)
+            return [f"# sent_id = {label}-1", "# text = _", PLACEHOLDER_ROW, ""]
+        cells = Cells(document, BREAKS_AND_GAPS, " ", self._losses)
         forms, speakers = cells.column("form"), cells.column("speaker", "")
-        rows, flags = list(self._rows(document, cells)), document.flags.tolist()
+        flags = _spacing(forms, document.flags.tolist())
+        rows = list(self._rows(document, cells, flags))
         lines = [f"# meta::genre = {BLANKS.sub(' ', genre)}"] if (genre := _genre(document)) else []
         for number, (first, last) in enumerate(pairwise(document.sentence_starts.tolist()), 1):
             if flags[first] & STARTS_PARAGRAPH:
@@ -102,13 +122,13 @@ class ConlluWriter:
             if speakers[first]:
                 lines.append(f"# speaker = {speakers[first]}")
             if len(set(speakers[first:last])) > 1:
-                self._losses["sentences with several speakers kept only the first"] += 1
+                self._losses[Loss.SPEAKERS] += 1
             lines += [f"# text = {_text(forms[first:last], flags[first:last])}"]
             lines += [*rows[first:last], ""]
         return lines
 
-    def _rows(self, document: Document, cells: Cells) -> Iterator[str]:
-        brackets, flags = self._brackets(document), document.flags.tolist()
+    def _rows(self, document: Document, cells: Cells, flags: list[int]) -> Iterator[str]:
+        brackets = self._brackets(document)
         starts = set(document.sentence_starts.tolist())
         columns = (cells.column(name) for name in ("form", *_COLUMNS))
         decimal = 0
@@ -146,7 +166,7 @@ def _body(
     document: Document, source: ConlluSource, edit_misc: Callable[[str, int], str]
 ) -> list[str]:
     """The source's lines in standard form, with all that has changed since they were read."""
-    cells = Cells(document, LINE_BREAKS, " ", Losses())
+    cells = Cells(document, BREAKS_AND_GAPS, " ", Losses())
     changes = [(at, cells.changes(name, source.original)) for name, at in _COLUMNS.items()]
     changes = [(at, changed) for at, changed in changes if changed]
     token_of = {line: token for token, line in enumerate(source.lines.tolist())}
@@ -169,6 +189,30 @@ def _body(
             lines += [*comments, "\t".join(fields)]
             comments.clear()
     return [*lines, *comments, ""]
+
+
+def _has_attributes_beyond(source: ConlluSource, layout: str) -> bool:
+    """Whether brackets that are made anew in `layout` would say less than those that were read."""
+    old, new = positions(source.layout or DEFAULT_LAYOUT), positions(layout)
+    kept = {at for at, there in zip(old, new, strict=True) if there >= 0}
+    if source.layout is None:
+        kept.discard(old[2])
+    openers = re.findall(rb"\(([^()|]*)", b"|".join(_ENTITY_ITEM.findall(source.data)))
+    return bool(_LINK_ITEM.search(source.data)) or any(
+        value and at not in kept
+        for opener in openers
+        for at, value in enumerate(opener.split(b"-"))
+    )
+
+
+def _spacing(forms: list[str], flags: list[int]) -> list[int]:
+    """The flags, with a space before a word whose accent would join the word before it."""
+    for token, (form, following) in enumerate(pairwise(forms)):
+        if flags[token] & NO_SPACE_AFTER and not following.isascii():
+            apart = normalize("NFC", form) + normalize("NFC", following)
+            if not is_normalized("NFC", apart):
+                flags[token] &= ~NO_SPACE_AFTER
+    return flags
 
 
 def _entity_types(entries: list[Entry]) -> dict[int, str]:

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import islice
 
 from corefx.base.errors import InputError
 from corefx.formats import columns, conllu
-from corefx.formats.chunks import is_row
+from corefx.formats.chunks import MAX_STRAY_LINES, is_row
 from corefx.formats.names import CORPUS_FORMATS, HTML, KINDS, TEXT, format_of_name
 from corefx.formats.streams import Input
 
 _HEAD_SIZE = 1 << 16
 _SAMPLED_LINES = 40
-# Markup or a first row must come this early, so that an example inside prose stays prose.
+# Markup must come this early, so that an example inside prose stays prose.
 _MAX_TITLE_LINES = 3
 
 _MAGIC = {
@@ -39,7 +39,7 @@ _JSON_LINE = re.compile(rb'\s*+\{\s*+"[^"]*+"\s*+:')
 _FIRST_ID = re.compile(r"1|1-\d+|0\.1")
 _COREFERENCE = re.compile(r"[-_]?|(\|?(\([\w-]+\)?|[\w-]+\)))++")
 
-_ONLY_MINED = "only `corefx mine` reads it; WikiExtractor's --json makes JSON lines of a dump"
+_ONLY_MINED = "only `corefx mine` reads it; convert the dump with WikiExtractor's --json"
 _REMEDIES = {
     "json": "write one JSON object a line, with no list around them",
     "mediawiki": _ONLY_MINED,
@@ -58,7 +58,7 @@ def detect_format(source: Input, formats: Collection[str]) -> str:
         found = named if found == "zip" and named in ("office", "epub") else found
     elif named in (None, TEXT, "xml", *CORPUS_FORMATS, *formats):
         text = head.decode(source.encoding, "replace").replace("\ufeff", "")
-        found = _choose(named, _sniff(text.encode(errors="replace")), formats, source.name)
+        found = _choose(named, _sniff(text.encode(errors="replace"), named), formats, source.name)
         if found not in formats and not text.strip():
             return next(iter(formats))
     kind = found or named or TEXT
@@ -93,29 +93,32 @@ def _refusal(kind: str, formats: Collection[str]) -> str:
     return f"this is {KINDS[kind][0]}: {_REMEDIES.get(kind, remedy)}"
 
 
-def _sniff(head: bytes) -> str:
+def _sniff(head: bytes, named: str | None) -> str:
     """The kind of file that starts with this UTF-8."""
     if markup := next((kind for kind, start in _MARKUP.items() if re.match(start, head)), None):
         return markup
     lines = [line for line in head.splitlines() if line.strip()]
     filled = (line for line in lines if not line.lstrip().startswith(b"#"))
     sample = list(islice(filled, _SAMPLED_LINES))
-    if sample and (_JSON_LINE.match(lines[0]) or _are_most(list(map(_JSON_LINE.match, sample)))):
+    # A file that is named as text is doubted only if it is something else from its first line.
+    titles = 0 if named == TEXT else MAX_STRAY_LINES
+    starts_as_json = named != TEXT and _JSON_LINE.match(head)
+    if starts_as_json or _are_most(list(map(_JSON_LINE.match, sample)), titles):
         return "jsonl"
     header = next(filter(None, map(_format_of_header, lines)), None)
     if not sample:
         is_closed = header == "conllu" or columns.END_LINE.search(head)
         return header if header and is_closed else TEXT
-    if not _are_most(list(map(is_row, sample))):
+    if not _are_most([is_row(line) and not line.strip().isdigit() for line in sample], titles):
         return TEXT
     return _format_of_rows([row for row in sample if is_row(row)], header) or TEXT
 
 
-def _are_most(matches: list[object]) -> bool:
+def _are_most(matches: Sequence[object], titles: int) -> bool:
     """Whether the lines that match start early, and from there on outnumber the others."""
     first = next((at for at, match in enumerate(matches) if match), len(matches))
     rest = matches[first:]
-    return first <= _MAX_TITLE_LINES and 2 * sum(map(bool, rest)) > len(rest)
+    return first <= titles and 2 * sum(map(bool, rest)) > len(rest)
 
 
 def _format_of_header(line: bytes) -> str | None:
@@ -135,10 +138,12 @@ def _format_of_rows(rows: list[bytes], header: str | None) -> str | None:
         return header
     if is_numbered and len(fields) >= 10 and re.fullmatch(r"\d+|_", fields[6]):
         return "conllu"
-    # "Arsenal 2 1 Chelsea -" has the shape of a row, so the next must be of the same document.
-    is_continued = others[0][:2] == fields[:2] if others else b"\t" in rows[0]
-    is_conll2012 = len(fields) >= 5 and fields[1].isdigit() and fields[2] in ("0", "1")
-    return "conll2012" if is_conll2012 and is_continued and ends_in_brackets else None
+    if len(fields) < 5 or not (fields[1].isdigit() and fields[2] in ("0", "1")):
+        return None
+    # "Arsenal 2 1 Chelsea -" has the shape of a row, so the next must go on from it.
+    starts = [[*fields[:2], str(int(fields[2]) + step)] for step in (0, 1)]
+    is_continued = others[0][:3] in starts if others else len(fields) >= 11
+    return "conll2012" if is_continued and ends_in_brackets else None
 
 
 def _is_semeval_row(fields: list[str]) -> bool:

@@ -28,7 +28,7 @@ def list_files(paths: Iterable[StrPath], skip: Callable[[Path], bool] | None = N
     files and folders out of the search.
     """
     files: list[str] = []
-    for name in map(os.fspath, paths):
+    for name in (os.fspath(path) for path in paths):
         # Shells on Windows leave wildcards to the program.
         is_there = name == "-" or os.path.lexists(name)
         matches = [name] if is_there else sorted(glob.glob(name, recursive=True))  # noqa: PTH207

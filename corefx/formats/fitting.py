@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
 
 from corefx.base.arrays import Ints, as_ints
 from corefx.document.document import EMPTY_NODE, Document
 from corefx.document.mentions import Span
-
-Losses: TypeAlias = Counter[str]
-"""How often each kind of thing could not be written as it was."""
+from corefx.formats.losses import Loss, Losses
 
 
 @dataclass(frozen=True)
@@ -61,11 +57,11 @@ def on_words(document: Document, losses: Losses) -> list[Entry]:
         head = before[entry.head]
         pieces = [(before[a], before[b]) for a, b in entry.pieces if before[a] < before[b]]
         if not pieces:
-            losses["mentions of zeros were left out"] += 1
+            losses[Loss.ZERO] += 1
             continue
         span = pieces[0][0], pieces[-1][1]
         if sum(end - start for start, end in pieces) < span[1] - span[0]:
-            losses["discontinuous mentions were cut to the piece with the head"] += 1
+            losses[Loss.DISCONTINUOUS] += 1
             span = next((piece for piece in pieces if head < piece[1]), pieces[0])
         entries.append(Entry((span,), entry.entity, head, entry.type))
     return _ordered(entries)
@@ -79,7 +75,7 @@ def within_sentences(document: Document, losses: Losses) -> list[Entry]:
         if not any(start <= entry.head < end for start, end in entry.pieces):
             entry = replace(entry, head=entry.start)
         if sentence[entry.start] != sentence[entry.end - 1]:
-            losses["mentions were cut to the sentence with the head"] += 1
+            losses[Loss.ACROSS_SENTENCES] += 1
             first, last = starts[sentence[entry.head] : sentence[entry.head] + 2]
             pieces = ((max(start, first), min(end, last)) for start, end in entry.pieces)
             entry = replace(entry, pieces=tuple((a, b) for a, b in pieces if a < b))
@@ -101,7 +97,7 @@ def uncrossed(entries: list[Entry], losses: Losses) -> list[Entry]:
     for entry in entries:
         others = [other for other in active.get(entry.entity, ()) if other.end > entry.start]
         if any(_cross(other, entry) for other in others):
-            losses["mentions that cross another of their entity were made singletons"] += 1
+            losses[Loss.CROSSING] += 1
             spare += 1
             entry = replace(entry, entity=spare)
         else:

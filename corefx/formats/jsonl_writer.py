@@ -6,12 +6,12 @@ from typing import Any
 
 from corefx.document.document import Document
 from corefx.formats.cells import words_of_sentences
-from corefx.formats.fitting import Losses, on_words
-from corefx.formats.jsonl import JsonSource
+from corefx.formats.fitting import Entry, on_words
+from corefx.formats.jsonl import JsonSource, Numbering
+from corefx.formats.losses import Losses
+from corefx.formats.record_edits import with_clusters
 from corefx.formats.records import parse_record, record_line
 from corefx.formats.source import source_of
-
-_ABOUT_CLUSTERS = ("predicted_clusters", "clusters_strings")
 
 
 class JsonWriter:
@@ -26,13 +26,29 @@ class JsonWriter:
         if source and document.name != source.original.name:
             record["doc_key"] = document.name
         if not source or document.mentions is not source.original.mentions:
-            for field in ("clusters", *_ABOUT_CLUSTERS):
-                record.pop(field, None)
-            clusters: dict[int, list[list[int]]] = {}
-            for entry in on_words(document, self._losses):
-                clusters.setdefault(entry.entity, []).append([entry.start, entry.end - 1])
-            record["clusters"] = list(clusters.values())
+            record = self._with_entities(record, document, source)
         return record_line(record)
+
+    def _with_entities(
+        self, record: dict[str, Any], document: Document, source: JsonSource | None
+    ) -> dict[str, Any]:
+        positions = range(len(document))
+        numbering = source.numbering if source else Numbering(positions, positions)
+        entities: dict[int, list[Entry]] = {}
+        for entry in on_words(document, self._losses):
+            entities.setdefault(entry.entity, []).append(entry)
+        clusters = [
+            [numbering.write(entry.start, entry.end) for entry in entries]
+            for entries in entities.values()
+        ]
+        record = with_clusters(record, clusters)
+        if "clusters_strings" in record:
+            words = document.strings(document.form)
+            record["clusters_strings"] = [
+                [words[entry.start : entry.end] for entry in entries]
+                for entries in entities.values()
+            ]
+        return record
 
 
 def _new_record(document: Document) -> dict[str, Any]:

@@ -10,6 +10,9 @@ from corefx.base.errors import InputError
 from corefx.formats.encodings import undecodable
 from corefx.formats.streams import HEAD_SIZE, MIB, Input
 
+# Room for the longest document on one line, with every character escaped.
+MAX_LINE = 128 * MIB
+
 
 def line_blocks(source: Input, max_line: int) -> Iterator[tuple[int, bytes]]:
     """Runs of whole lines, each with the number of its first.

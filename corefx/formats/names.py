@@ -19,7 +19,7 @@ CORPUS_FORMATS = ("conllu", "conll2012", "semeval", "jsonl")
 KINDS: dict[str, tuple[str, str]] = {
     TEXT: ("plain text", "txt text md markdown rst"),
     "conllu": ("CoNLL-U", "conllu"),
-    "conll2012": ("CoNLL-2012", "conll"),
+    "conll2012": ("CoNLL-2012", "conll conll2012"),
     "semeval": ("SemEval-2010", "semeval"),
     "jsonl": ("JSON lines", "jsonl jsonlines ndjson json"),
     "json": ("one JSON array, or indented JSON", ""),

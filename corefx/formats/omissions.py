@@ -1,8 +1,10 @@
-"""What a conversion leaves behind, beyond the changes to mentions that the writers report."""
+"""The kinds of annotation that a format has no column for."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from typing import TypeAlias
 
 from corefx.document.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
 from corefx.formats.columns import ColumnSource, Conll2012Source, SemevalSource, fields_of
@@ -10,64 +12,17 @@ from corefx.formats.conllu import ConlluSource
 from corefx.formats.jsonl import JsonSource
 from corefx.formats.records import NAME_FIELDS, parse_record
 
-_COLUMN_NAMES = {
-    "lemma": "lemmas",
-    "upos": "universal tags",
-    "xpos": "tags",
-    "feats": "morphological features",
-    "deprel": "dependencies",
-    "speaker": "speakers",
-}
-_FLAG_NAMES = {EMPTY_NODE: "empty nodes", NO_SPACE_AFTER: "spacing", STARTS_PARAGRAPH: "paragraphs"}
-_HELD = {
-    "conllu": {*_COLUMN_NAMES.values(), *_FLAG_NAMES.values(), "mention heads", "entity types"},
-    "conll2012": {"tags", "speakers"},
-    "semeval": {"lemmas", "tags", "morphological features", "dependencies"},
-    "jsonl": {"speakers"},
-}
-_OWN_SOURCES = {
-    "conllu": ConlluSource,
-    "conll2012": Conll2012Source,
-    "semeval": SemevalSource,
-    "jsonl": JsonSource,
-}
-_ONLY_IN_CONLLU = {
-    "comments": rb"\n# *+(?!newdoc|newpar|global\.Entity|speaker|text *=)",
-    "multiword tokens": rb"\n\d++-\d",
-    "enhanced dependencies": rb"\n\d++\t(?:[^\t\n]*+\t){7}\d",
-    "bridging and split antecedents": rb"[\t|](?:Bridge|SplitAnte)=",
-    "entity attributes": rb"Entity=[^|\n]*?\((?:[^-()|\n]*+-){3}[^()|\n]",
-    "other MISC attributes": rb"[\t|](?!Entity=|Bridge=|SplitAnte=|SpaceAfter=)\w++=[^\t\n]*+\n",
-}
-_READ_FIELDS = {*NAME_FIELDS, "sentences", "tokens", "speakers", "clusters", "predicted_clusters"}
+_Test: TypeAlias = Callable[[Document], object]
 
 
-def omissions(document: Document, format: str) -> list[str]:
-    """The kinds of annotation that a document has, and will not have when written in a format."""
-    if isinstance(document.source, _OWN_SOURCES[format]):
-        return []
-    found = [name for column, name in _COLUMN_NAMES.items() if getattr(document, column).any()]
-    found += [name for flag, name in _FLAG_NAMES.items() if (document.flags & flag).any()]
-    found += ["mention heads"] * bool((document.mentions.head >= 0).any())
-    found += ["entity types"] * bool((document.mentions.type >= 0).any())
-    return [name for name in found if name not in _HELD[format]] + _unread(document.source)
+def _in_conllu(pattern: bytes) -> _Test:
+    return lambda d: isinstance(d.source, ConlluSource) and re.search(pattern, d.source.data)
 
 
-def _unread(source: object) -> list[str]:
-    if isinstance(source, ConlluSource):
-        return [name for name, sign in _ONLY_IN_CONLLU.items() if re.search(sign, source.data)]
-    if isinstance(source, JsonSource):
-        record = parse_record(source.data)
-        names = [
-            f"the field `{name}`" for name in record if record[name] and name not in _READ_FIELDS
-        ]
-        return names + ["`clusters` beside `predicted_clusters`"] * bool(source.gold)
-    if isinstance(source, ColumnSource) and _has_unread_columns(source):
-        return ["other columns (such as parses, named entities and predicates)"]
-    return []
-
-
-def _has_unread_columns(source: ColumnSource) -> bool:
+def _has_unread_columns(document: Document) -> bool:
+    source = document.source
+    if not isinstance(source, ColumnSource):
+        return False
     lines, read = source.data.decode().split("\n"), set(source.columns.values())
     return any(
         cell not in ("", "-", "_", "*")
@@ -75,3 +30,49 @@ def _has_unread_columns(source: ColumnSource) -> bool:
         for at, cell in enumerate(fields_of(lines[line], source.columns)[:-1])
         if at > source.columns["form"] and at not in read
     )
+
+
+# Each kind's name, the formats that take it from another, and whether a document has it.
+_KINDS: list[tuple[str, str, _Test]] = [
+    ("lemmas", "conllu semeval", lambda d: d.lemma.any()),
+    ("universal tags", "conllu", lambda d: d.upos.any()),
+    ("tags", "conllu conll2012 semeval", lambda d: d.xpos.any()),
+    ("morphological features", "conllu semeval", lambda d: d.feats.any()),
+    ("dependencies", "conllu semeval", lambda d: d.deprel.any()),
+    ("speakers", "conllu conll2012 jsonl", lambda d: d.speaker.any()),
+    ("empty nodes", "conllu", lambda d: (d.flags & EMPTY_NODE).any()),
+    ("spacing", "conllu", lambda d: (d.flags & NO_SPACE_AFTER).any()),
+    ("paragraphs", "conllu", lambda d: (d.flags & STARTS_PARAGRAPH).any()),
+    ("mention heads", "conllu", lambda d: (d.mentions.head >= 0).any()),
+    ("entity types", "conllu", lambda d: (d.mentions.type >= 0).any()),
+    ("comments", "", _in_conllu(rb"\n# *+(?!newdoc|newpar|global\.Entity|speaker|text *=)")),
+    ("multiword tokens", "", _in_conllu(rb"\n\d++-\d")),
+    ("enhanced dependencies", "", _in_conllu(rb"\n\d++\t(?:[^\t\n]*+\t){7}\d")),
+    ("bridging and split antecedents", "", _in_conllu(rb"[\t|](?:Bridge|SplitAnte)=")),
+    ("entity attributes", "", _in_conllu(rb"Entity=[^|\n]*?\((?:[^-()|\n]*+-){3}[^()|\n]")),
+    (
+        "other MISC attributes",
+        "",
+        _in_conllu(rb"[\t|](?!Entity=|Bridge=|SplitAnte=|SpaceAfter=)\w++=[^\t\n]*+\n"),
+    ),
+    ("other columns (such as parses, named entities and predicates)", "", _has_unread_columns),
+    ("`clusters` beside `predicted_clusters`", "", lambda d: getattr(d.source, "gold", None)),
+]
+_OWN_SOURCES = {
+    "conllu": ConlluSource,
+    "conll2012": Conll2012Source,
+    "semeval": SemevalSource,
+    "jsonl": JsonSource,
+}
+_READ_FIELDS = {*NAME_FIELDS, "sentences", "tokens", "speakers", "clusters", "predicted_clusters"}
+
+
+def omissions(document: Document, format: str) -> list[str]:
+    """The kinds of annotation that a document has, and will not have when written in a format."""
+    source = document.source
+    if isinstance(source, _OWN_SOURCES[format]):
+        return []
+    fields = parse_record(source.data) if isinstance(source, JsonSource) else {}
+    kinds = [name for name, held, has in _KINDS if format not in held.split() and has(document)]
+    unread = (name for name, value in fields.items() if value and name not in _READ_FIELDS)
+    return kinds + [f"the field `{name}`" for name in unread]

@@ -11,13 +11,13 @@ from corefx.base.errors import CorefxWarning, InputError, UsageError
 from corefx.document.document import Document
 from corefx.formats import columns, conllu, jsonl
 from corefx.formats.detect import detect_format
-from corefx.formats.names import CORPUS_FORMATS, checked_format
-from corefx.formats.streams import Binary, Input, open_input
+from corefx.formats.names import CORPUS_FORMATS, KINDS, checked_format
+from corefx.formats.streams import HEAD_SIZE, Binary, Input, open_input
 
 OnError: TypeAlias = Literal["stop", "skip"] | Callable[[InputError], object]
 
 # A reader yields the error of a bad document in its place, and raises one that spoils the file.
-READERS: dict[str, Callable[[Input], Iterator[Document | InputError]]] = {
+_READERS: dict[str, Callable[[Input], Iterator[Document | InputError]]] = {
     "conllu": conllu.read,
     "conll2012": columns.read_conll2012,
     "semeval": columns.read_semeval,
@@ -43,11 +43,23 @@ def read(
     return _read(path, format and checked_format(format), encoding, on_error)
 
 
+def read_corpus(source: Input, format: str) -> Iterator[Document | InputError]:
+    """Each document, or in its place its error. Only a blank file may have neither."""
+    head = source.peek(HEAD_SIZE).decode(source.encoding, "replace")
+    is_missed = bool(head.replace("\ufeff", "").strip())
+    for item in _READERS[format](source):
+        is_missed = False
+        yield item
+    if is_missed:
+        cause = f"it has no row of {KINDS[format][0]}; name any other format with --from"
+        raise InputError(cause, source.name)
+
+
 def _read(
     path: StrPath | Binary, format: str | None, encoding: str | None, on_error: OnError
 ) -> Iterator[Document]:
     with open_input(path, encoding) as source:
-        for item in READERS[format or detect_format(source, CORPUS_FORMATS)](source):
+        for item in read_corpus(source, format or detect_format(source, CORPUS_FORMATS)):
             if isinstance(item, Document):
                 yield item
             elif callable(on_error):

@@ -11,17 +11,16 @@ from unicodedata import normalize
 
 from corefx.base.errors import InputError
 from corefx.formats.encodings import decode
-from corefx.formats.lines import line_blocks
+from corefx.formats.lines import MAX_LINE, line_blocks
 from corefx.formats.streams import MIB, Input
 
-MAX_LINE = 128 * MIB
 # Parsed, a value of three bytes takes about eighty.
 MAX_VALUES = 5_000_000
 NAME_FIELDS = ("doc_key", "doc_id", "id")
 
 _FILLED_LINE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?+[ \t\r]*+\S.*\n?")
-# JSON allows these in a string, but many programs take them for the end of a line.
-_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
+# JSON allows these in a string, but they end a line in many programs, or steer a terminal.
+_CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 
 class Record(NamedTuple):
@@ -89,6 +88,6 @@ def _hint(line: bytes) -> str:
 
 def record_line(fields: Mapping[str, Any]) -> bytes:
     line = json.dumps(fields, ensure_ascii=False)
-    line = _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+    line = _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
     # Half a surrogate pair goes back to the escape that it came from.
     return line.encode(errors="backslashreplace") + b"\n"

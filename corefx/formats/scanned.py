@@ -9,21 +9,24 @@ from typing import Any
 
 import numpy as np
 
+from corefx._core.document.lexicon import Lexicon
 from corefx._core.formats.scan import Scanner
 from corefx.base.arrays import Ints
 from corefx.base.errors import InputError
 from corefx.document.document import Document
 from corefx.document.mentions import Mentions, Span
-from corefx.formats.chunks import Chunk
+from corefx.document.speakers import speaker_key
 
 TOKEN_ROWS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "speaker", "parent")
 START, END, ENTITY, TYPE, HEAD = range(5)
 _PIECE = re.compile(r"(.+)\[(\d{1,4})/(\d{1,4})\]")
 
 
-def scan(scanner: Scanner, chunk: Chunk, name: str, meta: dict[str, Any]) -> tuple[Document, Ints]:
-    """A chunk's document, and the line of each token counted from the chunk's first as 0."""
-    tokens, flags, starts, spans = scanner.scan(chunk.scannable(), chunk.line)
+def scan(
+    scanner: Scanner, data: bytes, line: int, name: str, meta: dict[str, Any]
+) -> tuple[Document, Ints]:
+    """The document that starts at `line`, and each token's line counted from that as 0."""
+    tokens, flags, starts, spans = scanner.scan(data, line)
     *columns, lines = tokens
     names = scanner.entity_names.strings() if scanner.has_pieces else []
     spans, parts = _join_pieces(spans, names, lines)
@@ -37,10 +40,22 @@ def scan(scanner: Scanner, chunk: Chunk, name: str, meta: dict[str, Any]) -> tup
         parts=parts,
     )
     given = dict(zip(TOKEN_ROWS, columns, strict=True))
+    _merge_speakers(given["speaker"], scanner.lexicon)
     document = Document(
         name, scanner.lexicon, starts, **given, flags=flags, mentions=mentions, meta=meta
     )
-    return document, lines - np.int32(chunk.line)
+    return document, lines - np.int32(line)
+
+
+def _merge_speakers(speaker: Ints, lexicon: Lexicon) -> None:
+    """Give each person the first of their spellings, in place."""
+    if not speaker.any():
+        return
+    first = {"": 0}
+    merged = np.zeros(len(lexicon), dtype=np.int32)
+    for index in dict.fromkeys(speaker[np.flatnonzero(np.diff(speaker, prepend=0))].tolist()):
+        merged[index] = first.setdefault(speaker_key(lexicon[index]), index)
+    speaker[:] = merged[speaker]
 
 
 @dataclass

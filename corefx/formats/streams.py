@@ -103,3 +103,7 @@ def open_output(target: StrPath | Binary) -> Iterator[Binary]:
                 if os.fspath(target).lower().endswith(suffix):
                     stream = stack.enter_context(compressor(stream))
             yield stream
+
+
+def is_terminal(stream: Binary) -> bool:
+    return hasattr(stream, "isatty") and stream.isatty()

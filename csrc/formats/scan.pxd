@@ -4,7 +4,7 @@ from corefx._core.formats.slices cimport Text
 
 
 cdef enum:
-    MOST_FIELDS = 1000
+    MAX_FIELDS = 1000
     ABSENT = -1
 
 cdef enum:  # The rows of Scanner.tokens.
@@ -23,7 +23,7 @@ cdef class Scanner:
     cdef i32[::1] starts, token_of_word, visited, open_spans
     cdef i32 line, n_tokens, n_spans, n_sentences, n_words, n_open, n_fields
     cdef bint follows_blank
-    cdef Text[MOST_FIELDS] fields
+    cdef Text[MAX_FIELDS] fields
 
     cdef int _scan_lines(self, Text* rest) except -1 nogil
     cdef int _read_line(self, Text line) except -1 nogil

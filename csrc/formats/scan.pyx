@@ -16,8 +16,8 @@ from corefx.base.errors import InputError
 
 
 cdef enum:
-    MOST_TOKENS = 20_000_000
-    MOST_OPEN = 1000
+    MAX_TOKENS = 20_000_000
+    MAX_OPEN = 1000
     LINES_BETWEEN_SIGNALS = 1 << 16
 
 
@@ -26,13 +26,13 @@ cdef class Scanner:
 
     def scan(self, bytes data not None, i32 first_line):
         """Read valid UTF-8. Returns token rows, flags, sentence starts and mention rows."""
-        cdef Py_ssize_t room = min(count_byte(data, b"\n") + 1, MOST_TOKENS)
+        cdef Py_ssize_t room = min(count_byte(data, b"\n") + 1, MAX_TOKENS)
         tokens, flags = np.zeros((TOKEN_ROWS, room), np.int32), np.zeros(room, np.uint8)
-        spans = np.empty((SPAN_ROWS, min(count_byte(data, b"(") + 1, MOST_TOKENS)), np.int32)
+        spans = np.empty((SPAN_ROWS, min(count_byte(data, b"(") + 1, MAX_TOKENS)), np.int32)
         starts = np.empty(room + 2, np.int32)
         self.tokens, self.flags, self.spans, self.starts = tokens, flags, spans, starts
         self.token_of_word, self.visited = np.zeros((2, room + 1), np.int32)
-        self.open_spans = np.empty(MOST_OPEN, np.int32)
+        self.open_spans = np.empty(MAX_OPEN, np.int32)
         self.lexicon, self.entity_names, self.type_names = Lexicon(), Lexicon(), Lexicon()
         self.n_tokens = self.n_spans = self.n_sentences = self.n_words = self.n_open = 0
         self.line, self.follows_blank, self.starts[0] = first_line, True, 0
@@ -80,7 +80,7 @@ cdef class Scanner:
         cdef Text field
         self.n_fields = 0
         while line.size >= 0:
-            if self.n_fields == MOST_FIELDS:
+            if self.n_fields == MAX_FIELDS:
                 self._fail("the line has more than 1,000 columns", line)
             field = take(&line, b"\t")
             self.fields[self.n_fields] = trim(field)
@@ -92,7 +92,7 @@ cdef class Scanner:
         cdef Py_ssize_t size
         self.n_fields, self.is_irregular, line = 0, True, trim(line)
         while line.size:
-            if self.n_fields == MOST_FIELDS:
+            if self.n_fields == MAX_FIELDS:
                 self._fail("the line has more than 1,000 columns", line)
             size = 0
             while size < line.size and not is_blank(line.data[size]):
@@ -188,7 +188,7 @@ cdef class Scanner:
         self._describe(span, bracket)
         self.n_spans += 1
         if not closes:
-            if self.n_open == MOST_OPEN:
+            if self.n_open == MAX_OPEN:
                 self._fail("more than 1,000 mentions are open at once", bracket)
             self.open_spans[self.n_open] = span
             self.n_open += 1

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from tests.formats.helpers import EXAMPLES, SAMPLES, SUFFIXES
+from tests.formats.helpers import EXAMPLES, SAMPLES, SUFFIXES, ZEROS
 
 
 @pytest.mark.parametrize("format", SAMPLES)
@@ -58,3 +58,28 @@ def test_a_folder_is_converted_in_name_order(cli, tmp_path):
     (tmp_path / "part/2.jsonl").write_text(lines[1])
     (tmp_path / "part/1.jsonl").write_text(lines[0])
     assert cli("convert", tmp_path, "--to", "jsonl") == (0, "".join(lines), "")
+
+
+def test_mentions_are_dropped_only_on_request(cli, tmp_path):
+    output = tmp_path / "out.conll"
+    status, _, err = cli("convert", "-", "-o", output, stdin=ZEROS)
+    assert status == 1 and "--lossy" in err and not output.exists()
+    status, _, err = cli("convert", "-", "-o", output, "--lossy", stdin=ZEROS)
+    assert status == 0 and "mentions of zeros were left out (1)" in err
+
+
+def test_an_encoding_can_be_named(cli):
+    row = "Žofie (1)\n".encode("iso8859-2")
+    options = "--from", "conll2012", "--to", "jsonl", "--encoding", "iso8859-2"
+    assert '"Žofie"' in cli("convert", "-", *options, stdin=row).out
+
+
+@pytest.mark.parametrize("command", ["convert", "resolve", "train"])
+def test_a_wildcard_after_the_output_option_costs_no_file(cli, tmp_path, command):
+    paths = [tmp_path / f"{name}.conllu" for name in "abc"]
+    for path in paths:
+        path.write_bytes(SAMPLES["conllu"])
+    status, _, err = cli(command, "-o", *paths)
+    assert status == 2 and "wildcard" in err and paths[0].read_bytes() == SAMPLES["conllu"]
+    # With the inputs first, only a model is no replacement for a corpus.
+    assert cli(command, *paths[1:], "-o", paths[0]).status == (2 if command == "train" else 0)

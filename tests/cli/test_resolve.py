@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import corefx
+from tests.formats.helpers import ZEROS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TINY = EXAMPLES / "tiny.conllu"
@@ -228,11 +229,72 @@ def test_the_views_show_any_line_end(cli, format, end):
     assert "Yes.\n\nNo." in cli("resolve", "--to", format, stdin=f"Yes.{end}{end}No.").out
 
 
-def test_given_mentions_are_missed_aloud(cli):
-    assert (
-        "marks no mentions" in cli("resolve", "--mentions", "given", stdin='{"tokens":["a"]}').err
-    )
-    assert cli("resolve", TINY, "--mentions", "given").err == ""
+@pytest.mark.parametrize(
+    "bare",
+    [
+        '{"tokens": ["a"]}',
+        '{"tokens": ["a"], "clusters": []}',
+        '{"text": "a", "clusters": []}',
+        "#begin document\na -\n#end document\n",
+        re.sub(r"Entity=[^|\n]*", "A=b", TINY.read_text()),
+    ],
+    ids=range(5),
+)
+def test_given_mentions_must_be_there(cli, bare):
+    Path("in").write_text(bare)
+    status, out, err = cli("resolve", "in", "--mentions", "given")
+    assert (status, out) == (1, "") and "error: in" in err and "--mentions given" in err
+
+
+def test_one_document_may_lack_given_mentions_but_not_a_whole_treebank(cli):
+    Path("a.conll").write_text("#begin document\na -\n#end document\n")
+    Path("a.conllu").write_text("1\ta\t_\t_\t_\t_\t_\t_\t_\t_\n")
+    status, out, _ = cli("resolve", "a.conll", TINY, "--mentions", "given", "--to", "jsonl")
+    assert status == 0 and [bool(line["clusters"]) for line in lines(out)[:2]] == [False, True]
+    status, _, err = cli("resolve", TINY, "a.conllu", "--mentions", "given", "-o", "out.conllu")
+    assert status == 1 and "a.conllu: the input marks no mentions" in err
+
+
+@pytest.mark.parametrize("on_error", ["stop", "skip"])
+def test_a_corpus_without_rows_leaves_the_old_output(cli, on_error):
+    Path("in.conll").write_text("EU NNP B-NP B-ORG\n")
+    Path("out.conll").write_text("old")
+    status, _, err = cli("resolve", "in.conll", "-o", "out.conll", "--on-error", on_error)
+    assert status == 1 and "no row of CoNLL-2012" in err and Path("out.conll").read_text() == "old"
+
+
+def test_given_zeros_are_dropped_only_on_request(cli):
+    command = "resolve", "--mentions", "given", "--to", "conll2012"
+    assert "--lossy" in cli(*command, stdin=ZEROS).err
+    status, _, err = cli(*command, "--lossy", stdin=ZEROS)
+    assert status == 0 and "zeros were left out (1)" in err
+
+
+def test_a_skipped_first_file_does_not_choose_the_output_format(cli):
+    Path("a.pdf").write_text("%PDF-1.4")
+    assert cli("resolve", "a.pdf", TINY, "--on-error", "skip").out.startswith("# newdoc")
+
+
+@pytest.mark.parametrize("words", [{"text": "Tom left. He ran."}, {"tokens": ["Tom", "left"]}])
+def test_the_inputs_own_clusters_and_error_are_kept_aside(cli, words):
+    record = words | {"clusters": [[[0, 1]]], "error": "404"}
+    first = cli("resolve", stdin=json.dumps(record)).out
+    for (line,) in (lines(first), lines(cli("resolve", stdin=first).out)):
+        assert (line["input_clusters"], line["input_error"]) == ([[[0, 1]]], "404")
+        assert "error" not in line
+
+
+@pytest.mark.parametrize(
+    ("bad", "good"),
+    [({"text": 7}, {"text": "Tom left."}), ({"tokens": ["Tom", ""]}, {"tokens": ["Tom", "left"]})],
+)
+def test_a_mended_line_gives_what_a_good_one_does(cli, bad, good):
+    gold = {"clusters": [[[0, 1]]]}
+    command = "resolve", "--mentions", "given", "--on-error", "skip"
+    (failed,) = lines(cli(*command, stdin=json.dumps(bad | gold)).out)
+    assert failed["error"] and failed["clusters"] == []
+    mended, clean = (cli(*command, stdin=json.dumps(old | good)) for old in (failed, gold))
+    assert lines(mended.out) == lines(clean.out) and "error" not in mended.out
 
 
 def test_the_name_of_a_folder_does_not_become_a_file(cli):

@@ -1,6 +1,8 @@
 """Real processes that are interrupted, killed, starved of disk or left without a reader."""
 
+import gzip
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -14,6 +16,7 @@ resource = pytest.importorskip("resource")
 EXAMPLES = Path(__file__).parents[2] / "examples"
 STORY = (EXAMPLES / "story.txt").read_text("utf-8")
 PATIENCE = 60
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 @pytest.fixture
@@ -38,12 +41,12 @@ def batch(tmp_path):
 def start():
     started = []
 
-    def run(*arguments, largest_file=None, **options):
+    def run(*arguments, limits=(), **options):
         def prepare():
             # A shell makes its background jobs ignore Ctrl-C.
             signal.signal(signal.SIGINT, signal.default_int_handler)
-            if largest_file:
-                resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
+            for name, limit in dict(limits).items():
+                resource.setrlimit(getattr(resource, f"RLIMIT_{name}"), (limit, limit))
 
         command = [sys.executable, "-B", "-m", "corefx", *map(str, arguments)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
@@ -92,7 +95,9 @@ def test_stopping_train_harms_no_file(start, old, stop, status):
 
 @pytest.mark.parametrize("command", ["resolve", "train"])
 def test_a_full_disk_harms_no_file(start, old, command):
-    status, err = finish(start(command, EXAMPLES / "tiny.conllu", "-o", old, largest_file=1000))
+    status, err = finish(
+        start(command, EXAMPLES / "tiny.conllu", "-o", old, limits={"FSIZE": 1000})
+    )
     assert status == 1 and f"{old}: File too large" in err
     assert list(old.parent.iterdir()) == [old]
 
@@ -129,3 +134,25 @@ def test_a_redirected_input_is_not_overwritten(start, old):
         processes = start("resolve", "-o", old, stdin=source), start("resolve", old, stdout=target)
     for status, err in map(finish, processes):
         assert status == 2 and "is also an input" in err
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+def test_a_log_that_the_shell_opened_is_appended_to(start, tmp_path, name):
+    log = tmp_path / "log"
+    log.write_text("earlier\n")
+    sample = EXAMPLES / "formats/sample.jsonl"
+    with log.open("a") as target:
+        process = start("convert", sample, "--to", "jsonl", "-o", name, stdout=target)
+    assert finish(process) == (0, "")
+    assert log.read_bytes() == b"earlier\n" + sample.read_bytes()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")
+@pytest.mark.parametrize(("command", "value"), [("resolve", b"[],"), ("convert", b'"ab",')])
+def test_a_json_bomb_is_refused_within_little_memory_and_time(start, tmp_path, command, value):
+    bomb = tmp_path / "bomb.gz"
+    bomb.write_bytes(gzip.compress(b'{"sentences": [' + value * 10_000_000 + b"[]]}\n", 1))
+    # Each thread of BLAS reserves memory of its own.
+    options = {"limits": {"DATA": 500 << 20, "CPU": 10}, "env": os.environ | ONE_THREAD}
+    status, err = finish(start(command, bomb, "--to", "jsonl", **options))
+    assert status == 1 and "line 1: the line has more than the limit of 5,000,000" in err

@@ -14,9 +14,9 @@ def parse(data, **options):
     return list(read(io.BytesIO(data), **options))
 
 
-def render(documents, format):
+def render(documents, format, **options):
     stream = io.BytesIO()
-    write(documents, stream, format=format)
+    write(documents, stream, format=format, **options)
     return stream.getvalue()
 
 

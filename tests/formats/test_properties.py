@@ -43,7 +43,7 @@ def documents(draw):
 def test_round_trip(format, originals):
     with warnings.catch_warnings(record=True) as losses:
         warnings.simplefilter("always")
-        data = render(originals, format)
+        data = render(originals, format, lossy=True)
     copies = parse(data)
     assert render(copies, format) == data
     for original, copy in zip(originals, copies, strict=True):
@@ -89,7 +89,7 @@ def exercise(data, format):
         for document in found:
             omissions(document, target)
         for version in (found, list(map(touched, found))):
-            copies = parse(render(version, target), format=target)
+            copies = parse(render(version, target, lossy=True), format=target)
             assert sum(map(len, copies)) <= sum(map(len, found))
     return len(found)
 

@@ -6,6 +6,7 @@ import lzma
 import pickle
 import re
 import unicodedata
+import warnings
 from codecs import BOM_UTF8
 
 import pytest
@@ -13,9 +14,7 @@ import pytest
 from corefx.base.errors import CorefxWarning, InputError, UsageError
 from corefx.document.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH
 from corefx.formats import chunks, compression, read, streams
-from corefx.formats.detect import detect_format
 from corefx.formats.names import format_of_name
-from corefx.formats.streams import open_input
 from tests.formats.helpers import SAMPLES, ZEROS, content, entities, parse, render, touched
 
 pytestmark = [
@@ -82,6 +81,7 @@ SAVED = {
     "crlf": lambda data: data.replace(b"\n", b"\r\n"),
     "cr": lambda data: data.replace(b"\n", b"\r"),
     "bom": lambda data: BOM_UTF8 + data,
+    "cp1252": lambda data: data.decode().encode("cp1252"),
     "utf-16": lambda data: data.decode().encode("utf-16"),
     "utf-16 without a mark": lambda data: data.decode().encode("utf-16-be"),
     "no last newline": bytes.rstrip,
@@ -150,7 +150,7 @@ def test_spellings_of_begin_document(header, name):
 
 @pytest.mark.parametrize(
     ("format", "headers"),
-    [("conllu", rb"# newdoc.*\n"), ("conll2012", rb"#.*\n"), ("conll2012", rb"#end.*\n")],
+    [("conllu", rb"# newdoc.*\n"), ("conll2012", rb"#.*\n")],
 )
 def test_documents_are_told_apart_without_headers(format, headers):
     assert content(parse(re.sub(headers, b"", SAMPLES[format]))) == content(parse(SAMPLES[format]))
@@ -170,6 +170,37 @@ def test_stray_lines_are_reported(format):
     assert len(caught) == 3
     assert "line 1:" in str(caught[0].message)
     assert render(documents, format) == SAMPLES[format]
+
+
+def test_more_stray_lines_than_a_title_has_are_refused():
+    with pytest.raises(InputError, match=r"line 1: expected a row for each token, not 'Prose\.'"):
+        parse(b"Prose.\n" * 11 + SAMPLES["conll2012"], format="conll2012")
+
+
+@pytest.mark.parametrize("format", ["conll2012", "semeval"])
+def test_a_file_cut_off_anywhere_in_its_last_document_is_refused(format):
+    data = SAMPLES[format]
+    for end in range(data.rindex(b"#begin") + len(b"#begin document"), data.rindex(b"#end") + 4):
+        errors = []
+        assert len(parse(data[:end], format=format, on_error=errors.append)) == 1
+        assert len(errors) == 1 and "cut off" in str(errors[0])
+
+
+@pytest.mark.parametrize("format", TABLES)
+@pytest.mark.parametrize("data", [b"EU NNP B-NP B-ORG\n", b"# only a comment\n", b'{"a": 1}\n'])
+def test_a_file_without_a_row_is_refused(format, data):
+    with (
+        warnings.catch_warnings(action="ignore"),
+        pytest.raises(InputError, match=r"no row|10 tab"),
+    ):
+        parse(data, format=format)
+
+
+@pytest.mark.parametrize("format", ["conllu", "conll2012", "jsonl"])
+def test_spellings_of_a_speaker_are_one_person(format):
+    data = SAMPLES[format].replace(b"Ivo", b"Ivo_Ek").replace(b"Mai", b"IVO EK")
+    call = parse(data)[1]
+    assert call.strings(call.speaker) == ["Ivo_Ek"] * 9
 
 
 @pytest.mark.parametrize("data", [b"\n\n", b"\n"], ids=["double-spaced", "no blank lines"])
@@ -248,7 +279,10 @@ def test_json_variants():
     ("data", "cause"),
     [
         (b"# newdoc\n1\t" + b"x" * (2 << 20), "line 2: the line is longer"),
-        (b"#begin document\na\t" + b"(1" * 1001, "more than 1,000 mentions are open"),
+        (
+            b"#begin document\na\t" + b"(1" * 1001 + b"\n#end document",
+            "more than 1,000 mentions are open",
+        ),
         (b'{"sentences": ' + b"[" * 100_000, "nested too deeply"),
         (b'{"sentences": [["a"]], ', "line 1: expected one JSON object"),
         (b'{"text": "a", "clusters": [], "offsets": "char"}', "character offsets"),
@@ -279,17 +313,6 @@ def test_reading_streams():
     documents = read(stream)
     assert next(documents).name == "cafe"
     assert stream.tell() < len(stream.getvalue()) / 4
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["", "# Title\n\nText.", "1 Introduction\n", "{braces} first",
-     "BZh is no archive", "1\t2\t3\n", "Chapter 1 -\n", "#begin documenting things\n"],
-)  # fmt: skip
-def test_prose_is_not_a_corpus(text):
-    with open_input(io.BytesIO(text.encode())) as source:
-        assert detect_format(source, ["conllu", "text"]) == "text"
-        assert source.read() == text.encode()
 
 
 def test_a_long_first_json_line_is_recognised():

@@ -75,7 +75,12 @@ def test_other_columns_and_fields_survive_new_entities():
     assert row + b"(0)\n" in render(touched(document), "conll2012")
     (document,) = parse(b'{"tokens": ["a"], "ner": [1], "predicted_clusters": [[[0, 0]]]}')
     written = json.loads(render(touched(document), "jsonl"))
-    assert written == {"tokens": ["a"], "ner": [1], "clusters": [[[0, 0]]]}
+    assert written == {
+        "tokens": ["a"],
+        "ner": [1],
+        "input_predicted_clusters": [[[0, 0]]],
+        "clusters": [[[0, 0]]],
+    }
 
 
 def test_an_empty_column_keeps_its_place():
@@ -112,16 +117,21 @@ def test_raw_text_and_empty_documents(format):
         ("conllu", [[(1, 5)]], "cut to the sentence", [[((1, 3),)]]),
     ],
 )
-def test_what_brackets_cannot_say_is_reported(format, clusters, loss, expected):
+def test_what_brackets_cannot_say_is_refused_or_reported(format, clusters, loss, expected):
+    document = with_clusters(["a b c", "d e"], clusters)
+    with pytest.raises(InputError, match=f"document 'd': {format} cannot hold .*{loss}"):
+        render(document, format)
     with pytest.warns(CorefxWarning, match=loss):
-        data = render(with_clusters(["a b c", "d e"], clusters), format)
+        data = render(document, format, lossy=True)
     assert entities(parse(data)[0]) == expected
 
 
 @pytest.mark.parametrize("format", ["conll2012", "semeval", "jsonl"])
-def test_zeros_and_pieces_are_reported(format):
+def test_zeros_and_pieces_are_refused_or_reported(format):
+    with pytest.raises(InputError, match=r"mentions of zeros; with --lossy"):
+        render(parse(ZEROS), format)
     with pytest.warns(CorefxWarning) as caught:
-        (document,) = parse(render(parse(ZEROS), format))
+        (document,) = parse(render(parse(ZEROS), format, lossy=True))
     assert ["discontinuous" in str(each.message) for each in caught] == [True, False]
     assert entities(document) == [[((0, 2),)], [((6, 7),)], [((6, 7),)], [((6, 8),)]]
 
@@ -136,8 +146,7 @@ def test_zeros_and_pieces_survive_without_a_source():
 def test_entity_names_stay_unique_when_files_are_joined(tmp_path):
     for name in "ab":
         (tmp_path / name).write_bytes(SAMPLES["conllu"].rstrip())
-    with pytest.warns(CorefxWarning, match="renamed"):
-        data = render([*read(tmp_path / "a"), *read(tmp_path / "b")], "conllu")
+    data = render([*read(tmp_path / "a"), *read(tmp_path / "b")], "conllu")
     assert len(set(re.findall(rb"\(e\w+", data))) == 12
     assert b"Bridge=e3d3<e4d3|Entity=(e4d3-object-2" in data and data.count(b"infstat") == 2
     assert content(parse(data)) == 2 * content(parse(SAMPLES["conllu"]))
@@ -160,8 +169,11 @@ def test_headers_of_one_file_are_left_as_they_are():
 def test_a_missing_layout_is_supplied():
     data = re.sub(rb"# global.*\n", b"", SAMPLES["conllu"])
     assert render(parse(data), "conllu") == SAMPLES["conllu"]
-    with pytest.warns(CorefxWarning, match="lost the attributes"):
-        written = render(parse(data.replace(b"person-1", b"person-new")), "conllu")
+    unknown = parse(data.replace(b"person-1", b"person-new"))
+    with pytest.raises(InputError, match="entity attributes"):
+        render(unknown, "conllu")
+    with pytest.warns(CorefxWarning, match="entity attributes"):
+        written = render(unknown, "conllu", lossy=True)
     assert content(parse(written)) == content(parse(data))
 
 
@@ -212,3 +224,44 @@ def test_a_comment_that_cites_entities_goes_with_them():
 def test_a_target_must_take_bytes(target):
     with pytest.raises(UsageError, match="binary stream"):
         write(parse(SAMPLES["conllu"]), target, format="conllu")
+
+
+def test_joining_other_layouts_loses_no_attribute_unasked(tmp_path):
+    row = "# newdoc\n# global.Entity = {}\n1\tAl\t_\tX\t_\t_\t0\troot\t_\tEntity=({})\n\n"
+    layouts = {
+        "bare": ("GRP", "1"),
+        "typed": ("GRP-etype-infstat", "1-person"),
+        "rich": ("GRP-etype-infstat", "1-person-new"),
+        "corefud": ("eid-etype-head-other", "e1-person-1"),
+    }
+    for name, layout in layouts.items():
+        (tmp_path / name).write_text(row.format(*layout))
+
+    def joined(*names):
+        return render([each for name in names for each in read(tmp_path / name)], "conllu")
+
+    assert joined("rich", "rich", "typed").count(b"-new") == 2
+    assert joined("corefud", "bare", "typed").count(b"-person-1") == 2
+    for names in [("corefud", "rich"), ("bare", "typed"), ("rich", "corefud")]:
+        with pytest.raises(InputError, match=f"{names[1]}, line 1: .* entity attributes"):
+            joined(*names)
+
+
+def test_what_is_written_can_be_read_however_long_its_lines():
+    words = ["a" * 1000] * 1100
+    assert parse(render(Document.from_sentences([words]), "conllu"))[0].sentences() == [words]
+    with pytest.raises(InputError, match=r"could not be read again: .* 1 MiB"):
+        render(Document.from_sentences([["".join(words)]]), "conllu")
+
+
+@pytest.mark.parametrize("format", SAMPLES)
+def test_a_terminal_gets_no_control_codes(format):
+    class Terminal(io.BytesIO):
+        def isatty(self):
+            return True
+
+    data = SAMPLES[format].replace(b"opened", "\x1b[2J\x9bopened".encode())
+    for documents in (parse(data), list(map(touched, parse(data)))):
+        write(documents, terminal := Terminal(), format=format)
+        assert not re.search("[\x1b\x9b]", terminal.getvalue().decode())
+        assert parse(render(documents, format))[0].sentences()[0][3] == "\x1b[2J\x9bopened"
