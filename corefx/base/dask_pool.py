@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+import corefx
 from corefx.base.errors import CorefxError
 
 
@@ -16,7 +17,7 @@ class ClusterPool:
     def __init__(self, client: Any, function: Callable[[Any, Any], Any], shared: object) -> None:
         self._client, self._function = client, function
         # Scattered data dies with the worker that holds it; a task's result is made again.
-        self._shared = self._submit(pickle.loads, pickle.dumps(shared))
+        self._shared = self._submit(_load, corefx.__version__, pickle.dumps(shared))
 
     def size(self) -> int:
         """The number of tasks that can run now: workers may come and go."""
@@ -34,6 +35,15 @@ class ClusterPool:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             return self._client.submit(function, *arguments, pure=False)
+
+
+def _load(version: str, shared: bytes) -> Any:
+    if version != corefx.__version__:
+        raise CorefxError(
+            f"a Dask worker has corefx {corefx.__version__}, and this is {version}: "
+            "install the same version on all"
+        )
+    return pickle.loads(shared)
 
 
 def _run(function: Callable[[Any, Any], Any], shared: object, item: bytes) -> Any:

@@ -126,7 +126,10 @@ def _unless_broken(call: Callable[..., Any], *arguments: object) -> Any:
     try:
         return call(*arguments)
     except BrokenExecutor:
-        raise CorefxError("a worker process died, perhaps for lack of memory") from None
+        raise CorefxError(
+            "a worker process died: for lack of memory, or because the script that started it "
+            'lacks `if __name__ == "__main__":`'
+        ) from None
 
 
 _worker_job: dict[str, Any] = {}

@@ -20,13 +20,16 @@ class Source:
     markables: int = 0
     match_pronouns: bool = True
     is_pruned: bool = False
+    filters: str = ""
+    """A hash of the filters, where they are not the paper's."""
 
 
 def add_sources(sources: Sequence[Source]) -> Source:
     if any(source.is_pruned for source in sources):
         raise UsageError("a pruned table has lost counts, so it cannot be merged")
-    if len({source.match_pronouns for source in sources}) > 1:
-        raise UsageError("the tables differ in match_pronouns, so their counts do not add up")
+    for setting in "match_pronouns", "filters":
+        if len({getattr(source, setting) for source in sources}) > 1:
+            raise UsageError(f"the tables differ in {setting}, so their counts do not add up")
     sums: dict[str, Any] = {
         name: sum(getattr(source, name) for source in sources)
         for name in ("articles", "damaged", "tokens", "markables")

@@ -226,7 +226,10 @@ class AssociationTable:
     @classmethod
     def _around(cls, state: Section, margins: Margins, counts: Counts) -> AssociationTable:
         facts: dict[str, Any] = {
-            field.name: state.value(field.name, type(field.default)) for field in fields(Source)
+            field.name: state.value(field.name, type(field.default))
+            for field in fields(Source)
+            # The first tables did not record their filters.
+            if field.name != "filters" or state.has("filters")
         }
         words = WordKnowledge._from_state(state.section("words"))
         return cls(margins, counts, words, Source(**facts))

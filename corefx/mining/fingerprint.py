@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from corefx.features.filters import Filter
+from corefx.features.filters import PAPER_FILTERS, Filter
 from corefx.mining.extraction import Recipe
 
 # The fields of a front end that corefx 0.1.0 hashed, in its order.
@@ -46,6 +46,14 @@ def first_fingerprint(recipe: Recipe) -> bytes:
     filters = ", ".join(map(_describe, recipe.filters)) + "," * (len(recipe.filters) == 1)
     parts = ["0.1.0", front_end, f"({filters})", recipe.match_pronouns]
     return json.dumps(parts, default=_digest).encode()
+
+
+def hash_of_filters(recipe: Recipe) -> str:
+    """`Source.filters` for this recipe."""
+    described = set(map(_describe, recipe.filters))
+    if described == set(map(_describe, PAPER_FILTERS)):
+        return ""
+    return hashlib.sha256(json.dumps(sorted(described)).encode()).hexdigest()[:16]
 
 
 def _describe(filter: Filter) -> str:

@@ -52,7 +52,8 @@ def locked(lock: Path, guarded: Path) -> Iterator[None]:
 @contextmanager
 def open_journal(folder: Path, recipe: Recipe) -> Iterator[Journal]:
     """The journal in a folder, for this run alone. A folder that is left empty is removed."""
-    folder.mkdir(parents=True, exist_ok=True)
+    # The batches hold words of the text, which may be as private as the table.
+    folder.mkdir(0o700, parents=True, exist_ok=True)
     try:
         with locked(folder / ".corefx.lock", folder):
             # A killed run may have left gigabytes here.

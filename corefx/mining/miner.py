@@ -26,6 +26,7 @@ from corefx.knowledge.table import AssociationTable
 from corefx.knowledge.words import WordKnowledge
 from corefx.mining.articles import READERS
 from corefx.mining.extraction import Recipe, extract
+from corefx.mining.fingerprint import hash_of_filters
 from corefx.mining.journal import is_work, locked, open_journal
 from corefx.mining.reading import Reading
 from corefx.pipeline.pipeline import Pipeline, english_front_end
@@ -135,7 +136,11 @@ class Miner:
             progress("counting pairs", batches, batches)
             run = counter.finish()
             margins = Margins.start(vocabulary, counter.totals, self._min_count)
-            source = replace(reading.source, match_pronouns=self._recipe.match_pronouns)
+            source = replace(
+                reading.source,
+                match_pronouns=self._recipe.match_pronouns,
+                filters=hash_of_filters(self._recipe),
+            )
             run = margins.observed(_reported(run, margins.total, progress))
             write_table(output, margins, run, words, source)
 

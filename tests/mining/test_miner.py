@@ -103,6 +103,13 @@ def test_tables_of_parts_merge_into_the_table_of_the_whole(corpus, expected, tmp
     assert counts_of(merged) == counts_of(whole) and merged.source == whole.source
 
 
+@pytest.mark.parametrize("setting", [{"filters": []}, {"match_pronouns": False}])
+def test_tables_that_were_counted_differently_do_not_merge(corpus, expected, tmp_path, setting):
+    other = Miner(words=False, **setting).mine(corpus, tmp_path / "a", limit=1)
+    with pytest.raises(UsageError, match=f"differ in {next(iter(setting))}"):
+        AssociationTable.merge([expected, other], tmp_path / "t")
+
+
 def test_spilling_changes_nothing(corpus, expected, tmp_path):
     cramped = Miner()
     cramped._memory = 4096
@@ -115,8 +122,13 @@ def test_local_workers_change_nothing(corpus, expected, tmp_path):
     assert (tmp_path / "t").read_bytes() == expected.read_bytes()
 
 
-def test_a_cluster_changes_nothing_even_when_a_worker_is_killed(corpus, expected, tmp_path):
+def test_a_cluster_changes_nothing_even_when_a_worker_is_killed(
+    corpus, expected, tmp_path, monkeypatch
+):
     with local_cluster() as client:
+        with monkeypatch.context() as patch, pytest.raises(CorefxError, match="same version"):
+            patch.setattr(corefx, "__version__", "99.0")
+            Miner(client=client).mine(corpus, tmp_path / "t", limit=1)
         victims = list(client.run(os.getpid).values())[:1]
 
         def kill_midway(stage, done, total, note=""):
@@ -227,6 +239,7 @@ def test_a_second_run_is_kept_out_of_the_firsts_files(corpus, tmp_path, output, 
             with pytest.raises(CorefxError, match="in use by another mining run") as refusal:
                 Miner().mine(corpus, tmp_path / output, work=work and tmp_path / work)
             refusals.append(refusal)
+            assert not (tmp_path / "t.work").stat().st_mode & 0o077
 
     table = Miner(words=False).mine(corpus, tmp_path / "t", limit=5, progress=run_another)
     assert refusals and table.source.articles == 5
