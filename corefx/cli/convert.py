@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from itertools import chain
 from typing import Annotated, Literal
 
 import typer
@@ -34,7 +35,7 @@ def command(
         str | None, typer.Option("--to", metavar="FORMAT", help=f"{_FORMATS}.")
     ] = None,
     on_error: Annotated[
-        Literal["stop", "skip"], typer.Option(help="What to do with a bad document.")
+        Literal["stop", "skip"], typer.Option(help="What to do with a bad document or file.")
     ] = "stop",
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="Of the inputs.  [default: recognised]")
@@ -53,12 +54,17 @@ def command(
     check_output(output, paths)
     left_out: dict[str, None] = {}
 
+    def documents_of(path: str) -> Iterator[Document]:
+        try:
+            yield from read(path, format=source_format, encoding=encoding, on_error=on_error)
+        except (InputError, OSError) as error:
+            if on_error == "stop":
+                raise
+            warnings.warn(f"skipped {error}", CorefxWarning, stacklevel=1)
+
     def documents() -> Iterator[Document]:
         done = 0
-        files = (
-            read(path, format=source_format, encoding=encoding, on_error=on_error) for path in paths
-        )
-        for done, document in enumerate((document for file in files for document in file), 1):
+        for done, document in enumerate(chain.from_iterable(map(documents_of, paths)), 1):
             left_out.update(dict.fromkeys(omissions(document, format)))
             yield document
             progress("Converting documents", done, None)

@@ -23,7 +23,7 @@ from corefx.formats.names import (
     format_of_name,
     suffix_of,
 )
-from corefx.formats.record_edits import with_clusters, with_error
+from corefx.formats.record_edits import with_clusters, with_error, with_field
 from corefx.formats.records import parse_record, record_line
 from corefx.formats.streams import Binary, is_terminal, open_output
 from corefx.formats.writing import open_writer
@@ -87,6 +87,8 @@ class Output:
         with open_writer(stream, "jsonl", self._allowed_losses) as write_tokens:
             for entry, result in results:
                 if isinstance(entry.content, Document) and not result.error:
+                    if self.threshold is not None:
+                        raise entry.content.error("--rewrite adds a field only to raw text")
                     write_tokens(self._document(result))
                 else:
                     stream.write(record_line(self._record(entry, result)))
@@ -100,12 +102,13 @@ class Output:
             record.update(id=entry.content.name, text=result.text)
         singletons = bool(self.singletons)
         record = with_clusters(record, result.get_clusters(False, singletons=singletons))
-        record["offsets"] = "char"
+        record = with_field(record, "offsets", "char")
         # fastcoref's lines repeat their clusters as strings.
         if "clusters_strings" in record:
             record["clusters_strings"] = result.get_clusters(singletons=singletons)
         if self.threshold is not None:
-            record["resolved_text"] = result.rewrite(threshold=self.threshold).text
+            text = result.rewrite(threshold=self.threshold).text
+            record = with_field(record, "resolved_text", text)
         return record
 
     def _texts(self, results: Results, stream: Binary) -> Iterator[str]:

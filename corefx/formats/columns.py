@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import TypeAlias
 from unicodedata import normalize
 
 from corefx._core.formats.scan_columns import ColumnScanner
@@ -24,7 +25,9 @@ _PART = re.compile(r"(?i)(?<![^\s;,)])part\s*+[=:]?\s*+(\d{1,9})$")
 # A first column of digits is SemEval's word number, not a name.
 _IDENTIFIED_ROW = re.compile(r"(?![0-9]+\s)(\S+)\s+([0-9]{1,9})\s+[0-9]+\s+\S+\s")
 _COREFERENCE = re.compile(r"-?|[0-9|]*+[()][0-9()|]*+")
-_FIRST_FILLED_LINE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?+[ \t\r]*+([^#\s].*)")
+_FILLED_LINE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?+[ \t\r]*+([^#\s].*)")
+
+_ChooseColumns: TypeAlias = Callable[[list[str], Chunk], dict[str, int]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +69,7 @@ def fields_of(line: str, columns: dict[str, int] | None = None) -> list[str]:
     return re.split(r"[ \t\r]+", line.rstrip(" \t\r"))
 
 
-def _conll2012_columns(fields: list[str]) -> dict[str, int]:
+def _conll2012_columns(fields: list[str], _: Chunk) -> dict[str, int]:
     if len(fields) < 2:
         raise InputError("a token's line needs at least a word and a coreference column")
     columns = {"form": min(len(fields) - 2, 3)}
@@ -77,19 +80,24 @@ def _conll2012_columns(fields: list[str]) -> dict[str, int]:
     return columns
 
 
-def _semeval_columns(fields: list[str]) -> dict[str, int]:
+def _semeval_columns(fields: list[str], chunk: Chunk) -> dict[str, int]:
     if len(fields) < 13:
         raise InputError(f"SemEval-2010 has at least 13 columns, but this line has {len(fields)}")
     columns = {"form": 1, "lemma": 2, "xpos": 4, "feats": 6, "parent": 8, "deprel": 10}
     for name, gold in columns.items():
         # Each gold column is followed by a predicted one, which serves if the gold is withheld.
-        if name != "form" and fields[gold] in ("_", "-") and fields[gold + 1] not in ("_", "-"):
+        if name != "form" and _is_withheld(chunk, gold) and not _is_withheld(chunk, gold + 1):
             columns[name] = gold + 1
     return columns
 
 
+def _is_withheld(chunk: Chunk, column: int) -> bool:
+    lines = (line[1].decode(errors="replace") for line in _FILLED_LINE.finditer(chunk.data))
+    return all(fields_of(line)[column : column + 1] in ([], ["_"], ["-"]) for line in lines)
+
+
 def _read(
-    source: Input, kind: type[ColumnSource], choose: Callable[[list[str]], dict[str, int]]
+    source: Input, kind: type[ColumnSource], choose: _ChooseColumns
 ) -> Iterator[Document | InputError]:
     for chunk, identifier, part in _documents(source):
         name = f"{identifier}_{part}" if part else identifier
@@ -109,12 +117,12 @@ def _read(
             yield kind(chunk.data, document, lines, columns, has_header).attached()
 
 
-def _columns_of(chunk: Chunk, choose: Callable[[list[str]], dict[str, int]]) -> dict[str, int]:
-    first = _FIRST_FILLED_LINE.search(chunk.data)
+def _columns_of(chunk: Chunk, choose: _ChooseColumns) -> dict[str, int]:
+    first = _FILLED_LINE.search(chunk.data)
     if first is None:
         return {"form": 3}
     try:
-        return choose(fields_of(first[1].decode(errors="replace")))
+        return choose(fields_of(first[1].decode(errors="replace")), chunk)
     except InputError as error:
         raise InputError(error.cause, line=chunk.cut(first.start(), 0).line) from None
 

@@ -13,6 +13,11 @@ def with_clusters(fields: dict[str, Any], clusters: list[Any]) -> dict[str, Any]
     return _moved(fields, _CLUSTER_FIELDS) | {"clusters": clusters}
 
 
+def with_field(fields: dict[str, Any], name: str, value: object) -> dict[str, Any]:
+    """Another value that the field has moves to `input_NAME`."""
+    return fields if fields.get(name) == value else _moved(fields, (name,)) | {name: value}
+
+
 def with_error(fields: dict[str, Any], error: str) -> dict[str, Any]:
     return _moved(with_clusters(fields, []), ("error", "clusters_strings")) | {"error": error}
 

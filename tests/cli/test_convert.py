@@ -83,3 +83,11 @@ def test_a_wildcard_after_the_output_option_costs_no_file(cli, tmp_path, command
     assert status == 2 and "wildcard" in err and paths[0].read_bytes() == SAMPLES["conllu"]
     # With the inputs first, only a model is no replacement for a corpus.
     assert cli(command, *paths[1:], "-o", paths[0]).status == (2 if command == "train" else 0)
+
+
+def test_a_file_of_another_kind_can_be_skipped(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("a,b")
+    (tmp_path / "b.jsonl").write_bytes(SAMPLES["jsonl"])
+    assert cli("convert", tmp_path, "--to", "jsonl").status == 1
+    status, out, err = cli("convert", tmp_path, "--to", "jsonl", "--on-error", "skip")
+    assert (status, out.encode()) == (0, SAMPLES["jsonl"]) and "a.csv: this is a CSV" in err

@@ -307,3 +307,11 @@ def test_the_name_of_a_folder_does_not_become_a_file(cli):
 def test_wikipedia_markup_is_not_taken_for_prose(cli, opening):
     assert "corefx mine" in cli("resolve", stdin=f"{opening}\n{DOGS}").err
     assert cli("resolve", "--from", "text", stdin=f"{opening}\n{DOGS}").status == 0
+
+
+def test_rewriting_overwrites_no_field_and_passes_over_no_line(cli):
+    record = json.dumps({"text": "Tom left.", "offsets": [0], "resolved_text": "Mine."})
+    (line,) = lines(cli("resolve", "--rewrite", stdin=record).out)
+    assert (line["input_offsets"], line["input_resolved_text"]) == ([0], "Mine.")
+    status, _, err = cli("resolve", "--rewrite", stdin=record + '\n{"tokens": ["a"]}')
+    assert status == 1 and "line 2: --rewrite" in err

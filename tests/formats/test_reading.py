@@ -219,6 +219,12 @@ def test_conll2012_with_any_number_of_columns(kept, ending):
     ]
 
 
+def test_semeval_keeps_a_gold_column_that_only_starts_blank():
+    rows = b"1 Go _ go VB _ _ _ 0 _ root _ _ _ _ _ _\n2 on on ON RP _ _ _ 1 _ prt _ _ _ _ _ _\n"
+    (document,) = parse(rows)
+    assert document.strings(document.lemma) == ["", "on"]
+
+
 def test_semeval_falls_back_on_predicted_columns():
     (document,) = parse(b"1 Go _ go _ VB _ _ _ 0 _ root _ _ _ _ (1)\n")
     assert [document.strings(column) for column in (document.lemma, document.xpos)] == [
