@@ -52,11 +52,11 @@ class ConlluWriter:
             self._first_path = document.meta.get("path")
         data = self._render(document)
         ids = _SENTENCE_ID.findall(data)
-        # One file that is only copied keeps its bytes.
-        is_copy = document.meta.get("path") == self._first_path and (
-            isinstance(document.source, ConlluSource) and data is document.source.data
+        # The CorefUD scorer demands that a response has the ids of its key.
+        keeps_ids = document.meta.get("path") == self._first_path and isinstance(
+            document.source, ConlluSource
         )
-        while not is_copy and not self._sentence_ids.isdisjoint(ids):
+        while not keeps_ids and not self._sentence_ids.isdisjoint(ids):
             data = _SENTENCE_ID.sub(rb"\g<0>-d%d" % self._documents, data)
             ids = _SENTENCE_ID.findall(data)
         self._sentence_ids.update(ids)

@@ -13,7 +13,7 @@ from corefx.base.errors import InputError
 from corefx.document.document import Document
 from corefx.document.mentions import Mentions, Span
 from corefx.document.speakers import speaker_of_each_token
-from corefx.formats.records import Record, read_records
+from corefx.formats.records import Record, checked_span, read_records
 from corefx.formats.source import Source, located, place
 from corefx.formats.streams import Input
 from corefx.formats.word_pieces import join_pieces
@@ -157,11 +157,6 @@ def _speaker(name: Any) -> str:
     return "" if name in (None, "-", "_") else normalize("NFC", str(name))
 
 
-def _is_whole(number: Any) -> bool:
-    # Data frames save 2 as 2.0.
-    return type(number) is int or (type(number) is float and number.is_integer())
-
-
 def _mentions(record: dict[str, Any], field: str, numbering: Numbering) -> Mentions | None:
     clusters = record.get(field)
     if clusters is None:
@@ -173,9 +168,7 @@ def _mentions(record: dict[str, Any], field: str, numbering: Numbering) -> Menti
 
 
 def _span(span: Any, field: str, numbering: Numbering) -> Span:
-    if not isinstance(span, list) or list(map(_is_whole, span)) != [True, True]:
-        raise InputError(f"a span in `{field}` must be [first, last], not {span!r:.60}")
-    if words := numbering.read(int(span[0]), int(span[1])):
+    if words := numbering.read(*checked_span(span, field, "[first, last]")):
         return words
     size = numbering.last[-1] + 1 if numbering.last else 0
     ends = "the end is excluded" if numbering.past_end else "both are included"

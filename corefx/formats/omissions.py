@@ -9,7 +9,7 @@ from typing import TypeAlias
 from corefx.document.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
 from corefx.formats.columns import ColumnSource, Conll2012Source, SemevalSource, fields_of
 from corefx.formats.conllu import ConlluSource
-from corefx.formats.jsonl import JsonSource
+from corefx.formats.jsonl import JsonSource, has_tokens_as_text
 from corefx.formats.records import NAME_FIELDS, parse_record
 
 _Test: TypeAlias = Callable[[Document], object]
@@ -73,6 +73,8 @@ def omissions(document: Document, format: str) -> list[str]:
     if isinstance(source, _OWN_SOURCES[format]):
         return []
     fields = parse_record(source.data) if isinstance(source, JsonSource) else {}
+    if has_tokens_as_text(fields):
+        del fields["text"]
     kinds = [name for name, held, has in _KINDS if format not in held.split() and has(document)]
     unread = (name for name, value in fields.items() if value and name not in _READ_FIELDS)
     return kinds + [f"the field `{name}`" for name in unread]

@@ -86,6 +86,17 @@ def _hint(line: bytes) -> str:
     return "; the file may be cut off" if start[:1] == b"{" and line[-1:] != b"\n" else ""
 
 
+def checked_span(span: Any, field: str, shape: str) -> tuple[int, int]:
+    """A pair of whole numbers, which data frames save as 2.0."""
+    if isinstance(span, list) and len(span) == 2 and all(map(_is_whole, span)):
+        return int(span[0]), int(span[1])
+    raise InputError(f"a span in `{field}` must be {shape}, not {span!r:.60}")
+
+
+def _is_whole(number: Any) -> bool:
+    return type(number) is int or (type(number) is float and number.is_integer())
+
+
 def record_line(fields: Mapping[str, Any]) -> bytes:
     line = json.dumps(fields, ensure_ascii=False)
     line = _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", line)

@@ -9,7 +9,7 @@ from corefx.base.errors import InputError
 from corefx.base.escape import printable
 from corefx.document.raw import MAX_CHARACTERS, RawText
 from corefx.formats.encodings import decode, encoding_of
-from corefx.formats.records import Record
+from corefx.formats.records import Record, checked_span
 from corefx.formats.streams import Input
 
 _MAX_BYTES = 4 * MAX_CHARACTERS + 4
@@ -62,4 +62,6 @@ def _clusters(fields: dict[str, Any], annotation: str) -> list[Any] | None:
         raise InputError("`mentions` must be a list of [start_char, end_char] spans")
     if not isinstance(clusters, list) or not all(isinstance(each, list) for each in clusters):
         raise InputError("`clusters` must be a list of lists of [start_char, end_char] spans")
-    return clusters + [[span] for span in spans]
+    shape = "[start_char, end_char]"
+    linked = [[checked_span(span, "clusters", shape) for span in each] for each in clusters]
+    return linked + [[checked_span(span, "mentions", shape)] for span in spans]

@@ -60,6 +60,7 @@ def test_new_clusters_count_as_the_line_does(record):
         (PIECES | {"clusters": [[[8, 9]]]}, "does not fit"),
         (FASTCOREF | {"clusters": [[[1, 1]]]}, "the end is excluded"),
         (FASTCOREF | {"clusters": [[[5, 7]]]}, "does not fit the 6 tokens"),
+        (FASTCOREF | {"clusters": [[[True, 2]]]}, "must be"),
         ({"text": ["Our dog ran.", "It won."]}, "must hold tokens"),
     ],
 )
@@ -69,7 +70,7 @@ def test_what_cannot_be_read_as_words_is_refused(record, cause):
 
 
 def test_raw_text_brings_its_entities_to_training(tmp_path):
-    record = {"text": "Tom's dog bit him.", "clusters": [[[14, 17], [0, 3]]]}
+    record = {"text": "Tom's dog bit him.", "clusters": [[[14, 17.0], [0, 3]]]}
     records = [record, record | {"mentions": [[0, 3], [0, 9]]}, {"text": "Unlabelled."}]
     (path := tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, records)))
     entries = BatchReader(annotation="entities").read([str(path)])

@@ -55,7 +55,7 @@ def test_tokens_with_spaces(validate):
     assert document.sentences() == [["New York", "is", "_", "a b"]]
 
 
-@pytest.mark.parametrize("format", SAMPLES)
+@pytest.mark.parametrize("format", ["conll2012", "semeval", "jsonl"])
 def test_a_resolved_corpus_with_repeated_ids(validate, format):
     documents = validate(resolved(parse(2 * SAMPLES[format]), mentions="given"))
     assert [document.name for document in documents] == 2 * ["cafe", "call"]

@@ -265,3 +265,8 @@ def test_a_terminal_gets_no_control_codes(format):
         write(documents, terminal := Terminal(), format=format)
         assert not re.search("[\x1b\x9b]", terminal.getvalue().decode())
         assert parse(render(documents, format))[0].sentences()[0][3] == "\x1b[2J\x9bopened"
+
+
+def test_one_files_sentence_ids_are_never_changed():
+    data = re.sub(rb"sent_id = .*", b"sent_id = 1", SAMPLES["conllu"])
+    assert render(map(touched, parse(data)), "conllu").count(b"sent_id = 1\n") == 4
