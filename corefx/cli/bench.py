@@ -16,7 +16,7 @@ import typer
 
 import corefx
 from corefx import lab
-from corefx.base.atomic import write_atomically
+from corefx.base.atomic import check_output, write_atomically
 from corefx.base.errors import CorefxError, InputError, UsageError
 from corefx.cli.console import progress_bars, say
 from corefx.engine import PROPOSERS, ProposerChoice
@@ -88,9 +88,12 @@ def command(
     and effective samples a second, with intervals over seeds.
     """
     output = None if str(output) == "-" else output
-    _check_destinations(output, plots, [corpus, model])
+    _check_plots(plots)
     shape = {"n_items": items, "cluster_size": cluster_size, "noise": noise, "seed": seed}
     chosen = {name: _find_proposer(name) for name in proposer or ()}
+    places = [name.rpartition(":")[0] for name in chosen]
+    plugins = [getattr(sys.modules.get(place), "__file__", place) for place in places]
+    check_output(output or "-", [corpus, model, *plugins])
     workload = _workload(corpus, source_format, model, documents, shape)
     with progress_bars() as progress, _blaming_plugins():
         report = lab.bench(
@@ -113,16 +116,12 @@ def command(
         say(f"wrote {path}")
 
 
-def _check_destinations(output: Path | None, plots: Path | None, inputs: list[Any]) -> None:
+def _check_plots(plots: Path | None) -> None:
     """Fail now, and not after a long run."""
     if plots:
         import_module("corefx.lab.plots")
         if taken := next((path for path in (plots, *plots.parents) if path.is_file()), None):
             raise UsageError(f"--plots takes a folder, but {taken} is a file")
-    if output and (output.is_dir() or not output.resolve().parent.is_dir()):
-        raise UsageError(f"cannot write to {output}: it must be a file in a folder that exists")
-    if output and output.resolve() in [Path(path).resolve() for path in inputs if path]:
-        raise UsageError(f"the output would overwrite the input {output}")
 
 
 def _workload(

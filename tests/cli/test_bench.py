@@ -23,6 +23,16 @@ def test_takes_a_proposer_from_a_file(cli):
     assert proposers[name]["summary"]["effective_samples_per_second"]["mean"] > 0
 
 
+@pytest.mark.parametrize("place", ["my_plugins.py", "my_plugins"])
+def test_a_plug_in_is_not_overwritten(cli, tmp_path, monkeypatch, place):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    source = (EXAMPLES / "plugins.py").read_bytes()
+    (path := tmp_path / "my_plugins.py").write_bytes(source)
+    status, _, err = cli(*SMALL, "-p", f"{place}:Follow", "-o", path)
+    assert status == 2 and "is also an input" in err and path.read_bytes() == source
+
+
 def test_writes_by_suffix_and_plots(cli, tmp_path):
     _, out, _ = cli(*SMALL, "-p", "single-flip", "-o", tmp_path / "a.csv", "--plots", tmp_path)
     assert out == "" and (tmp_path / "a.csv").read_text().startswith("proposer,measure,steps,")
@@ -64,8 +74,8 @@ def test_a_faulty_proposer_gets_one_line(cli, tmp_path, source, message):
         (["--noise", "nan"], "noise must be"),
         (["--model", "m"], "need a corpus"),
         ([TINY, "--items", 5], "do not go with a corpus"),
-        ([TINY, "-o", TINY], "would overwrite the input"),
-        (["-o", "nowhere/a.json"], "cannot write"),
+        ([TINY, "-o", TINY], "is also an input"),
+        (["-o", "nowhere/a.json"], "folder does not exist"),
         (["--plots", TINY], "takes a folder"),
         (["--plots", TINY / "plots"], "takes a folder"),
     ],
