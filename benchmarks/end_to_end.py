@@ -18,7 +18,7 @@ GENDERS = {"masculine": {"he", "him", "his"}, "feminine": {"she", "her", "hers"}
 def with_baselines(pipeline: corefx.Pipeline) -> dict[str, corefx.Pipeline]:
     """The baselines get the same front end, and so the same mentions."""
     baselines = corefx.HeadMatchResolver(), corefx.SingletonResolver()
-    rivals = {each.method: corefx.Pipeline(each, pipeline._front_end) for each in baselines}
+    rivals = {each.method: corefx.Pipeline._of(each, pipeline._front_end) for each in baselines}
     return {"corefx": pipeline} | rivals
 
 

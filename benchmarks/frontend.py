@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
+from corefx.text.hiding import without_empty_nodes
 
 import corefx
 from benchmarks.harness import data_folder, race
@@ -17,7 +18,6 @@ from corefx.base.archive import read_archive
 from corefx.document.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
 from corefx.formats import read
 from corefx.text.frontend import FrontEnd
-from corefx.text.hiding import without_empty_nodes
 from corefx.text.learning.frontend import without_syntax
 from corefx.text.tokenizer import tokenize
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from corefx.resolvers.kobdani.ainf import AInfResolver
     from corefx.resolvers.kobdani.sucre import SucreResolver
     from corefx.resolvers.kobdani.unsel import UnselResolver
-    from corefx.resolvers.samplerank import SampleRankResolver
+    from corefx.resolvers.samplerank.resolver import SampleRankResolver
     from corefx.results.mentions import Cluster, Mention
     from corefx.results.resolution import Resolution
     from corefx.training.train import train
@@ -90,7 +90,7 @@ _HOMES = {
     "document.prediction": "Prediction",
     "resolvers.base": "Resolver",
     "resolvers.baselines": "HeadMatchResolver SingletonResolver",
-    "resolvers.samplerank": "SampleRankResolver",
+    "resolvers.samplerank.resolver": "SampleRankResolver",
     "resolvers.kobdani.sucre": "SucreResolver",
     "resolvers.kobdani.unsel": "UnselResolver",
     "training.train": "train",

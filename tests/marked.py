@@ -9,6 +9,7 @@ from corefx.document.document import Document
 from corefx.document.mentions import Mentions
 from corefx.document.prediction import Prediction
 from corefx.results.resolution import Resolution
+from corefx.results.table import MentionTable
 
 _PIECE = re.compile(
     r"\[(?P<entity>\d)(?P<confidence>\.\d+)?(?::(?P<type>\w+))? |(?P<close>\])|(?P<space>\s+)"
@@ -79,4 +80,4 @@ def _result(text, tokens, rows):
     )
     prediction = Prediction.from_labels(document.mentions.entity)
     prediction.confidence[:] = confidences
-    return Resolution(document, prediction)
+    return Resolution(MentionTable(document, prediction))

@@ -6,7 +6,7 @@ import json
 import math
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -19,8 +19,8 @@ State: TypeAlias = Mapping[str, Any]
 """Nested mappings whose leaves are JSON values or NumPy arrays."""
 
 FORMAT = "corefx model"
-VERSION = 1
-MOST_BYTES = 4 << 30
+VERSION = 2
+MAX_BYTES = 4 << 30
 _INDEX = "model.json"
 _ARRAY = "$array"
 
@@ -71,7 +71,7 @@ class Section:
         return ModelError(f"{self._path}: the model is damaged: {where}{cause}")
 
 
-def write_archive(path: StrPath, state: State) -> None:
+def write_archive(path: StrPath, state: State, version: int = VERSION) -> None:
     """Store a state atomically. Equal states give equal bytes."""
     arrays: list[NDArray[Any]] = []
 
@@ -79,7 +79,7 @@ def write_archive(path: StrPath, state: State) -> None:
         arrays.append(array.astype(array.dtype.newbyteorder("<")))
         return {_ARRAY: len(arrays) - 1, "dtype": arrays[-1].dtype.str, "shape": array.shape}
 
-    tree = {"format": FORMAT, "version": VERSION, "state": state}
+    tree = {"format": FORMAT, "version": version, "state": state}
     index = json.dumps(tree, default=set_aside, allow_nan=False)
     with write_atomically(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         # A bare ZipInfo has a fixed date.
@@ -89,18 +89,24 @@ def write_archive(path: StrPath, state: State) -> None:
             archive.writestr(member, array.tobytes(), zipfile.ZIP_DEFLATED)
 
 
-def read_archive(path: StrPath) -> Section:
-    """Load a state, or raise ModelError. Nothing in the file is executed."""
+def read_archive(
+    path: StrPath, upgrade: Callable[[dict[str, Any], int], State] = lambda state, _: state
+) -> Section:
+    """Load a state, or raise ModelError. Nothing in the file is executed.
+
+    `upgrade` is given the state and the file's version.
+    """
     try:
         with zipfile.ZipFile(path) as archive:
-            return Section(_read_state(archive, path), str(path))
+            return Section(upgrade(*_read_state(archive, path)), str(path))
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise ModelError(f"{path}: cannot open the model: {error.strerror}") from None
     except (
         zipfile.BadZipFile,
         zlib.error,
+        AttributeError,
         EOFError,
-        KeyError,
+        LookupError,
         OSError,
         OverflowError,
         RuntimeError,
@@ -112,9 +118,9 @@ def read_archive(path: StrPath) -> Section:
         ) from None
 
 
-def _read_state(archive: zipfile.ZipFile, path: StrPath) -> State:
-    if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-        raise ValueError(f"it declares more than {MOST_BYTES >> 30} GiB")
+def _read_state(archive: zipfile.ZipFile, path: StrPath) -> tuple[dict[str, Any], int]:
+    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+        raise ValueError(f"it declares more than {MAX_BYTES >> 30} GiB")
     if any(member.compress_type > zipfile.ZIP_DEFLATED for member in archive.infolist()):
         raise ValueError("unknown compression")
     index = archive.read(_INDEX)
@@ -139,4 +145,4 @@ def _read_state(archive: zipfile.ZipFile, path: StrPath) -> State:
         array = np.frombuffer(archive.read(name), dtype).reshape(node["shape"])
         return array.astype(dtype.newbyteorder("="), copy=False)
 
-    return dict(json.loads(index, object_hook=fetch)["state"])
+    return dict(json.loads(index, object_hook=fetch)["state"]), header["version"]

@@ -39,14 +39,12 @@ SignalChoice: TypeAlias = str | Signal | Callable[[Ints], Signal]
 class Learning:
     """How SampleRank updates.
 
-    With `mistakes_only` it updates when the better state does not win; without, whenever the
-    rule's own margin is violated. The better state must also lead by `cost_margin` times the
-    signal's change. A share `gold_hints` of proposals follow a gold link.
+    It updates when the better state does not lead by `cost_margin` times the signal's change.
+    A share `gold_hints` of proposals follow a gold link.
     """
 
     update: str = "cw"
     signal: SignalChoice = "link"
-    mistakes_only: bool = True
     cost_margin: float = 0.0
     gold_hints: float = 0.0
     link_costs: tuple[float, float, float] = (1.0, 1.0, 1.0)  # false new, false link, wrong link
@@ -78,24 +76,17 @@ class Learning:
 class Learner:
     """Learns a model's weights. One thread uses it at a time.
 
-    `initial` weights default to zeros; `variances`, one for each weight, replace CW's common one.
+    `initial` weights default to zeros.
     """
 
-    def __init__(
-        self,
-        model: Model,
-        learning: Learning,
-        initial: ArrayLike | None = None,
-        variances: ArrayLike | None = None,
-    ) -> None:
-        for name, values in (("initial", initial), ("variances", variances)):
-            if values is not None and (
-                np.shape(values) != (model.n_weights,) or not np.isfinite(values).all()
-            ):
-                raise UsageError(f"{name} must be {model.n_weights} finite numbers")
+    def __init__(self, model: Model, learning: Learning, initial: ArrayLike | None = None) -> None:
+        if initial is not None and (
+            np.shape(initial) != (model.n_weights,) or not np.isfinite(initial).all()
+        ):
+            raise UsageError(f"initial must be {model.n_weights} finite numbers")
         self.model, self.learning = model, learning
         self.weights = Weights(np.zeros(model.n_weights) if initial is None else initial)
-        self.rule = self._make_rule(learning.variance if variances is None else variances)
+        self.rule = self._make_rule()
         self._gradient = Gradient(model.n_weights)
 
     def visit(self, problem: Problem, gold: ArrayLike, search: Search, seed: int) -> TrainingWalk:
@@ -120,7 +111,7 @@ class Learner:
         walk = TrainingWalk(
             landscape.factor(), proposer, stream(seed), signal, self.rule, self._gradient
         )
-        walk.mistakes_only, walk.cost_margin = learning.mistakes_only, learning.cost_margin
+        walk.cost_margin = learning.cost_margin
         prepare(walk, landscape, search, seed)
         return walk
 
@@ -130,18 +121,21 @@ class Learner:
             raise UsageError("learning diverged: scale the features down, or try another update")
         return self.weights.averaged()
 
-    def _make_rule(self, variance: ArrayLike) -> UpdateRule:
+    def _make_rule(self) -> UpdateRule:
         if self.learning.update == "cw":
             cap = self.learning.largest_alpha or np.inf
-            return ConfidenceWeighted(self.weights, self.learning.confidence, variance, cap)
+            return ConfidenceWeighted(
+                self.weights, self.learning.confidence, self.learning.variance, cap
+            )
         rule = Mira if self.learning.update == "mira" else Perceptron
         return rule(self.weights, self.learning.step)
 
     def _make_signal(self, landscape: ModelLandscape, gold: Ints) -> Signal:
         choice = self.learning.signal
         if choice == "link":
-            pairs, new = landscape.snapshot()
-            return LinkSignal(gold, landscape.changed, pairs, new, self.learning.link_costs)
+            return LinkSignal(
+                gold, landscape.changed, landscape.snapshot(), self.learning.link_costs
+            )
         if isinstance(choice, str):
             return OVERLAP_SIGNALS[choice](gold)
         made = choice() if isinstance(choice, type) else choice

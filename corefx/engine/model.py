@@ -1,27 +1,30 @@
 """What is to be clustered, which factors score it, and where their weights lie."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import accumulate
 from operator import add
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from corefx._core.base.labels import all_within
+from corefx._core.engine.model.constraints import CannotLink, OneValue
 from corefx._core.engine.model.factors import Factor
 from corefx._core.engine.model.linear import (
     BestLinks,
     LearnedLinks,
     LearnedPairSum,
     LinearScores,
-    greedy_labels,
     pack_rows,
 )
-from corefx._core.engine.model.pairs import FeatureRows, PairFeatures, PairGraph, StoredPairs
+from corefx._core.engine.model.pairs import PairFeatures, PairGraph, StoredPairs
 from corefx._core.engine.model.partition import ChangedPairs
 from corefx._core.engine.model.presence import Presence
 from corefx._core.engine.model.setwise import SIZE_WEIGHTS, STATISTICS, Aggregates, Sizes, Tally
 from corefx._core.engine.search.affinity import graph_guide, link_margins, matrix_guide
+from corefx._core.engine.search.greedy import greedy_start
 from corefx._core.engine.search.guided import Guided
 from corefx.base.arrays import Bytes, Floats, Ints, as_ints
 from corefx.base.checks import check_amount, check_count, check_name
@@ -29,44 +32,58 @@ from corefx.base.errors import UsageError
 from corefx.engine.search import BLIND_SHARE, Search, dwell
 
 AGGREGATES = (*STATISTICS, "bias", "size")
-MOST_COLUMN_VALUES = 32
-MOST_BINS = 1000
-MOST_WEIGHTS = 2**31 - 1
+MAX_COLUMN_VALUES = 32
+MAX_BINS = 1000
+MAX_WEIGHTS = 2**31 - 1
 
 
 @dataclass(frozen=True)
 class Problem:
     """Items to cluster. It is never changed, so threads and models can share it.
 
-    `new_features` has a row for each item's starting an entity, indexed like the pair features.
-    `columns` has a row for each item, of categorical values with 0 for unknown. The priors are
-    added to the scores of links, or to those of the pair sum in a model without links.
+    `columns` has a row for each item, of categorical values with 0 for unknown. The prior is
+    added to the scores of links, or to those of the pair sum in a model without links. With
+    `pools` it is log-odds, which the greedy start adds up over an item's links into one cluster.
+    No cluster may hold two known values of a column of `one_value`, or a row of `cannot_link`.
     """
 
     graph: PairGraph
     features: PairFeatures = field(default_factory=PairFeatures)
-    new_features: FeatureRows | None = None
     columns: Bytes | None = None
     pair_prior: Floats | None = None
-    new_prior: Floats | None = None
+    pools: bool = False
+    one_value: Ints | None = None
+    cannot_link: Ints | None = None
 
     def __post_init__(self) -> None:
-        features, n_items = self.features, self.n_items
+        features, n_items, prior = self.features, self.n_items, self.pair_prior
         if type(features) is not PairFeatures and features.n_items != n_items:
             raise UsageError(f"the features are of {features.n_items} items, not {n_items}")
         if isinstance(features, StoredPairs) and features.rows.n_rows != self.graph.n_pairs:
             raise UsageError("the features were stored for another pair graph")
-        if self.new_features is not None and self.new_features.n_rows != n_items:
-            raise UsageError(f"new_features needs one row for each of the {n_items} items")
-        if self.columns is not None and (self.columns.ndim != 2 or len(self.columns) != n_items):
-            raise UsageError(f"columns needs one row for each of the {n_items} items")
-        for prior, length in ((self.pair_prior, self.graph.n_pairs), (self.new_prior, n_items)):
-            if prior is not None and (prior.shape != (length,) or not np.isfinite(prior).all()):
-                raise UsageError("a prior needs one finite score for each pair, or for each item")
+        for table in (self.columns, self.one_value):
+            if table is not None and (table.ndim != 2 or len(table) != n_items):
+                raise UsageError(f"columns need one row for each of the {n_items} items")
+        if prior is not None and (
+            prior.shape != (self.graph.n_pairs,) or not np.isfinite(prior).all()
+        ):
+            raise UsageError("a prior needs one finite score for each pair")
+        apart = self.cannot_link
+        if apart is not None and not (
+            apart.shape[1:] == (2,) and all_within(apart.ravel(), 0, n_items)
+        ):
+            raise UsageError(f"cannot_link needs rows of two of the {n_items} items")
 
     @property
     def n_items(self) -> int:
         return self.graph.n_items
+
+    def constraints(self) -> list[Factor]:
+        """New factors that forbid what the problem does."""
+        found: list[Factor] = [] if self.one_value is None else [OneValue(self.one_value)]
+        if self.cannot_link is not None:
+            found.append(CannotLink(self.n_items, self.cannot_link))
+        return found
 
     @cached_property
     def packed_rows(self) -> NDArray[np.uint16] | None:
@@ -103,12 +120,12 @@ class Model:
         for name in self.aggregates:
             check_name("an aggregate", name, AGGREGATES)
         for count in self.bins:
-            check_count("a number of bins", count, 1, MOST_BINS)
+            check_count("a number of bins", count, 1, MAX_BINS)
         for measure in self.boolean_measures:
             check_count("a boolean measure", measure, 0, self.n_measures - 1)
         for count in self.column_values:
-            check_count("a column's highest value", count, 1, MOST_COLUMN_VALUES)
-        check_count("the number of weights", self.n_weights, 1, MOST_WEIGHTS)
+            check_count("a column's highest value", count, 1, MAX_COLUMN_VALUES)
+        check_count("the number of weights", self.n_weights, 1, MAX_WEIGHTS)
 
     @cached_property
     def blocks(self) -> dict[str, slice]:
@@ -156,11 +173,10 @@ class Model:
         if weights.shape != (self.n_weights,):
             raise UsageError(f"the model has {self.n_weights} weights, not {weights.shape}")
         is_read = self.scores_pairs or self.presence
-        for features in (problem.features, problem.new_features):
-            if is_read and features is not None and features.n_weights > self.n_features:
-                raise UsageError(
-                    f"the model has {self.n_features} features, not {features.n_weights}"
-                )
+        if is_read and problem.features.n_weights > self.n_features:
+            raise UsageError(
+                f"the model has {self.n_features} features, not {problem.features.n_weights}"
+            )
         if self.has("aggregates") and problem.features.n_measures != self.n_measures:
             raise UsageError(
                 f"the model has {self.n_measures} measures, not {problem.features.n_measures}"
@@ -178,36 +194,67 @@ class Model:
         return self.pair_sum or self.best_link
 
 
+class Start(NamedTuple):
+    """The greedy partition."""
+
+    labels: Ints
+    links: Ints
+    """Each item's best earlier candidate in its cluster, or -1."""
+    link_scores: Floats
+    pooled_prior: Floats | None
+
+
+def start_greedily(problem: Problem, model: Model, weights: Floats) -> Start:
+    """Join items by their links and the tallies, within the constraints. It builds no walk."""
+    model.check(problem, weights)
+    terms = [*problem.constraints(), *_tallies(problem, model, weights)]
+    clusters = reduce(add, terms) if terms else Factor(problem.n_items)
+    return Start(*greedy_start(_first_scores(problem, model, weights), clusters, problem.pools))
+
+
+def _first_scores(problem: Problem, model: Model, weights: Floats) -> LinearScores:
+    """By the first block of weights: that of the links, or without them that of the pair sum."""
+    return LinearScores(problem if model.scores_pairs else Problem(problem.graph), weights, 0, True)
+
+
+def _tallies(problem: Problem, model: Model, weights: Floats) -> list[Factor]:
+    if not model.column_values or problem.columns is None:
+        return []
+    values = as_ints(model.column_values)
+    return [Tally(problem.columns, values, weights, model.blocks["tally"].start)]
+
+
 class ModelLandscape:
     """A model with its weights on one problem, for one walk. If `live`, the weights may change."""
 
     def __init__(self, problem: Problem, model: Model, weights: Floats, *, live: bool = False):
         model.check(problem, weights)
+        self._start = start_greedily(problem, model, weights) if problem.pools else None
+        if self._start:
+            problem = replace(problem, pair_prior=self._start.pooled_prior, pools=False)
         self.problem, self.model, self.weights, self.live = problem, model, weights, live
         self.n_items = problem.n_items
         self.changed = ChangedPairs(problem.graph)
-        scored = problem if model.scores_pairs else Problem(problem.graph)
-        # The first block is that of the links, or without them that of the pair sum.
-        self.scores = LinearScores(scored, weights, 0, True)
-        self._snapshot: tuple[Floats, Floats] | None = None
+        self.scores = _first_scores(problem, model, weights)
+        self._snapshot: Floats | None = None
         self.links = self._best_links() if model.best_link else None
 
-    def snapshot(self) -> tuple[Floats, Floats]:
-        """The scores of all pairs and new entities. Only some walks need them all."""
+    def snapshot(self) -> Floats:
+        """The scores of all pairs. Only some walks need them all."""
         if self._snapshot is None:
             self._snapshot = self.scores.snapshot()
         return self._snapshot
 
     def _best_links(self) -> BestLinks:
-        pairs, new = self.snapshot()
+        pairs = self.snapshot()
         if self.live:
-            return LearnedLinks(self.changed, pairs, new, self.model.stray_penalty, self.scores)
-        return BestLinks(self.changed, pairs, new, self.model.stray_penalty)
+            return LearnedLinks(self.changed, pairs, self.model.stray_penalty, self.scores)
+        return BestLinks(self.changed, pairs, self.model.stray_penalty)
 
     def factor(self) -> Factor:
         problem, model, weights = self.problem, self.model, self.weights
         start = {name: block.start for name, block in model.blocks.items()}
-        terms: list[Factor] = [] if self.links is None else [self.links]
+        terms = problem.constraints() + ([] if self.links is None else [self.links])
         if model.pair_sum:
             scores = self.scores
             if model.best_link:
@@ -220,9 +267,7 @@ class ModelLandscape:
             terms.append(
                 Aggregates(self.changed, problem.features, weights, start["aggregates"], *choice)
             )
-        if model.column_values and problem.columns is not None:
-            values = as_ints(model.column_values)
-            terms.append(Tally(problem.columns, values, weights, start["tally"]))
+        terms += _tallies(problem, model, weights)
         bias, size = "bias" in model.aggregates, "size" in model.aggregates
         if bias or size:
             terms.append(Sizes(self.n_items, weights, start["sizes"], bias, size))
@@ -230,7 +275,7 @@ class ModelLandscape:
 
     def guided(self, search: Search) -> Guided:
         graph = self.problem.graph
-        pairs, alone = self.snapshot()
+        pairs, alone = self.snapshot(), np.zeros(self.n_items, dtype=np.float32)
         if self.links is not None:
             pairs, alone = link_margins(graph, pairs, alone)
         if graph.complete:
@@ -241,4 +286,4 @@ class ModelLandscape:
         return Guided(guide, None if search.exact else self.links, blind, dwell(self.n_items))
 
     def greedy_labels(self) -> Ints:
-        return greedy_labels(self.problem.graph, *self.snapshot())
+        return (self._start or start_greedily(self.problem, self.model, self.weights)).labels

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from corefx._core.text.categories import Form
 from corefx.document.document import Document
 from corefx.features.attributes import Attributes, describe
 from corefx.knowledge.table import AssociationTable
 from corefx.knowledge.words import TRAIT_STEPS_PER_BIT, TRAITS
-from corefx.text.categories import Form
 
 
 def describe_with(document: Document, table: AssociationTable) -> Attributes:
@@ -18,7 +18,8 @@ def describe_with(document: Document, table: AssociationTable) -> Attributes:
     it and they, and `animacy` is 1 for a person and 2 for a thing; 0 where the evidence is weak.
     """
     mentions = describe(document, table.words)
-    core, head = (mentions[name].view(np.uint64) for name in ("core_word", "head_word"))
+    hashes = document.lexicon.hashes(folded=True)
+    core, head = (hashes[document.form[mentions[name]]] for name in ("core", "head"))
     words = table.words
     rows, first_rows = words.rows(core), words.rows(head)
     # A first name says more about gender than a surname does.

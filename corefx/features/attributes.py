@@ -1,29 +1,34 @@
-"""What resolvers know about each mention. csrc/records.pxd lists the attributes."""
+"""The catalogue of mention attributes. csrc/features/records.pxd explains the built-in ones."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
-from corefx._core.features.describe import RECORD, KnownWords, describe_spans
-from corefx._core.text.tokenfacts import TokenFacts
-from corefx.base.arrays import Bools, Ints, Longs
+from corefx._core.document.batch import Batch
+from corefx._core.features import describe as kernel
+from corefx._core.features.records import FIELD, RECORD
+from corefx.base.arrays import Bools, Bytes, Floats, Ints, Longs
 from corefx.base.errors import UsageError
+from corefx.document.batch import borrowed_batch
 from corefx.document.document import Document
 from corefx.knowledge.words import WordKnowledge
 from corefx.text.token_facts import word_lists
 
-Shape = Literal["column", "bag", "vector"]
+Shape = Literal["column", "bag", "vector", "dense"]
+"""An integer; a small set of words; a unit vector of bytes; or floats from a feature source."""
 
 
 class Slot(NamedTuple):
-    """Where an attribute lies in a mention's row."""
+    """Where an attribute lies in a mention's row, in bytes."""
 
     offset: int
+    width: int
     shape: Shape
 
 
@@ -33,13 +38,13 @@ Layout = Mapping[str, Slot]
 def _built_in_layout() -> Layout:
     shapes: dict[str, Shape] = {"words": "bag", "axes": "vector"}
     return {
-        name: Slot(offset // 8, shapes[dtype.names[0]] if dtype.names else "column")
+        name: Slot(offset, dtype.itemsize, shapes[dtype.names[0]] if dtype.names else "column")
         for name, (dtype, offset, *_) in (RECORD.fields or {}).items()
     }
 
 
 BUILT_IN = _built_in_layout()
-_INDEXED: WeakKeyDictionary[WordKnowledge, KnownWords] = WeakKeyDictionary()
+_INDEXED: WeakKeyDictionary[WordKnowledge, kernel.KnownWords] = WeakKeyDictionary()
 
 
 def locate(layout: Layout, name: str, *shapes: Shape) -> Slot:
@@ -52,53 +57,85 @@ def locate(layout: Layout, name: str, *shapes: Shape) -> Slot:
     return slot
 
 
-@dataclass
-class Attributes:
-    """A row of facts for each mention of a document. Index it by name to get a column."""
+def column_fields(layout: Layout, names: Sequence[str]) -> NDArray[np.void]:
+    """Some columns' places, for the kernels."""
+    return np.array([locate(layout, name, "column")[:2] for name in names], dtype=FIELD)
 
-    document: Document
-    rows: Longs
+
+def extended(layout: Layout, added: Sequence[tuple[str, int, Shape]]) -> Layout:
+    """A layout with more attributes at the end of the row, each a name, a width and a shape."""
+    slots = dict(layout)
+    for name, width, shape in added:
+        if name in slots:
+            raise UsageError(f"there is already an attribute named {name!r}")
+        slots[name] = Slot(max(slot.offset + slot.width for slot in slots.values()), width, shape)
+    return slots
+
+
+@dataclass
+class Records:
+    """A row of attributes for each mention of some documents. Index it by name for a column."""
+
+    rows: Bytes
     layout: Layout
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, name: str) -> Longs:
-        return self.rows[:, locate(self.layout, name, "column").offset].copy()
+        return self._column(name).astype(np.int64)
 
     def at(self, indices: Ints, name: str) -> Longs:
         """A column's values for some mentions, without copying all of it."""
-        values: Longs = self.rows[indices, locate(self.layout, name, "column").offset]
-        return values
+        return self._column(name)[indices].astype(np.int64)
 
     def add(self, **columns: Longs | Bools) -> None:
-        """Add columns under new names."""
-        if taken := columns.keys() & self.layout.keys():
-            raise UsageError(f"there is already an attribute named {min(taken)!r}")
-        width = self.rows.shape[1]
-        added = {name: Slot(width + place, "column") for place, name in enumerate(columns)}
-        values = np.array(list(columns.values()), dtype=np.int64).T
-        self.rows = np.ascontiguousarray(np.hstack([self.rows, values]))
-        self.layout = {**self.layout, **added}
+        """Add columns of 32-bit integers under new names."""
+        self.layout = extended(self.layout, [(name, 4, "column") for name in columns])
+        self._append(np.array(list(columns.values()), dtype=np.int32).T)
+
+    def add_dense(self, name: str, values: Floats) -> None:
+        """Add a row of floats to each mention."""
+        self.layout = extended(self.layout, [(name, 4 * values.shape[1], "dense")])
+        self._append(values)
+
+    def _append(self, values: NDArray[Any]) -> None:
+        self.rows = np.hstack([self.rows, np.ascontiguousarray(values).view(np.uint8)])
+
+    def _column(self, name: str) -> NDArray[np.integer[Any]]:
+        offset, width, _ = locate(self.layout, name, "column")
+        return self.rows[:, offset] if width == 1 else self.rows.view(np.int32)[:, offset // 4]
+
+
+@dataclass
+class Attributes(Records):
+    """The records of one document."""
+
+    document: Document
 
     def select(self, kept: Longs) -> Attributes:
         """The rows of some mentions. Attributes that count mentions still count them all."""
-        return Attributes(self.document, self.rows[kept], self.layout)
+        return Attributes(self.rows[kept], self.layout, self.document)
 
     def copy(self) -> Attributes:
-        return Attributes(self.document, self.rows.copy(), self.layout)
+        return Attributes(self.rows.copy(), self.layout, self.document)
 
 
-def _indexed(words: WordKnowledge) -> KnownWords:
+def _indexed(words: WordKnowledge) -> kernel.KnownWords:
     known = _INDEXED.get(words)
     if known is None:
-        known = _INDEXED[words] = KnownWords(words)
+        known = _INDEXED[words] = kernel.KnownWords(words)
     return known
 
 
-def describe(document: Document, words: WordKnowledge | None = None) -> Attributes:
-    """The attributes of a document's mentions, from its words, syntax and speakers alone."""
+def describe_batch(batch: Batch, words: WordKnowledge | None) -> Records:
+    """The attributes of a batch's mentions, from words, syntax and speakers. Heads must be set."""
     known = None if words is None else _indexed(words)
-    spans, facts = document.mentions, TokenFacts(document, word_lists())
-    rows = describe_spans(facts, spans.start, spans.end, document.syntactic_heads(), known)
-    return Attributes(document, rows, BUILT_IN)
+    return Records(kernel.describe_batch(batch, word_lists(), known), BUILT_IN)
+
+
+def describe(document: Document, words: WordKnowledge | None = None) -> Attributes:
+    with borrowed_batch() as batch:
+        batch.add(document)
+        batch.find_heads()
+        return Attributes(describe_batch(batch, words).rows, BUILT_IN, document)

@@ -3,7 +3,7 @@
 from math import ceil
 
 from corefx.features.candidates import Lookup, Reach
-from corefx.features.templates import Comparison
+from corefx.features.templates import Comparison, Rule
 
 _LOOKUPS = (
     Lookup("key", "key", 8),
@@ -110,4 +110,9 @@ COMPARISONS = (
     # Meaning
     Comparison("similar heads", "similarity", "core_vector"),
     Comparison("similar types", "similarity", "type_vector"),
+)
+
+RULES = (
+    # Corpora are full of a generic "you", but in “I like you,” he said, it is someone else present.
+    Rule(Comparison("another listens", "agreement", "addressable_at", "addresser_at"), "differ", 2),
 )

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from corefx._core.features.filtering import MOST_FILTERS, Sieve
+from corefx._core.features.filtering import MAX_FILTERS, Sieve
 from corefx.base.arrays import Bools, Bytes, Ints, Longs, as_ints
 from corefx.base.errors import UsageError
 from corefx.features.attributes import Attributes
@@ -16,7 +16,7 @@ from corefx.features.templates import Comparison, compile_comparisons
 
 WINDOW_SENTENCES = 10
 # Far above real text; it keeps a table or a list without full stops from costing quadratic time.
-MOST_CANDIDATES = 2000
+MAX_CANDIDATES = 2000
 _CHUNK_PAIRS = 1 << 18
 _N_CODES = 256
 
@@ -70,15 +70,15 @@ PAPER_FILTERS = (
 
 
 def make_sieve(filters: Sequence[Filter], mentions: Attributes) -> Sieve:
-    if len(filters) > MOST_FILTERS:
-        raise UsageError(f"there can be at most {MOST_FILTERS} filters")
+    if len(filters) > MAX_FILTERS:
+        raise UsageError(f"there can be at most {MAX_FILTERS} filters")
     scopes = np.zeros((len(mentions), 2), dtype=np.uint64)
     for place, item in enumerate(filters):
         for side, name in enumerate((item.antecedent, item.anaphor)):
             scopes[:, side] |= item._applies(mentions, name) * np.uint64(1 << place)
     comparer = compile_comparisons([item.comparison for item in filters], mentions.layout)
     rejects = np.array([item._rejects for item in filters], dtype=np.uint8).reshape(-1, _N_CODES)
-    return Sieve(mentions.rows, mentions.document.parent, comparer, rejects, scopes)
+    return Sieve(mentions.rows, comparer, rejects, scopes)
 
 
 def pass_filters(
@@ -93,7 +93,7 @@ def window_sizes(sentence: Longs, reach: int = WINDOW_SENTENCES) -> Ints:
     # A mention may start in the sentence before its head's, so the numbers need not be sorted.
     rising = np.maximum.accumulate(sentence)
     sizes = np.arange(len(rising)) - rising.searchsorted(rising - reach)
-    return as_ints(np.minimum(sizes, MOST_CANDIDATES))
+    return as_ints(np.minimum(sizes, MAX_CANDIDATES))
 
 
 def window_pairs(sizes: Ints) -> Iterator[tuple[Ints, Ints]]:

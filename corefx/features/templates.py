@@ -8,16 +8,19 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from corefx._core.features.comparisons import GAP_EDGES, Comparer
+from corefx._core.text.categories import Form, Kind, Number, Part, Referent, Role
 from corefx.base.arrays import Bytes, Ints, as_ints
 from corefx.base.errors import UsageError
-from corefx.features.attributes import Attributes, Layout, Shape, locate
-from corefx.text.categories import Form, Kind, Number, Part, Referent, Role
+from corefx.features.attributes import Layout, Records, Shape, Slot, locate
 
-MOST_COMPARISONS = 256
+MAX_COMPARISONS = 256
 
 
 def _in_words(category: type[IntEnum]) -> dict[int, str]:
-    return {int(member): member.name.lower().replace("_", " ") for member in category}
+    return {
+        int(member): member.name.lower().removesuffix("_kind").replace("_", " ")
+        for member in category
+    }
 
 
 _CATEGORIES = {
@@ -95,24 +98,36 @@ class Comparison:
             return f"{self.name}: {', '.join(words)}"
         return f"{self.name}: {'alike' if values[0] == values[1] else 'different'}"
 
-    def _step(self, layout: Layout) -> tuple[str, int, int]:
+    def _step(self, layout: Layout) -> tuple[str, Slot, Slot]:
         shape = OPERATORS[self.operator].takes
         try:
             left, right = (locate(layout, name or self.first, shape) for name in ("", self.second))
         except UsageError as error:
             raise UsageError(f"comparison {self.name!r}: {error}") from None
-        return self.operator, left.offset, right.offset
+        return self.operator, left, right
+
+
+class Rule(NamedTuple):
+    """Log-odds that are set and not learned, for the links with one outcome of a comparison."""
+
+    comparison: Comparison
+    outcome: str
+    bonus: float
+
+    @property
+    def code(self) -> int:
+        return self.comparison.outcomes.index(self.outcome)
 
 
 def compile_comparisons(comparisons: Sequence[Comparison], layout: Layout) -> Comparer:
-    if len(comparisons) > MOST_COMPARISONS:
-        raise UsageError(f"there can be at most {MOST_COMPARISONS} comparisons")
+    if len(comparisons) > MAX_COMPARISONS:
+        raise UsageError(f"there can be at most {MAX_COMPARISONS} comparisons")
     return Comparer([comparison._step(layout) for comparison in comparisons])
 
 
 def compare(
-    mentions: Attributes, comparisons: Sequence[Comparison], first: Ints, second: Ints
+    mentions: Records, comparisons: Sequence[Comparison], first: Ints, second: Ints
 ) -> Bytes:
     """The codes of pairs of mention indices: a row a comparison, a column a pair."""
     comparer = compile_comparisons(comparisons, mentions.layout)
-    return comparer.run(mentions.rows, mentions.document.parent, as_ints(first), as_ints(second)).T
+    return comparer.run(mentions.rows, as_ints(first), as_ints(second)).T

@@ -81,7 +81,7 @@ def write_counts(stream: BinaryIO, run: Iterable[Block], words: int) -> State:
 def write_state(stream: BinaryIO, state: State) -> None:
     """End a table file."""
     with tempfile.TemporaryDirectory() as folder:
-        write_archive(Path(folder, "state"), state)
+        write_archive(Path(folder, "state"), state, VERSION)
         with Path(folder, "state").open("rb") as archive:
             shutil.copyfileobj(archive, stream)
 

@@ -18,7 +18,7 @@ from corefx.document.document import Document
 from corefx.engine import Landscape, ModelLandscape, Search
 from corefx.metrics import score
 from corefx.resolvers.base import Resolver
-from corefx.resolvers.samplerank import SampleRankResolver
+from corefx.resolvers.samplerank.resolver import SampleRankResolver
 
 if TYPE_CHECKING:
     from corefx.pipeline.pipeline import Pipeline

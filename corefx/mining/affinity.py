@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from corefx._core.text.categories import Form, Role
 from corefx.base.arrays import Doubles, Ints, as_ints
 from corefx.features.attributes import Attributes
 from corefx.knowledge.words import TRAIT_STEPS_PER_BIT, TRAITS
-from corefx.text.categories import Form, Role
 
 REACH = 12
 ROUNDS = 5

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from corefx._core.document.lexicon import Lexicon, fold
 from corefx._core.knowledge.counts import pair_keys
+from corefx._core.text.categories import Kind
 from corefx.base.arrays import Bools, Bytes, Hashes, Ints, as_ints
 from corefx.base.errors import InputError
 from corefx.document.document import Document
@@ -20,7 +21,6 @@ from corefx.knowledge.margins import Vocabulary
 from corefx.knowledge.words import find_rows
 from corefx.mining.affinity import REACH, Choices, list_choices
 from corefx.mining.articles import Article
-from corefx.text.categories import Kind
 from corefx.text.tokenizer import tokenize
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ def find_markables(document: Document) -> Attributes:
     mentions = describe(document)
     by_size = np.argsort(mentions["start"] - mentions["end"], kind="stable")
     largest = np.sort(by_size[np.unique(mentions["head"][by_size], return_index=True)[1]])
-    kept = largest[mentions["kind"][largest] != Kind.OTHER]
+    kept = largest[mentions["kind"][largest] != Kind.OTHER_KIND]
     return mentions.select(kept)
 
 

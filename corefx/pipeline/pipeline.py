@@ -4,22 +4,30 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
+from corefx._core.document.annotation import Annotation
 from corefx.base.archive import Section, State, read_archive, write_archive
 from corefx.base.atomic import StrPath
 from corefx.base.errors import CorefxWarning, InputError, ModelError, UsageError
+from corefx.base.parallel import map_in_order
+from corefx.document.batch import Source
 from corefx.document.document import Document
 from corefx.document.mentions import Span
 from corefx.document.prediction import Prediction
+from corefx.features.sources import FeatureSource, checked_sources
 from corefx.pipeline.batches import in_batches
+from corefx.pipeline.driver import Job, Outcome, resolve_batch
+from corefx.pipeline.upgrade import upgrade
 from corefx.resolvers.base import Resolver
 from corefx.resolvers.registry import restore_resolver
 from corefx.results.resolution import Resolution
+from corefx.results.table import LazyTable, MentionTable
 from corefx.text.frontend import FrontEnd
 from corefx.text.inputs import Input, Speakers, as_document
 
@@ -27,22 +35,25 @@ ENGLISH_MODEL = Path(__file__).parents[1] / "models" / "english.model"
 
 # The most documents and characters in a batch. One on a cluster should take far longer than
 # sending it does.
-_LOCAL_BATCH = 16, 60_000
+_LOCAL_BATCH = 256, 60_000
 _CLUSTER_BATCH = 300, 300_000
 
 MentionSource: TypeAlias = Literal["detect", "given"]
-_Outcome: TypeAlias = tuple[Document, Prediction] | InputError
 
 
-def load(path: StrPath | None = None, *, effort: str = "high") -> Pipeline:
+def load(
+    path: StrPath | None = None, *, effort: str = "high", features: Iterable[FeatureSource] = ()
+) -> Pipeline:
     """Open a model file or, without a path, the English model that comes with corefx.
 
-    An `effort` of "medium" or "low" gives up some accuracy for speed.
+    An `effort` of "medium" or "low" gives up some accuracy for speed. `features` are the sources
+    that the model was trained with, if any.
     """
     if not isinstance(path, str | os.PathLike | None):
         raise UsageError(f"load takes the path of a model, not a {type(path).__name__}")
     pipeline = _english() if path is None else _read(path)
-    return Pipeline(pipeline.resolver.with_effort(effort), pipeline._front_end)
+    resolver = pipeline.resolver._using(effort, checked_sources(features))
+    return Pipeline._of(resolver, pipeline._front_end)
 
 
 @cache
@@ -51,12 +62,12 @@ def _english() -> Pipeline:
 
 
 def _read(path: StrPath) -> Pipeline:
-    state = read_archive(path)
+    state = read_archive(path, upgrade)
     if state.has("row_starts") and not state.has("resolver"):
         raise ModelError(
             f"{path}: this is an association table: `corefx train` makes a model of it"
         )
-    return Pipeline(restore_resolver(state.section("resolver")), _restore_front_end(state))
+    return Pipeline._of(restore_resolver(state.section("resolver")), _restore_front_end(state))
 
 
 def english_front_end() -> FrontEnd:
@@ -71,11 +82,18 @@ class Pipeline:
     `Pipeline(resolver)` puts a fitted resolver behind the English front end.
     """
 
-    def __init__(self, resolver: Resolver, front_end: FrontEnd | None = None) -> None:
+    def __init__(self, resolver: Resolver) -> None:
         if not isinstance(resolver, Resolver):
             kind = type(resolver).__name__
             raise UsageError(f"a Pipeline needs a resolver, not a {kind}: corefx.load opens a file")
-        self.resolver, self._front_end = resolver, front_end
+        self.resolver = resolver
+        self._front_end: FrontEnd | None = None
+
+    @classmethod
+    def _of(cls, resolver: Resolver, front_end: FrontEnd | None) -> Pipeline:
+        pipeline = cls(resolver)
+        pipeline._front_end = front_end
+        return pipeline
 
     def resolve(
         self,
@@ -91,8 +109,12 @@ class Pipeline:
         `(start_char, end_char, name)` triples. `mentions` is "detect", "given" for a Document's
         own, or half-open `(start, end)` spans, in characters for text and otherwise in tokens.
         """
-        *_, (document, prediction) = self._stages(text, speakers, mentions)
-        return Resolution(document, prediction, self.resolver)
+        if isinstance(mentions, str) or not isinstance(mentions, Iterable):
+            check_mention_source(mentions)
+        (outcome,) = resolve_batch(self._job(mentions, speakers), [text])
+        if isinstance(outcome, InputError):
+            raise outcome
+        return self._result(*outcome)
 
     def pipe(
         self,
@@ -127,7 +149,9 @@ class Pipeline:
             raise UsageError(f"batch_size must be 1 or more, not {batch_size!r}")
         documents, characters = _LOCAL_BATCH if client is None else _CLUSTER_BATCH
         batches = in_batches(texts, batch_size or documents, characters)
-        return self._stream(_outcomes((self, mentions), batches, jobs, client), on_error == "skip")
+        job = self._job(mentions)
+        outcomes = map_in_order(resolve_batch, job, batches, threads=jobs, client=client)
+        return self._stream(outcomes, on_error == "skip")
 
     def save(self, path: StrPath) -> None:
         """Write a model file that `corefx.load` opens."""
@@ -142,36 +166,29 @@ class Pipeline:
     def _front_end_state(self) -> State:
         return {"front_end": self._front_end._to_state()} if self._front_end else {}
 
-    def _stages(
-        self, source: Input, speakers: Speakers | None, mentions: MentionSource | Iterable[Span]
-    ) -> Iterator[Any]:
-        """Yields None after each early stage, and last the resolved document and the prediction."""
-        spans = (
-            mentions if isinstance(mentions, Iterable) and not isinstance(mentions, str) else None
-        )
-        detects = spans is None and _detects(source, mentions)
-        document = as_document(source, speakers, spans)
-        yield None
-        if detects or not document.has_syntax:
-            front_end = self._front_end or english_front_end()
-            document = front_end.annotate(document, self.resolver._effort)
-            yield None
-            document = front_end.detect(document) if detects else document
-            yield None
-        prediction = self.resolver.predict(document)
-        yield prediction.apply_to(document), prediction
+    def _job(self, mentions: str | Iterable[Span], speakers: Speakers | None = None) -> Job:
+        return Job(self.resolver, self._front_end, english_front_end, mentions, speakers)
 
-    def _stream(self, outcomes: Iterator[_Outcome], skips: bool) -> Iterator[Resolution]:
-        for number, outcome in enumerate(outcomes, 1):
-            if not isinstance(outcome, InputError):
-                yield Resolution(*outcome, self.resolver)
-                continue
-            error = outcome if outcome.path else InputError(f"input {number}: {outcome.cause}")
-            if not skips:
-                raise error
-            warnings.warn(f"skipped {error}", CorefxWarning, stacklevel=2)
-            empty = as_document("")
-            yield Resolution(empty, Prediction.from_labels(empty.mentions.entity), error=error)
+    def _result(self, annotation: Annotation, source: Source) -> Resolution:
+        language = self._front_end.language if self._front_end else None
+        table = LazyTable(annotation, source, self.resolver._type_names, language)
+        return Resolution(table, self.resolver)
+
+    def _stream(
+        self, batches: Generator[list[Outcome], None, None], skips: bool
+    ) -> Iterator[Resolution]:
+        with closing(batches):
+            for number, outcome in enumerate(chain.from_iterable(batches), 1):
+                if not isinstance(outcome, InputError):
+                    yield self._result(*outcome)
+                    continue
+                error = outcome if outcome.path else InputError(f"input {number}: {outcome.cause}")
+                if not skips:
+                    raise error
+                warnings.warn(f"skipped {error}", CorefxWarning, stacklevel=2)
+                empty = as_document("")
+                table = MentionTable(empty, Prediction.from_labels(empty.mentions.entity))
+                yield Resolution(table, error=error)
 
 
 def check_mention_source(mentions: object) -> None:
@@ -184,35 +201,4 @@ def _restore_front_end(state: Section) -> FrontEnd | None:
 
 
 def _unpickle(resolver: Resolver, state: Section) -> Pipeline:
-    return Pipeline(resolver, _restore_front_end(state))
-
-
-def _detects(source: Input, mentions: object) -> bool:
-    check_mention_source(mentions)
-    if mentions == "given" and isinstance(source, str | list | tuple):
-        raise UsageError('only a Document has "given" mentions: for text or tokens, pass spans')
-    return mentions == "detect"
-
-
-def _outcomes(
-    job: tuple[Pipeline, MentionSource], batches: Iterable[list[Input]], jobs: int, client: Any
-) -> Iterator[_Outcome]:
-    from corefx.base.parallel import map_in_order
-
-    with closing(map_in_order(_attempt_all, job, batches, threads=jobs, client=client)) as results:
-        for outcomes in results:
-            yield from outcomes
-
-
-def _attempt_all(job: tuple[Pipeline, MentionSource], sources: list[Input]) -> list[_Outcome]:
-    """Takes all the sources through one stage before any starts the next."""
-    pipeline, mentions = job
-    runs = [pipeline._stages(source, None, mentions) for source in sources]
-    outcomes: list[Any] = [None] * len(runs)
-    while waiting := [index for index, outcome in enumerate(outcomes) if outcome is None]:
-        for index in waiting:
-            try:
-                outcomes[index] = next(runs[index])
-            except InputError as error:
-                outcomes[index] = error
-    return outcomes
+    return Pipeline._of(resolver, _restore_front_end(state))

@@ -9,20 +9,21 @@ from typing import Self
 
 import numpy as np
 
-from corefx._core.ranking import backprop, ranking
+from corefx._core.ranking import backprop
+from corefx._core.ranking.entity_types import assign_types, vote_on_types
 from corefx._core.ranking.layers import WIDTH
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Floats, Ints, as_ints
 from corefx.document.mentions import Mentions
-from corefx.features.attributes import Attributes
+from corefx.features.attributes import BUILT_IN, Attributes, Records
 from corefx.features.declared import TYPE_COLUMNS
 from corefx.ranking import network
 
 # Type 0 is "none", and the "cross" operator takes values below 16.
-MOST_TYPES = 15
+MAX_TYPES = 15
 _PASSES = 4
 _PEAK_RATE = 0.01
-_INPUTS = network.Inputs(TYPE_COLUMNS, ("core_vector",))
+_INPUTS = network.Inputs(TYPE_COLUMNS, ("core_vector",), BUILT_IN)
 
 
 def common_types(labelled: Sequence[Mentions]) -> tuple[str, ...]:
@@ -32,7 +33,7 @@ def common_types(labelled: Sequence[Mentions]) -> tuple[str, ...]:
         for mentions in labelled
         for index in mentions.type[mentions.type >= 0].tolist()
     )
-    names = sorted(counts, key=lambda name: (-counts[name], name))[:MOST_TYPES]
+    names = sorted(counts, key=lambda name: (-counts[name], name))[:MAX_TYPES]
     return tuple(names) if len(names) > 1 else ()
 
 
@@ -64,13 +65,13 @@ class TypeClassifier:
             learner.step(rate)
         return cls(names, encoder.finish(), network.rounded(output.weights))
 
-    def assign(self, mentions: Attributes) -> None:
+    def assign(self, mentions: Records) -> None:
         """Fill in each mention's `type` and `type_vector`."""
-        ranking.assign_types(mentions.rows, self.encoder.kernel, self.output, len(self.names))
+        assign_types(mentions.rows, self.encoder.kernel, self.output, len(self.names))
 
-    def vote(self, mentions: Attributes, labels: Ints) -> Ints:
+    def vote(self, mentions: Records, labels: Ints) -> Ints:
         """The type of each mention's entity, as an index into `names`."""
-        return ranking.vote_on_types(mentions.rows, labels, len(self.names))
+        return vote_on_types(mentions.rows, labels, len(self.names))
 
     def _to_state(self) -> State:
         return {
@@ -82,7 +83,7 @@ class TypeClassifier:
     @classmethod
     def _from_state(cls, state: Section) -> Self:
         names = tuple(state.strings("names"))
-        if not 0 < len(names) <= MOST_TYPES:
-            raise state.damaged(f"there must be from 1 to {MOST_TYPES} entity types")
-        encoder = network.Encoder._from_state(state.section("encoder"))
+        if not 0 < len(names) <= MAX_TYPES:
+            raise state.damaged(f"there must be from 1 to {MAX_TYPES} entity types")
+        encoder = network.Encoder._from_state(state.section("encoder"), BUILT_IN)
         return cls(names, encoder, network.restored(state, "output", WIDTH))

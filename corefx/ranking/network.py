@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 from corefx._core.ranking import backprop, layers
 from corefx._core.ranking.layers import WIDTH
 from corefx.base.archive import Section, State
-from corefx.base.arrays import Floats, Hashes, Ints, as_ints
+from corefx.base.arrays import Floats, Ints, as_ints
 from corefx.base.errors import UsageError
-from corefx.features.attributes import BUILT_IN, Attributes, Shape, locate
-from corefx.knowledge.words import DIMENSIONS
+from corefx.features.attributes import Attributes, Layout, column_fields, locate
+
+Keys = NDArray[np.uint32]
 
 _WARM_UP_STEPS = 30
 _MENTIONS_A_STEP = 150
@@ -29,7 +30,7 @@ _DECAY = 0.1
 def aligned_zeros(*shape: int) -> Floats:
     """An array that starts on a cache line, as a row that straddles lines loads at half speed."""
     size = math.prod(shape)
-    room = np.full(size + 16, 0, dtype=np.float32)
+    room = np.zeros(size + 16, dtype=np.float32)
     start = -room.__array_interface__["data"][0] % 64 // 4
     return room[start : start + size].reshape(shape)
 
@@ -83,29 +84,39 @@ def rounded(weights: NDArray[np.floating]) -> Floats:
 
 @dataclass(frozen=True)
 class Inputs:
-    """The names of the attribute columns and vectors that an encoder reads."""
+    """The names of the columns and of the vectors that an encoder reads, and where they lie."""
 
     columns: tuple[str, ...]
     vectors: tuple[str, ...]
+    layout: Layout
 
     @property
     def n_dense(self) -> int:
-        return DIMENSIONS * len(self.vectors)
+        return int(self.vector_places()[:, 1].sum())
 
-    def offsets(self, shape: Shape) -> Ints:
-        names = self.columns if shape == "column" else self.vectors
-        if not names or max(len(self.columns), self.n_dense) > layers.MOST_INPUTS:
-            raise UsageError("an encoder has no inputs or too many")
-        return as_ints([locate(BUILT_IN, name, shape).offset for name in names])
+    def fields(self) -> NDArray[np.void]:
+        return column_fields(self.layout, self.columns)
+
+    def vector_places(self) -> Ints:
+        """Rows of an offset, a length, and the bytes of an axis."""
+        slots = [locate(self.layout, name, "vector", "dense") for name in self.vectors]
+        sizes = [4 if slot.shape == "dense" else 1 for slot in slots]
+        rows = [
+            (at, width // size, size) for (at, width, _), size in zip(slots, sizes, strict=True)
+        ]
+        return as_ints(rows).reshape(-1, 3)
 
 
 class Encoder:
     """Turns each mention's attributes into WIDTH rectified units."""
 
-    def __init__(self, inputs: Inputs, keys: Hashes, embeddings: Floats, mixer: Floats) -> None:
+    def __init__(self, inputs: Inputs, keys: Keys, embeddings: Floats, mixer: Floats) -> None:
+        sizes = len(inputs.columns), inputs.n_dense
+        if not 0 < min(sizes) <= max(sizes) <= layers.MAX_INPUTS:
+            raise UsageError("an encoder has no inputs or too many")
         self.inputs, self.keys, self.embeddings, self.mixer = inputs, keys, embeddings, mixer
-        offsets = inputs.offsets("column"), inputs.offsets("vector")
-        self.kernel = layers.Encoder(keys, *offsets, embeddings, mixer)
+        places = inputs.fields(), inputs.vector_places()
+        self.kernel = layers.Encoder(keys, *places, embeddings, mixer)
 
     def encode(self, rows: Ints, dense: Floats) -> Floats:
         """The units of mentions, from what `kernel.read` gives."""
@@ -122,14 +133,14 @@ class Encoder:
         }
 
     @classmethod
-    def _from_state(cls, state: Section) -> Self:
-        inputs = Inputs(tuple(state.strings("columns")), tuple(state.strings("vectors")))
-        keys = state.array("keys", np.uint64, None)
+    def _from_state(cls, state: Section, layout: Layout) -> Self:
+        inputs = Inputs(tuple(state.strings("columns")), tuple(state.strings("vectors")), layout)
+        keys = state.array("keys", np.uint32, None)
         if not len(keys):
             raise state.damaged("keys is empty")
-        tables = restored(state, "embeddings", len(keys)), restored(state, "mixer", inputs.n_dense)
+        embeddings = restored(state, "embeddings", len(keys))
         try:
-            return cls(inputs, keys, *tables)
+            return cls(inputs, keys, embeddings, restored(state, "mixer", inputs.n_dense))
         except UsageError as error:
             raise state.damaged(str(error)) from None
 
@@ -141,21 +152,21 @@ class EncoderTrainer:
         self,
         inputs: Inputs,
         corpus: Sequence[Attributes],
-        rarest: int,
+        min_texts: int,
         rng: np.random.Generator,
         decay: float = _DECAY,
     ) -> None:
-        """Features seen in fewer than `rarest` texts get no row; a small corpus lowers the bar."""
-        columns = inputs.offsets("column")
+        """Features in fewer than `min_texts` texts get no row; a small corpus lowers the bar."""
+        columns = inputs.fields()
         # Excerpts have the name of their text, and are no new evidence for a feature.
-        texts: dict[object, list[Hashes]] = {}
+        texts: dict[object, list[Keys]] = {}
         for number, mentions in enumerate(corpus):
             keys = layers.feature_keys(mentions.rows, columns)
             texts.setdefault(mentions.document.name or number, []).append(keys)
         seen = [_distinct(np.concatenate(parts)) for parts in texts.values()]
-        rarest = min(rarest, len(texts) // _TEXTS_A_SIGHTING)
+        min_texts = min(min_texts, len(texts) // _TEXTS_A_SIGHTING)
         keys, counts = np.unique(np.concatenate(seen), return_counts=True)
-        keys = np.insert(keys[counts >= rarest], 0, 0)
+        keys = np.insert(keys[counts >= min_texts], 0, 0)
         self._embeddings = Table(len(keys), 0.05, rng, decay)
         self._mixer = Table(inputs.n_dense, 0.1, rng)
         self._embeddings.weights[0] = 0
@@ -175,6 +186,6 @@ class EncoderTrainer:
         return Encoder(live.inputs, live.keys, embeddings, rounded(live.mixer))
 
 
-def _distinct(keys: Hashes) -> Hashes:
+def _distinct(keys: Keys) -> Keys:
     ordered = np.sort(keys, axis=None)
     return ordered.compress(np.append(True, ordered[1:] != ordered[:-1]))

@@ -9,19 +9,19 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from corefx._core.base.arena import Arena
 from corefx._core.ranking import backprop
 from corefx._core.ranking.layers import WIDTH
-from corefx._core.ranking.ranking import Links, LinkScorer
+from corefx._core.ranking.links import Links, LinkScorer
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Bools, Bytes, Floats, Ints, as_ints
 from corefx.base.errors import UsageError
-from corefx.features.attributes import BUILT_IN, Attributes
+from corefx.features.attributes import Attributes, Layout, Records
 from corefx.features.candidates import Candidates, Reach
-from corefx.features.declared import COMPARISONS, MENTION_COLUMNS, TRAINING_REACH
-from corefx.features.templates import Comparison, compare, compile_comparisons
+from corefx.features.declared import COMPARISONS, MENTION_COLUMNS, RULES, TRAINING_REACH
+from corefx.features.templates import Comparison, Rule, compare, compile_comparisons
 from corefx.ranking import network
 
-_INPUTS = network.Inputs(MENTION_COLUMNS, ("type_vector",))
 _PASSES = 6
 _PEAK_RATE = 0.007
 # Margins asked of the right answer over a wrong "new entity" and over a wrong antecedent.
@@ -62,17 +62,26 @@ class Ranker:
     """From a mention's units to its part as the earlier, and as the later, of a pair."""
     outputs: Floats
     """The weights of a pair's hidden units, and of a mention's units for "new entity"."""
+    rules: tuple[Rule, ...] = RULES
 
-    def rank(self, mentions: Attributes, reach: Reach, faintest: float) -> Links:
-        """The links within reach whose probability is above `faintest`."""
-        room = network.aligned_zeros(len(mentions), WIDTH)
-        return self._kernel.rank(reach.finder(mentions), mentions.document.parent, room, faintest)
+    def rank(
+        self, mentions: Records, reach: Reach, min_probability: float, scratch: Arena
+    ) -> Links:
+        """The links within reach that are likelier than `min_probability`."""
+        return self._kernel.rank(mentions.rows, reach.index(), min_probability, scratch)
 
     @cached_property
     def _kernel(self) -> LinkScorer:
-        comparer = compile_comparisons(self.comparisons, BUILT_IN)
-        tables = self.outcomes, self.projections, self.outputs
-        return LinkScorer(self.encoder.kernel, comparer, _bases(self.comparisons), *tables)
+        asked = [*self.comparisons, *(rule.comparison for rule in self.rules)]
+        return LinkScorer(
+            self.encoder.kernel,
+            compile_comparisons(asked, self.encoder.inputs.layout),
+            _bases(self.comparisons),
+            [(rule.code, rule.bonus) for rule in self.rules],
+            self.outcomes,
+            self.projections,
+            self.outputs,
+        )
 
     def explain(self, mentions: Attributes, first: int, second: int) -> list[tuple[str, float]]:
         """The share of each input in one link's score. The shares add up to the score."""
@@ -85,13 +94,21 @@ class Ranker:
         names = [self.comparisons[index].phrase(int(codes[index])) for index in present]
         return [
             *zip(names, (rows @ slope).tolist(), strict=True),
+            *self._applied_rules(mentions, first, second),
             ("the antecedent itself", float(parts[0] @ slope)),
             ("the anaphor itself", float(parts[1] @ slope - units[1] @ self.outputs[1])),
         ]
 
+    def _applied_rules(self, mentions: Records, first: int, second: int) -> list[tuple[str, float]]:
+        asked = [rule.comparison for rule in self.rules]
+        codes = compare(mentions, asked, as_ints([first]), as_ints([second]))[:, 0]
+        found = zip(self.rules, codes, strict=True)
+        return [(rule.comparison.name, rule.bonus) for rule, code in found if code == rule.code]
+
     def _to_state(self) -> State:
         return {
             "comparisons": [list(astuple(comparison)) for comparison in self.comparisons],
+            "rules": [[list(astuple(asked)), *rest] for asked, *rest in self.rules],
             "encoder": self.encoder._to_state(),
             "outcomes": network.stored(self.outcomes),
             "projections": network.stored(self.projections),
@@ -99,21 +116,28 @@ class Ranker:
         }
 
     @classmethod
-    def _from_state(cls, state: Section) -> Self:
+    def _from_state(cls, state: Section, layout: Layout) -> Self:
         try:
             comparisons = tuple(Comparison(*fields) for fields in state.value("comparisons", list))
-            compile_comparisons(comparisons, BUILT_IN)
-        except (TypeError, UsageError) as error:
-            raise state.damaged(f"a comparison is malformed: {error}") from None
+            rules = tuple(
+                Rule(Comparison(*fields), outcome, float(bonus))
+                for fields, outcome, bonus in state.value("rules", list)
+            )
+            compile_comparisons([*comparisons, *(rule.comparison for rule in rules)], layout)
+            if not all(rule.code >= 0 and abs(rule.bonus) <= 100 for rule in rules):
+                raise ValueError("a bonus is out of range")
+        except (TypeError, ValueError, UsageError) as error:
+            raise state.damaged(f"a comparison or a rule is malformed: {error}") from None
         if not comparisons:
             raise state.damaged("there are no comparisons")
-        encoder = network.Encoder._from_state(state.section("encoder"))
+        encoder = network.Encoder._from_state(state.section("encoder"), layout)
         return cls(
             comparisons,
             encoder,
             network.restored(state, "outcomes", _count_outcomes(comparisons)),
             network.restored(state, "projections", 2, WIDTH),
             network.restored(state, "outputs", 2),
+            rules,
         )
 
 
@@ -124,7 +148,10 @@ def train_ranker(
 ) -> Ranker:
     """Raise the likelihood of any right antecedent, with RMSProp."""
     corpus = [example.mentions for example in examples]
-    encoder = network.EncoderTrainer(_INPUTS, corpus, 8, rng, _EMBEDDING_DECAY)
+    layout = corpus[0].layout
+    sources = (name for name, slot in layout.items() if slot.shape == "dense")
+    inputs = network.Inputs(MENTION_COLUMNS, ("type_vector", *sources), layout)
+    encoder = network.EncoderTrainer(inputs, corpus, 8, rng, _EMBEDDING_DECAY)
     sizes = _count_outcomes(comparisons), WIDTH, WIDTH, 2
     tables = [network.Table(size, 0.1, rng) for size in sizes]
     learner = backprop.RankLearner(
@@ -137,12 +164,12 @@ def train_ranker(
     for batch, rate in network.schedule(corpus, _PASSES, _PEAK_RATE, rng):
         for document in batch:
             _, pairs, codes, is_right = examples[document]
-            inputs = encoder.documents[document]
-            learner.slopes(*inputs, pairs.starts, pairs.first, codes, is_right.view(np.uint8))
+            read = encoder.documents[document]
+            learner.slopes(*read, pairs.starts, pairs.first, codes, is_right.view(np.uint8))
         learner.step(rate)
     outcomes, *projections, outputs = (table.weights for table in tables)
-    weights = map(network.rounded, (outcomes, np.stack(projections), outputs))
-    return Ranker(comparisons, encoder.finish(), *weights)
+    outcomes, both, outputs = map(network.rounded, (outcomes, np.stack(projections), outputs))
+    return Ranker(comparisons, encoder.finish(), outcomes, both, outputs)
 
 
 def _bases(comparisons: Sequence[Comparison]) -> Ints:

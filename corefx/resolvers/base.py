@@ -6,12 +6,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Self
 
+from corefx._core.document.batch import Batch
 from corefx.base.archive import Section, State, write_archive
 from corefx.base.atomic import StrPath
-from corefx.base.errors import UsageError
+from corefx.base.checks import check_name
+from corefx.base.errors import InputError, UsageError
 from corefx.base.progress import Progress, silent
+from corefx.document.batch import Source, document_at, store_prediction
 from corefx.document.document import Document
 from corefx.document.prediction import Prediction
+from corefx.features.sources import FeatureSource
 
 EFFORTS = ("low", "medium", "high")
 
@@ -22,20 +26,21 @@ class Resolver(ABC):
     method: ClassVar[str]
     """Its name in model files and for `corefx train --method`."""
     _effort = "high"
+    _feature_sources: tuple[FeatureSource, ...] = ()
 
     @abstractmethod
     def fit(
         self,
         documents: Iterable[Document],
         *,
-        dev: Sequence[Document] = (),
+        dev: Iterable[Document] = (),
         progress: Progress = silent,
     ) -> Self:
         """Learn from documents. `dev` is only scored, and the scores go to `progress`."""
 
     def predict(self, document: Document) -> Prediction:
         """Partition the document's mention spans; its entities and types are never seen."""
-        return self._predict(document.without_labels())
+        return self._predict(parsed([document], "predict")[0].without_labels())
 
     def explain(self, document: Document, antecedent: int, anaphor: int) -> list[tuple[str, float]]:
         """The named features behind a link between two mentions, strongest first."""
@@ -44,23 +49,42 @@ class Resolver(ABC):
                 f"a link joins an earlier and a later of the {len(document.mentions)} mentions, "
                 f"not {antecedent} and {anaphor}"
             )
-        features = self._explain(document.without_labels(), antecedent, anaphor)
+        features = self._explain(
+            parsed([document], "explain")[0].without_labels(), antecedent, anaphor
+        )
         return sorted(features, key=lambda feature: -abs(feature[1]))
-
-    def with_effort(self, effort: str) -> Self:
-        """The same model, trading speed for accuracy, if its method has such a trade."""
-        if effort not in EFFORTS:
-            raise UsageError(f"effort must be one of {', '.join(EFFORTS)}, not {effort!r}")
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _effort=effort)
-        return twin
 
     def save(self, path: StrPath) -> None:
         """Write a model that `corefx.load` opens."""
         write_archive(path, {"resolver": self._stored()})
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self)._from_state, (Section(self._to_state()),), {"_effort": self._effort}
+        in_use = {"_effort": self._effort, "_feature_sources": self._feature_sources}
+        return type(self)._from_state, (Section(self._to_state()),), in_use
+
+    @property
+    def _type_names(self) -> tuple[str, ...]:
+        """What the types of its predictions are indices into."""
+        return ()
+
+    def _using(self, effort: str, features: Sequence[FeatureSource] = ()) -> Self:
+        """The same model, trading speed for accuracy if it can, with the sources that it needs."""
+        check_name("effort", effort, EFFORTS)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _effort=effort)
+        return twin
+
+    def _resolve(self, batch: Batch, sources: Sequence[Source]) -> dict[int, InputError]:
+        """Set the entities of a parsed batch whose heads are known. Returns what it refused."""
+        errors = {}
+        for index, source in enumerate(sources):
+            try:
+                document = document_at(batch, index, source)
+                if len(document.mentions):
+                    store_prediction(batch, index, self._predict(document.without_labels()))
+            except InputError as error:
+                errors[index] = error
+        return errors
 
     def _stored(self) -> State:
         return {"method": self.method, **self._to_state()}
@@ -79,3 +103,25 @@ class Resolver(ABC):
     @classmethod
     @abstractmethod
     def _from_state(cls, state: Section) -> Self: ...
+
+
+def parsed(documents: Iterable[Document], taker: str = "fit") -> list[Document]:
+    """The documents as a list, once each with mentions is known to have tags and a parse."""
+    if isinstance(documents, str | bytes) or not isinstance(documents, Iterable):
+        kind = type(documents).__name__
+        raise UsageError(f"{taker} takes a list of Documents, not a {kind}: see corefx.read")
+    listed = list(documents)
+    for document in listed:
+        if not isinstance(document, Document):
+            kind = type(document).__name__
+            raise UsageError(f"{taker} takes Documents, not a {kind}: see corefx.read")
+        if len(document.mentions) and not document.has_syntax:
+            raise document.error(
+                "it lacks tags or a parse, which a resolver needs: corefx.train and "
+                "corefx.Pipeline(resolver) add them"
+            )
+    return listed
+
+
+def dev_note(conll: float) -> str:
+    return f"dev CoNLL F1 {100 * conll:.2f} on given mentions"

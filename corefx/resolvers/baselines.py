@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Self
 
 import numpy as np
@@ -23,7 +23,7 @@ class _Baseline(Resolver):
         self,
         documents: Iterable[Document] = (),
         *,
-        dev: Sequence[Document] = (),
+        dev: Iterable[Document] = (),
         progress: Progress = silent,
     ) -> Self:
         return self

@@ -7,7 +7,7 @@ from corefx.base.errors import UsageError
 from corefx.resolvers.base import Resolver
 
 METHODS = {
-    "samplerank": ("samplerank", "SampleRankResolver"),
+    "samplerank": ("samplerank.resolver", "SampleRankResolver"),
     "ainf": ("kobdani.ainf", "AInfResolver"),
     "sucre": ("kobdani.sucre", "SucreResolver"),
     "unsel": ("kobdani.unsel", "UnselResolver"),

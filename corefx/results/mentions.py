@@ -109,6 +109,6 @@ class Cluster(list[Mention]):
 
 def clusters_of(table: MentionTable, singletons: bool) -> list[Cluster]:
     """The entities in order of first appearance."""
-    entities = table.document.mentions.entity
+    entities = table.entities
     groups = group(range(len(entities)), entities, 1 if singletons else 2)
     return [Cluster(Mention(table, index) for index in members) for members in groups]

@@ -8,31 +8,29 @@ from typing import Any
 from corefx._core.base.labels import group
 from corefx.base.errors import InputError, UsageError
 from corefx.document.document import Document
-from corefx.document.prediction import Prediction
 from corefx.resolvers.base import Resolver
 from corefx.results.mentions import Cluster, Mention, clusters_of
 from corefx.results.rewriting import DEFAULT_THRESHOLD, Rewrite, rewrite
 from corefx.results.table import MentionTable
 from corefx.results.views import html
+from corefx.text.language import ENGLISH
 
 
 class Resolution:
     """The entities of one document. Python objects are made only for what you ask for."""
 
-    document: Document
-    """The annotated document with the predicted entities, for `corefx.write` and `score`."""
     error: InputError | None
     """Why `pipe(on_error="skip")` left this result empty. Otherwise None."""
 
     def __init__(
-        self,
-        document: Document,
-        prediction: Prediction,
-        resolver: Resolver | None = None,
-        error: InputError | None = None,
+        self, table: MentionTable, resolver: Resolver | None = None, error: InputError | None = None
     ) -> None:
-        self.document, self.error = document, error
-        self._table, self._resolver = MentionTable(document, prediction), resolver
+        self._table, self._resolver, self.error = table, resolver, error
+
+    @property
+    def document(self) -> Document:
+        """The annotated document with the predicted entities, for `corefx.write` and `score`."""
+        return self._table.document
 
     @property
     def text(self) -> str:
@@ -47,7 +45,7 @@ class Resolution:
     @cached_property
     def mentions(self) -> list[Mention]:
         """Every mention, singletons too, by start and then longest first."""
-        return [Mention(self._table, index) for index in range(len(self.document.mentions))]
+        return [Mention(self._table, index) for index in range(len(self._table.entities))]
 
     @cached_property
     def resolved_text(self) -> str:
@@ -60,12 +58,14 @@ class Resolution:
         A link less sure than `threshold` is left alone. With `nouns`, definite noun phrases
         such as "the company" are replaced by proper names too.
         """
+        language = self._table.language
+        if language != ENGLISH:
+            raise UsageError(f"rewriting knows only English, and the language here is {language!r}")
         return rewrite(self._table, threshold, nouns)
 
     def get_clusters(self, as_strings: bool = True, *, singletons: bool = False) -> list[list[Any]]:
         """The clusters as fastcoref gives them: strings, or `(start_char, end_char)` pairs."""
-        entities = self.document.mentions.entity
-        clusters = group(self._table.char_spans, entities, 1 if singletons else 2)
+        clusters = group(self._table.char_spans, self._table.entities, 1 if singletons else 2)
         if as_strings:
             text = self.text
             return [[text[start:end] for start, end in cluster] for cluster in clusters]
@@ -99,4 +99,4 @@ class Resolution:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The model stays behind: it is far larger than the result.
-        return Resolution, (self.document, self._table.prediction, None, self.error)
+        return Resolution, (self._table, None, self.error)

@@ -3,20 +3,32 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import Any
 
+from corefx._core.document.annotation import Annotation
 from corefx._core.results.results import join_tokens
 from corefx.base.arrays import Ints
+from corefx.document.batch import Source, to_document, to_prediction
 from corefx.document.document import Document
 from corefx.document.mentions import Span
 from corefx.document.prediction import Prediction
 from corefx.results.naming import EntityNames
+from corefx.text.language import ENGLISH, other_language
 
 
 class MentionTable:
     """What a result's mentions share. It does not point back at them, so no cycle holds memory."""
 
+    language = ENGLISH
+    """The model's."""
+
     def __init__(self, document: Document, prediction: Prediction) -> None:
         self.document, self.prediction = document, prediction
+
+    @property
+    def entities(self) -> Ints:
+        """The entity of each mention."""
+        return self.document.mentions.entity
 
     @property
     def text(self) -> str:
@@ -46,3 +58,49 @@ class MentionTable:
         if text is not None and offsets is not None:
             return text, offsets
         return join_tokens(self.document.lexicon, self.document.form, self.document.flags)
+
+
+class LazyTable(MentionTable):
+    """A table of what a batch found, which makes no document until one is asked for."""
+
+    def __init__(
+        self,
+        annotation: Annotation,
+        source: Source,
+        type_names: tuple[str, ...],
+        language: str | None,
+    ) -> None:
+        self._annotation, self._source = annotation, source
+        self._type_names, self._language = type_names, language
+
+    @property
+    def language(self) -> str:  # type: ignore[override]
+        """A resolver without a front end has none, so then it is the document's."""
+        return self._language or other_language(self.document, ENGLISH) or ENGLISH
+
+    @cached_property
+    def document(self) -> Document:  # type: ignore[override]
+        return to_document(self._annotation, self._source, self._type_names)
+
+    @cached_property
+    def prediction(self) -> Prediction:  # type: ignore[override]
+        return to_prediction(self._annotation, self._type_names)
+
+    @property
+    def entities(self) -> Ints:
+        return self._annotation.entities()
+
+    @property
+    def text(self) -> str:
+        source = self._source
+        text = source if isinstance(source, str) else source.text
+        return super().text if text is None else text
+
+    @cached_property
+    def char_spans(self) -> list[Span]:
+        if isinstance(self._source, Document):
+            return super().char_spans
+        return self._annotation.char_spans()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return LazyTable, (self._annotation, self._source, self._type_names, self._language)

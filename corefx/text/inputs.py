@@ -54,6 +54,17 @@ def as_document(
     return _from_tokens(Document.from_sentences(source, speakers=speakers), spans)
 
 
+def is_plain_text(source: str | RawText) -> bool:
+    """Whether a batch can take it as it is. `as_document` prepares any other, or refuses it."""
+    if isinstance(source, RawText):
+        return source.clusters is None and is_plain_text(source.text)
+    return type(source) is str and len(source) <= MAX_CHARACTERS
+
+
+def too_many_tokens(count: int) -> str:
+    return _too_long(f"it has {count:,} tokens", MAX_TOKENS)
+
+
 def _too_long(size: str, limit: int) -> str:
     return f"{size}, and the limit for one document is {limit:,}: split it into parts"
 
@@ -70,7 +81,7 @@ def _from_raw_text(raw: RawText) -> Document:
 
 def _from_tokens(document: Document, spans: Iterable[Span] | None) -> Document:
     if len(document) > MAX_TOKENS:
-        raise document.error(_too_long(f"it has {len(document):,} tokens", MAX_TOKENS))
+        raise document.error(too_many_tokens(len(document)))
     if spans is None:
         return document
     edges = _checked_spans(spans, len(document), "tokens")

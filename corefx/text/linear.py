@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -16,14 +15,6 @@ from corefx.base.arrays import Bytes, Ints
 
 View: TypeAlias = tuple[str, str]
 """The names of the places and of the measures that a kernel offers."""
-
-_SENTENCES_AT_ONCE = 2000
-
-
-def batches(sentences: Ints) -> Iterator[Ints]:
-    """Short runs of sentences: Ctrl-C is noticed between kernel calls."""
-    for first in range(0, len(sentences), _SENTENCES_AT_ONCE):
-        yield sentences[first : first + _SENTENCES_AT_ONCE]
 
 
 def all_sentences(tokens: Tokens) -> Ints:

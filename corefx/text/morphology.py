@@ -4,36 +4,28 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from corefx._core.document.lexicon import Lexicon
-from corefx._core.text.words import (
-    Lookup,
-    Tokens,
-    intern_all,
-    lemmatize,
-    match_endings,
-)
+from corefx._core.text.morphology import Analyzer
 from corefx.base.archive import Section, State
-from corefx.base.arrays import Ints, as_ints
+from corefx.base.arrays import Bytes, Ints, as_ints
 from corefx.text.vocabulary import Keys, read_keys
 
 COLUMNS = ("upos", "xpos", "feats")
 MAX_CUT = 64
 
 
-class Endings:
+class Endings(NamedTuple):
     """A value for each key of `ending_keys` that disagrees with the vaguer keys."""
 
-    def __init__(self, keys: Keys, values: Ints) -> None:
-        self._keys, self._values, self._lookup = keys, values, Lookup(keys)
-
-    def match(self, tokens: Tokens) -> Ints:
-        return match_endings(tokens, self._lookup, self._values)
+    keys: Keys
+    values: Ints
 
     def to_state(self) -> State:
-        return {"keys": self._keys, "values": self._values}
+        return {"keys": self.keys, "values": self.values}
 
     @classmethod
     def from_state(cls, state: Section, n_values: int) -> Endings:
@@ -55,18 +47,14 @@ class Morphology:
     rule_by_ending: Endings
 
     @cached_property
-    def columns(self) -> list[str]:
-        """The columns that it can fill: a corpus may have had no xpos or no features."""
-        known = (name for index, name in enumerate(COLUMNS) if self.analyses[:, index].any())
-        return ["lemma", *known]
+    def can_fill(self) -> Bytes:
+        """A flag for the lemma and each of COLUMNS: a corpus may have had no xpos or features."""
+        return np.array([True, *np.count_nonzero(self.analyses, axis=0) > 0], dtype=np.uint8)
 
-    def analyze(self, tokens: Tokens, form: Ints, lexicon: Lexicon) -> dict[str, Ints]:
-        """The upos, xpos, feats and lemma of tagged tokens. New strings go into `lexicon`."""
-        ids = self.analyses[self.analysis_by_ending.match(tokens)].T.ravel()
-        columns = intern_all(lexicon, self.strings, ids).reshape(len(COLUMNS), -1)
-        rules = self.rule_by_ending.match(tokens)
-        lemma = lemmatize(lexicon, form, rules, self.rules, self.strings)
-        return dict(zip(COLUMNS, columns, strict=True), lemma=lemma)
+    @cached_property
+    def kernel(self) -> Analyzer:
+        tables = np.ascontiguousarray(self.analyses), np.ascontiguousarray(self.rules)
+        return Analyzer(self.strings, *tables, self.analysis_by_ending, self.rule_by_ending)
 
     def to_state(self) -> State:
         return {

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 
-from corefx._core.document.lexicon import Lexicon
+from corefx._core.document.batch import Batch
+from corefx._core.document.lexicon import Lexicon, string_hash
+from corefx._core.text import annotator
 from corefx._core.text import syntax as kernels
+from corefx._core.text.classifier import Linear
 from corefx._core.text.parser import PARSER_VIEW, Beam
-from corefx._core.text.words import Tokens, intern_all
+from corefx._core.text.words import Tokens
 from corefx.base.archive import Section, State
-from corefx.base.arrays import Bools, Bytes, Ints, as_ints
-from corefx.document.document import ROOT, Document
-from corefx.text.hiding import attach_decorations, plain_words, without_empty_nodes
-from corefx.text.linear import Frozen, all_sentences, batches
-from corefx.text.morphology import Morphology, distinct_rows
-from corefx.text.vocabulary import COLUMN, Vocabulary
+from corefx.base.arrays import Bytes
+from corefx.document.batch import borrowed_batch, document_at
+from corefx.document.document import Document
+from corefx.text.linear import Frozen
+from corefx.text.morphology import Morphology
+from corefx.text.vocabulary import Vocabulary
 
 N_MOVES = 3
 BEAM_WIDTH = 8
@@ -35,12 +38,10 @@ class TagSet:
     def __len__(self) -> int:
         return len(self.upos)
 
-    def allowed(self, document: Document) -> tuple[Bytes, Ints]:
-        """Rows of the classes that agree best with given tags, and each token's row."""
-        pairs, row_of_token = distinct_rows(document.upos, document.xpos)
-        given = np.array(document.strings(pairs.ravel()), dtype=object).reshape(-1, 2)
-        agreement = 2 * (given[:, :1] == self.upos) + (given[:, 1:] == self.fine)
-        return (agreement == agreement.max(axis=1, keepdims=True)).view(np.uint8), row_of_token
+    def tagger(self, model: Linear) -> kernels.Tagger:
+        pairs = zip(self.upos, self.fine, strict=True)
+        hashes = np.array([list(map(string_hash, pair)) for pair in pairs], dtype=np.uint64)
+        return kernels.Tagger(model, self.upos_numbers, self.is_verb, hashes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,42 +58,30 @@ class Syntax:
     """The label, or 0, by a word's tag, its head's tag, and whether the head comes first."""
     beam_gap: float
 
+    def annotate_batch(self, batch: Batch, *, greedy: bool = False) -> Tokens:
+        """Fill in what the documents that want syntax lack. Returns the table of their words."""
+        tagger, labeller = self._kernels
+        annotator.pass_over_complete(batch, self.morphology.can_fill)
+        tokens = self.vocabulary.read(batch)
+        unparsed = annotator.tag_batch(tagger, tokens)
+        Beam(self.parser.kernel, tokens, BEAM_WIDTH, 0 if greedy else self.beam_gap).parse(unparsed)
+        labeller.label(tokens, unparsed)
+        annotator.store_syntax(tokens, self.morphology.kernel, self.labels)
+        return tokens
+
     def annotate(self, document: Document) -> Document:
-        is_bare = not (np.count_nonzero(document.upos) or np.count_nonzero(document.deprel))
-        words, kept = plain_words(document) if is_bare else without_empty_nodes(document)
-        wanted = _find_gaps(words, self.morphology.columns)
-        if not wanted:
-            return document
-        tokens, lexicon = self.vocabulary.read(words), words.lexicon.copy()
-        self._tag(tokens, words)
-        found = self.morphology.analyze(tokens, words.form, lexicon)
-        if "deprel" in wanted:
-            wanted["parent"] = wanted["deprel"]
-            found["deprel"] = self._parse(tokens, wanted["deprel"], lexicon)
-            found["parent"] = (
-                tokens.parent if kept is None else np.append(kept, ROOT)[tokens.parent]
-            )
-        changes: dict[str, Any] = {
-            name: _fill(getattr(document, name), found[name], is_missing, kept)
-            for name, is_missing in wanted.items()
-        }
-        if is_bare and kept is not None:
-            attach_decorations(document, lexicon, changes)
-        return document.replace(lexicon=lexicon, **changes)
+        """The document with the tags, features, lemmas and parses that it lacked."""
+        with borrowed_batch() as batch:
+            batch.add(document, wants_syntax=True)
+            if not self.annotate_batch(batch).size:
+                return document
+            batch.find_heads()
+            return document_at(batch, 0, document).replace(mentions=document.mentions)
 
-    def _tag(self, tokens: Tokens, words: Document) -> None:
-        tags, model = self.tags, self.tagger.kernel
-        is_given = np.count_nonzero(words.upos) or np.count_nonzero(words.xpos)
-        allowed, rows = tags.allowed(words) if is_given else (None, None)
-        for batch in batches(all_sentences(tokens)):
-            kernels.tag(model, tokens, batch, tags.upos_numbers, tags.is_verb, None, allowed, rows)
-
-    def _parse(self, tokens: Tokens, is_wanted: Bools, lexicon: Lexicon) -> Ints:
-        beam = Beam(self.parser.kernel, tokens, BEAM_WIDTH, self.beam_gap)
-        for batch in batches(as_ints(np.flatnonzero(is_wanted[tokens.starts[:-1]]))):
-            beam.parse(batch)
-            kernels.label(self.labeller.kernel, tokens, batch, self.obvious_labels)
-        return intern_all(lexicon, self.labels, as_ints(tokens.atoms[:, COLUMN["label"]] + 1))
+    @cached_property
+    def _kernels(self) -> tuple[kernels.Tagger, kernels.Labeller]:
+        labeller = kernels.Labeller(self.labeller.kernel, self.obvious_labels)
+        return self.tags.tagger(self.tagger.kernel), labeller
 
     def to_state(self) -> State:
         parts = ("vocabulary", "morphology", "tagger", "parser", "labeller")
@@ -125,29 +114,3 @@ class Syntax:
             np.ascontiguousarray(obvious),
             state.value("gap", float),
         )
-
-
-def _find_gaps(words: Document, columns: Sequence[str]) -> dict[str, Bools]:
-    """The words to fill in, for each of upos, deprel and the other `columns` that has any.
-
-    A tagged word may rightly have no features, lemma or xpos, so those are missing only if the
-    whole column is. A sentence with any arc missing is parsed afresh.
-    """
-    untagged, is_unparsed = words.upos == 0, words.deprel == 0
-    if 0 < np.count_nonzero(is_unparsed) < len(words):
-        is_unparsed = np.logical_or.reduceat(is_unparsed, words.sentence_starts[:-1])
-        is_unparsed = np.repeat(is_unparsed, np.diff(words.sentence_starts))
-    gaps = {"upos": untagged, "deprel": is_unparsed}
-    for name in columns:
-        is_blank = getattr(words, name) == 0
-        gaps[name] = is_blank if np.count_nonzero(is_blank) == len(words) else is_blank & untagged
-    return {name: is_missing for name, is_missing in gaps.items() if np.count_nonzero(is_missing)}
-
-
-def _fill(column: Ints, found: Ints, is_missing: Bools, kept: Ints | None) -> Ints:
-    """The column with what was found for the missing words, which stand at `kept`."""
-    if kept is None:
-        return np.where(is_missing, found, column)
-    column = column.copy()
-    column[kept[is_missing]] = found[is_missing]
-    return column

@@ -8,10 +8,10 @@ from functools import cache
 import numpy as np
 
 from corefx._core.document.lexicon import string_hash
+from corefx._core.text.categories import Form, Gender, Mark, Number, Role, WordClass
 from corefx._core.text.tokenfacts import LISTED, WordLists
 from corefx.base.arrays import Ints, Longs
 from corefx.document.document import Document
-from corefx.text.categories import Form, Gender, Mark, Number, Role, WordClass
 from corefx.text.english import words as english_words
 
 _ROLES = {
@@ -82,7 +82,7 @@ def word_lists() -> WordLists:
 
 
 class StringTable:
-    """Maps string hashes to small numbers, and every other hash to 0."""
+    """Maps the low halves of string hashes to small numbers, and every other to 0."""
 
     def __init__(self, strings_of: Mapping[int, str]) -> None:
         values = {
@@ -90,16 +90,17 @@ class StringTable:
             for value, strings in strings_of.items()
             for string in strings.split()
         }
-        keys = np.array(list(values), dtype=np.uint64).view(np.int64)
+        keys = np.array(list(values), dtype=np.uint64).astype(np.int32)
         order = np.argsort(keys)
         self._keys, self._values = keys[order], np.array(list(values.values()))[order]
 
     def __call__(self, hashes: Longs) -> Longs:
-        place = self._keys[:-1].searchsorted(hashes)
-        found: Longs = self._values[place] * (self._keys[place] == hashes)
+        halves = hashes.astype(np.int32)
+        place = self._keys[:-1].searchsorted(halves)
+        found: Longs = self._values[place] * (self._keys[place] == halves)
         return found
 
 
 def folded_hashes(document: Document, column: Ints) -> Longs:
-    """A string column as the hashes that mention attributes use."""
+    """A string column as hashes, whose low halves mention attributes use."""
     return document.lexicon.hashes(folded=True).view(np.int64)[column]

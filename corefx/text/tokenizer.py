@@ -2,43 +2,39 @@
 
 from functools import cache
 
-import numpy as np
-
-from corefx._core.document.lexicon import Lexicon
-from corefx._core.text.passage import WordLists
-from corefx._core.text.sentences import Splitter
-from corefx._core.text.tokenizer import Scanner
+from corefx._core.document.batch import Batch
+from corefx._core.text import tokenizer
+from corefx._core.text.passage import TokenLists
 from corefx.base.errors import InputError
+from corefx.document.batch import borrowed_batch, document_at
 from corefx.document.document import Document
+from corefx.document.raw import RawText
 from corefx.text.english import tokens as english
 
-LONGEST_SENTENCE = 150
+MAX_SENTENCE = 150
 """In tokens. A longer run is cut, at a comma or a line end if it has one."""
 
-LONGEST_TEXT = 2**31 - 2
+MAX_TEXT = 2**31 - 4
 """In code points: offsets are 32-bit."""
 
-_CHARACTERS_AT_ONCE = 1 << 20
+
+def tokenize_batch(batch: Batch) -> None:
+    """Split each text. Every visible character is in one token, which equals its slice."""
+    tokenizer.tokenize_batch(batch, _english(), MAX_SENTENCE)
 
 
 def tokenize(text: str, name: str = "") -> Document:
-    """Split a text. Every visible character is in one token, which equals its slice of the text."""
-    if len(text) > LONGEST_TEXT:
-        raise InputError(f"a text may have {LONGEST_TEXT:,} characters, not {len(text):,}")
-    lexicon = Lexicon()
-    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-    points = points.astype(np.uint32, copy=False)
-    scanner = Scanner(points, _english(), lexicon)
-    while scanner.scan(_CHARACTERS_AT_ONCE):
-        pass
-    form, offsets = scanner.tokens()
-    starts, flags = Splitter(points, _english(), offsets).sentences(LONGEST_SENTENCE)
-    return Document.build(name, lexicon, starts, form, flags=flags, text=text, offsets=offsets)
+    if len(text) > MAX_TEXT:
+        raise InputError(f"a text may have {MAX_TEXT:,} characters, not {len(text):,}")
+    with borrowed_batch() as batch:
+        batch.add_text(str(text))
+        tokenize_batch(batch)
+        return document_at(batch, 0, RawText(text, name))
 
 
 @cache
-def _english() -> WordLists:
-    return WordLists(
+def _english() -> TokenLists:
+    return TokenLists(
         titles=english.TITLES.split(),
         abbreviations=english.ABBREVIATIONS.split(),
         numbered=english.NUMBERED.split(),

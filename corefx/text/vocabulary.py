@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from corefx._core.document.batch import Batch
 from corefx._core.text.words import ATTRIBUTES, Lookup, Tokens
 from corefx.base.archive import Section, State
-from corefx.document.document import Document
 
 Keys = NDArray[np.uint32]
 COLUMN = {name: index for index, name in enumerate(ATTRIBUTES)}
@@ -32,11 +32,9 @@ class Vocabulary:
     def __post_init__(self) -> None:
         object.__setattr__(self, "lookup", Lookup(self.keys))
 
-    def read(self, document: Document) -> Tokens:
-        """The table of a document that has no empty nodes."""
-        tokens = Tokens(document.sentence_starts)
-        tokens.read(document.lexicon, document.form, self.lookup, self.facts)
-        return tokens
+    def read(self, batch: Batch, for_detector: bool = False) -> Tokens:
+        """The table of the words that want syntax, or that want mentions."""
+        return Tokens(batch, self.lookup, self.facts, for_detector)
 
     def to_state(self) -> State:
         columns = self.facts.T.copy()

@@ -6,6 +6,7 @@ import inspect
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from operator import eq
 from typing import Any, TypeAlias
 
@@ -29,9 +30,10 @@ from corefx.pipeline.pipeline import (
 )
 from corefx.resolvers.base import Resolver
 from corefx.resolvers.registry import resolver_class
-from corefx.resolvers.samplerank import SampleRankResolver
+from corefx.resolvers.samplerank.resolver import SampleRankResolver
 from corefx.text.frontend import FrontEnd
 from corefx.text.inputs import as_document
+from corefx.text.language import language_of
 from corefx.text.learning.frontend import Trained, marks_singletons, train_front_end, without_syntax
 from corefx.training.excerpts import excerpts, renamed
 
@@ -104,7 +106,9 @@ def train(
         front_end = trained.front_end
         examples = _examples(documents, trained, mentions, thorough and ranks, seed)
     held_out = [front_end.annotate(document) for document in held_out]
-    return Pipeline(resolver.fit(examples, dev=held_out, progress=progress), front_end)
+    if documents:
+        front_end = replace(front_end, language=language_of(documents))
+    return Pipeline._of(resolver.fit(examples, dev=held_out, progress=progress), front_end)
 
 
 def read_corpus(

@@ -1,24 +1,26 @@
 cimport cython
 
-from corefx._core.base.prefetch cimport prefetch
-from corefx._core.base.types cimport i32, u64
+from corefx._core.base.types cimport i32, u32, u64
+
+
+cdef struct Slot:
+    u32 check   # the key's low half; its high bits chose the slot
+    i32 row     # 0 in a free slot
 
 
 @cython.final
 cdef class KeyIndex:
-    cdef const u64[::1] keys
-    cdef i32[::1] slots
+    cdef Slot* slots
+    cdef object memory
+    cdef size_t mask
     cdef int shift
 
-    cdef inline Py_ssize_t slot_of(self, u64 key) noexcept nogil:
-        cdef Py_ssize_t slot = key >> self.shift
+    cdef inline size_t slot_of(self, u64 key) noexcept nogil:
+        cdef size_t slot = key >> self.shift
         # One branch that is seldom taken, in place of two that cannot be predicted.
-        while (self.slots[slot] != 0) & (self.keys[self.slots[slot]] != key):
-            slot = (slot + 1) & (self.slots.shape[0] - 1)
+        while (self.slots[slot].row != 0) & (self.slots[slot].check != <u32>key):
+            slot = (slot + 1) & self.mask
         return slot
 
-    cdef inline void expect(self, u64 key) noexcept nogil:
-        prefetch(&self.keys[self.slots[key >> self.shift]])
-
     cdef inline i32 find(self, u64 key) noexcept nogil:
-        return self.slots[self.slot_of(key)]
+        return self.slots[self.slot_of(key)].row

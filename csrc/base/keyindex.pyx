@@ -11,7 +11,10 @@ cdef class KeyIndex:
 
     def __init__(self, const u64[::1] keys not None):
         cdef i32 row
-        self.keys, self.shift = keys, 62 - int(keys.shape[0]).bit_length()
-        self.slots = np.zeros(1LL << (64 - self.shift), dtype=np.int32)
+        self.shift = 64 - int(5 * keys.shape[0] // 2 + 1).bit_length()
+        self.mask = (1ULL << (64 - self.shift)) - 1
+        cdef u64[::1] memory = np.zeros(self.mask + 1, dtype=np.uint64)
+        self.memory = memory.base
+        self.slots = <Slot*>&memory[0]
         for row in range(1, keys.shape[0]):
-            self.slots[self.slot_of(keys[row])] = row
+            self.slots[self.slot_of(keys[row])] = Slot(<u32>keys[row], row)

@@ -1,12 +1,13 @@
 cimport cython
 
-from corefx._core.base.types cimport i32, i64
+from corefx._core.base.arena cimport Arena
+from corefx._core.base.types cimport i32, u32
 from corefx._core.text.tokenfacts cimport TokenFacts
 
 
 cdef struct Party:
-    i64 identity        # equal for what seems to be one person; 0 if unknown
-    i64 first_name, last_name
+    u32 identity        # equal for what seems to be one person; 0 if unknown
+    u32 first_name, last_name
 
 
 cdef struct Turn:
@@ -23,11 +24,15 @@ cdef class Voices:
     cdef TokenFacts facts
     cdef Turn* turns
     cdef i32* turn_of   # by token
-    cdef i32 n_turns, room
+    cdef i32 n_turns
 
-    # Call once `facts` is filled.
-    cdef int listen(self) except -1 nogil
-    cdef i32 add(self, Turn turn) except -1 nogil
+    # Call each time that `facts` has been filled.
+    cdef int find_turns(self, Arena scratch) except -1 nogil
+
+    cdef inline i32 add(self, Turn turn) noexcept nogil:
+        self.turns[self.n_turns] = turn
+        self.n_turns += 1
+        return self.n_turns - 1
 
     cdef inline const Turn* at(self, i32 token) noexcept nogil:
         return &self.turns[self.turn_of[token]]

@@ -1,7 +1,6 @@
 """Who is speaking, and to whom: from the input's speakers and from quotation marks."""
 
 cimport cython
-from libc.stdlib cimport free, malloc, realloc
 from libc.string cimport memset
 
 from corefx._core.base.types cimport u8
@@ -15,9 +14,9 @@ from corefx._core.text.tokenfacts cimport Token
 
 cdef enum:
     # A mark that is never closed must not swallow the document.
-    LONGEST_QUOTATION = 300
+    MAX_QUOTATION = 300
     # Quotations closer than this are taken for one conversation.
-    LONGEST_PAUSE = 60
+    MAX_PAUSE = 60
     REPORT_REACH = 40
     NARRATOR = 1
 
@@ -31,28 +30,24 @@ cdef struct Conversation:
 
 @cython.final
 cdef class Voices:
-    """Room for the turns of a document, which `listen` finds."""
+    """One thread's turns of one document after another."""
 
     def __cinit__(self, TokenFacts facts not None):
         self.facts = facts
-        self.turn_of = <i32*>malloc((facts.size + 1) * sizeof(i32))
-        if self.turn_of == NULL:
-            raise MemoryError()
 
-    def __dealloc__(self):
-        free(self.turns)
-        free(self.turn_of)
-
-    cdef int listen(self) except -1 nogil:
+    cdef int find_turns(self, Arena scratch) except -1 nogil:
         cdef Token* tokens = self.facts.tokens
         cdef Turn spoken
         cdef Conversation talk
         cdef i32 index, outer = 0, inner = 0
         cdef int mark
+        self.turns = <Turn*>scratch.take(2 * <size_t>self.facts.size * sizeof(Turn))
+        self.turn_of = <i32*>scratch.take(self.facts.size * sizeof(i32))
+        self.n_turns = 0
         memset(&spoken, 0, sizeof(Turn))
         spoken.reporter = spoken.actor = -1
         talk.turn = spoken
-        talk.ended = -LONGEST_PAUSE - 1
+        talk.ended = -MAX_PAUSE - 1
         spoken.voice = speaker_at(self.facts, second_turn(self.facts))
         for index in range(self.facts.size):
             if index == 0 or tokens[index].speaker != tokens[index - 1].speaker:
@@ -72,17 +67,6 @@ cdef class Voices:
                     inner = self.add(talk.turn)
         return 0
 
-    cdef i32 add(self, Turn turn) except -1 nogil:
-        cdef void* grown
-        if self.n_turns == self.room:
-            grown = realloc(self.turns, (2 * <size_t>self.room + 16) * sizeof(Turn))
-            if grown == NULL:
-                raise MemoryError()
-            self.turns, self.room = <Turn*>grown, 2 * self.room + 16
-        self.turns[self.n_turns] = turn
-        self.n_turns += 1
-        return self.n_turns - 1
-
 
 cdef i32 second_turn(TokenFacts facts) noexcept nogil:
     cdef i32 index = 0
@@ -93,7 +77,7 @@ cdef i32 second_turn(TokenFacts facts) noexcept nogil:
 
 cdef Party speaker_at(TokenFacts facts, i32 token) noexcept nogil:
     cdef i32 speaker = facts.tokens[token].speaker
-    return named(facts.lexicon, speaker) if speaker else NOBODY
+    return named(<Lexicon>facts.lexicon, speaker) if speaker else NOBODY
 
 
 cdef Party named(Lexicon lexicon, i32 speaker) noexcept nogil:
@@ -106,7 +90,7 @@ cdef Party named(Lexicon lexicon, i32 speaker) noexcept nogil:
         if is_letter(text[start]):
             while end < length and is_letter(text[end]) and not starts_name(text, end, length):
                 end += 1
-            party.last_name = hash_folded(text + start, end - start)
+            party.last_name = <u32>hash_folded(text + start, end - start)
             party.first_name = party.first_name or party.last_name
         start = end
     return party
@@ -141,7 +125,7 @@ cdef inline int mark_at(const Token* tokens, i32 index, bint is_inside) noexcept
 
 cdef i32 quotation_end(TokenFacts facts, i32 opening, int opening_mark) noexcept nogil:
     # The next mark of the same family, or the start of a paragraph, or the limit.
-    cdef i32 index, limit = min(opening + LONGEST_QUOTATION, facts.size)
+    cdef i32 index, limit = min(opening + MAX_QUOTATION, facts.size)
     cdef int mark
     for index in range(opening + 1, limit):
         mark = mark_at(facts.tokens, index, True)
@@ -156,20 +140,20 @@ cdef void take_turn(TokenFacts facts, Conversation* talk, i32 opening, i32 end) 
     # Two people answer each other, unless the text says who speaks.
     cdef Turn* turn = &talk.turn
     cdef i32 pause = opening - talk.ended, reporter = find_reporter(facts, talk.ended, opening, end)
-    cdef i64 name = facts.tokens[reporter].word
+    cdef u32 name = facts.tokens[reporter].word
     cdef Party answerer = turn.listener
     cdef bint goes_on = continues(facts.tokens, talk, opening, reporter)
     turn.quotation += 1
     turn.exchange += not goes_on
     turn.actor = find_actor(facts.tokens, talk.ended, opening)
-    if pause > LONGEST_PAUSE:
+    if pause > MAX_PAUSE:
         turn.voice = turn.listener = answerer = NOBODY
     if not turn.voice.identity or not (goes_on or name == turn.voice.identity):
         turn.listener = turn.voice
         if name:
             turn.voice = Party(name, name, name)
         else:
-            turn.voice = answerer if answerer.identity else Party(-turn.quotation, 0, 0)
+            turn.voice = answerer if answerer.identity else Party(<u32>-turn.quotation, 0, 0)
     if reporter >= 0 or not goes_on:
         turn.reporter = reporter
     talk.ended = end
@@ -178,7 +162,7 @@ cdef void take_turn(TokenFacts facts, Conversation* talk, i32 opening, i32 end) 
 cdef bint continues(const Token* tokens, const Conversation* talk, i32 opening,
                     i32 reporter) noexcept nogil:
     cdef i32 pause = opening - talk.ended, sentence = tokens[opening].sentence
-    if pause <= 1 or pause > LONGEST_PAUSE or tokens[opening].flags & STARTS_PARAGRAPH:
+    if pause <= 1 or pause > MAX_PAUSE or tokens[opening].flags & STARTS_PARAGRAPH:
         # A speech of several paragraphs opens each of them, and closes only the last.
         return pause == 0
     # “Wait,” she said, “listen.” Or: “Wait,” she said. “Listen.”
@@ -191,7 +175,7 @@ cdef bint continues(const Token* tokens, const Conversation* talk, i32 opening,
 cdef i32 find_actor(const Token* tokens, i32 earliest, i32 opening) noexcept nogil:
     # Ada frowned. “No.”
     cdef i32 index
-    for index in range(opening - 1, max(earliest, opening - LONGEST_PAUSE, -1), -1):
+    for index in range(opening - 1, max(earliest, opening - MAX_PAUSE, -1), -1):
         if tokens[index].parent < 0 and tokens[index].children[<int>SUBJECT] > max(earliest, -1):
             return tokens[index].children[<int>SUBJECT]
     return -1

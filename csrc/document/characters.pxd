@@ -11,7 +11,7 @@ cdef extern from "Python.h":
 
 
 cdef inline u32 folded(u32 point) noexcept nogil:
-    # As lexicon.fold.
+    # Lower case, with a straight apostrophe.
     if point < 0x80:
         return point + 32 if c'A' <= point <= c'Z' else point
     return c"'" if point == 0x2019 else <u32>Py_UNICODE_TOLOWER(<Py_UCS4>point)

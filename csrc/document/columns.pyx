@@ -5,11 +5,6 @@ from corefx._core.base.types cimport i32, u8
 import numpy as np
 
 
-cdef enum:
-    # Also ends the climb in a parse that has a cycle.
-    DEEPEST = 64
-
-
 def nearest_mates(const i32[::1] labels):
     """For each item, the nearest earlier one with its label, or -1. Labels count from 0."""
     result = np.empty(labels.shape[0], dtype=np.int32)
@@ -26,18 +21,7 @@ def find_heads(const i32[::1] parent, const u8[::1] is_minor, const i32[::1] sta
     result = np.empty(start.shape[0], dtype=np.int32)
     cdef i32[::1] heads = result
     cdef Py_ssize_t span
-    cdef i32 token, ancestor, cost, best_cost
     with nogil:
         for span in range(start.shape[0]):
-            heads[span], best_cost = start[span], 2 * DEEPEST + 1
-            for token in range(start[span], end[span]):
-                ancestor, cost = parent[token], 0
-                if start[span] <= ancestor < end[span] and not is_minor[ancestor]:
-                    continue
-                while ancestor >= 0 and cost < DEEPEST:
-                    ancestor = parent[ancestor]
-                    cost += 1
-                cost += DEEPEST * is_minor[token]
-                if cost < best_cost:
-                    heads[span], best_cost = token, cost
+            heads[span] = find_head(&parent[0], &is_minor[0], start[span], end[span])
     return result

@@ -21,6 +21,14 @@ cdef class Lexicon:
 
     # The id of a valid UTF-8 string, added if new. `data` must not point into `text`.
     cdef i32 intern(self, const u8* data, Py_ssize_t length) except -1 nogil
+    # The same for a string of another lexicon, whose hashes are known.
+    cdef i32 adopt(self, Lexicon source, i32 index) except -1 nogil
+    # The id of a string, or -1.
+    cdef i32 look_up(self, const u8* data, Py_ssize_t length) noexcept nogil
+    cdef void clear(self) noexcept nogil
+    cdef int assign(self, Lexicon source) except -1
+    cdef i32 _append(self, Py_ssize_t slot, const u8* data, Entry entry) except -1 nogil
+    cdef void _index(self) noexcept nogil
     cdef int _reserve(self, i64 n_entries, i64 n_bytes) except -1 nogil
     cdef Py_ssize_t _slot(self, u64 hash, const u8* data, Py_ssize_t length) noexcept nogil
 

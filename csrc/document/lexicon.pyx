@@ -5,25 +5,15 @@ from libc.stdlib cimport free, malloc, realloc
 from libc.string cimport memcmp, memcpy, memset
 
 from corefx._core.base.hashing cimport absorb, hash_bytes, scramble
+from corefx._core.base.types cimport u32
+from corefx._core.document.characters cimport folded as fold_point
 
 import numpy as np
 
 
-cdef extern from "Python.h":
-    Py_UCS4 Py_UNICODE_TOLOWER(Py_UCS4 character) noexcept nogil
-
-
 cdef enum:
     FIRST_CAPACITY = 256
-    MOST_ENTRIES = 1 << 29
-
-
-cdef inline Py_UCS4 fold_character(Py_UCS4 character) noexcept nogil:
-    if character < 0x80:
-        return <Py_UCS4>(<unsigned int>character + 32 * (u"A" <= character <= u"Z"))
-    if character == 0x2019:
-        return 0x27
-    return Py_UNICODE_TOLOWER(character)
+    MAX_ENTRIES = 1 << 29
 
 
 cdef u64 hash_folded(const u8* data, Py_ssize_t length) noexcept nogil:
@@ -32,9 +22,17 @@ cdef u64 hash_folded(const u8* data, Py_ssize_t length) noexcept nogil:
     cdef u8[4] encoded
     cdef int index
     while position < length:
-        for index in range(write_utf8(fold_character(read_utf8(data, &position)), encoded)):
+        for index in range(write_utf8(<Py_UCS4>fold_point(<u32>read_utf8(data, &position)), encoded)):
             state = absorb(state, encoded[index])
     return scramble(state)
+
+
+cdef inline bint is_folded_ascii(const u8* data, Py_ssize_t length) noexcept nogil:
+    cdef Py_ssize_t position
+    cdef bint changes = False
+    for position in range(length):
+        changes |= (data[position] >= 0x80) | (<u8>(data[position] - c"A") < 26)
+    return not changes
 
 
 cdef inline bytes encode(str string):
@@ -44,7 +42,16 @@ cdef inline bytes encode(str string):
 
 def fold(str string not None):
     """Lower-case a string one code point at a time, and straighten its apostrophes."""
-    return "".join([fold_character(character) for character in string])
+    return "".join([chr(fold_point(ord(character))) for character in string])
+
+
+def intern_all(Lexicon lexicon not None, Lexicon source not None, const i32[::1] ids):
+    """The ids in `lexicon`, which is extended, of strings of another lexicon."""
+    cdef i32[::1] result = np.empty(ids.shape[0], dtype=np.int32)
+    cdef Py_ssize_t index
+    for index in range(ids.shape[0]):
+        result[index] = lexicon.adopt(source, ids[index])
+    return result.base
 
 
 def string_hash(str string not None):
@@ -92,7 +99,7 @@ cdef class Lexicon:
     def find(self, str string not None):
         """The id of a string, or -1."""
         cdef bytes data = encode(string)
-        return self.slots[self._slot(hash_bytes(data, len(data)), data, len(data))]
+        return self.look_up(data, len(data))
 
     def strings(self):
         """Every string, in id order."""
@@ -110,25 +117,59 @@ cdef class Lexicon:
     def copy(self):
         """An independent lexicon with the same ids."""
         cdef Lexicon twin = Lexicon()
-        twin._reserve(self.capacity, self.text_size)
-        memcpy(twin.text, self.text, self.text_size)
-        memcpy(twin.entries, self.entries, self.size * sizeof(Entry))
-        memcpy(twin.slots, self.slots, 2 * <size_t>self.capacity * sizeof(i32))
-        twin.size, twin.text_size = self.size, self.text_size
+        twin.assign(self)
         return twin
+
+    cdef int assign(self, Lexicon source) except -1:
+        self.clear()
+        self._reserve(source.size, source.text_size)
+        memcpy(self.text, source.text, source.text_size)
+        memcpy(self.entries, source.entries, source.size * sizeof(Entry))
+        self.size = source.size
+        self.text_size = source.text_size
+        self._index()
+        return 0
+
+    cdef void clear(self) noexcept nogil:
+        self.size = 1
+        self.text_size = 0
+        self._index()
+
+    cdef void _index(self) noexcept nogil:
+        cdef Entry* entry
+        cdef i32 index
+        memset(self.slots, 0xFF, 2 * <size_t>self.capacity * sizeof(i32))
+        for index in range(self.size):
+            entry = &self.entries[index]
+            self.slots[self._slot(entry.hash, self.text + entry.offset, entry.length)] = index
+
+    cdef i32 look_up(self, const u8* data, Py_ssize_t length) noexcept nogil:
+        return self.slots[self._slot(hash_bytes(data, length), data, length)]
 
     cdef i32 intern(self, const u8* data, Py_ssize_t length) except -1 nogil:
         cdef u64 hash = hash_bytes(data, length)
         cdef Py_ssize_t slot = self._slot(hash, data, length)
         if self.slots[slot] >= 0:
             return self.slots[slot]
-        if self.size == self.capacity or self.text_size + length > self.text_capacity:
-            self._reserve(self.size + 1, self.text_size + length)
-            slot = self._slot(hash, data, length)
-        memcpy(self.text + self.text_size, data, length)
-        self.entries[self.size] = Entry(self.text_size, length, hash, hash_folded(data, length))
+        cdef u64 folded_hash = hash if is_folded_ascii(data, length) else hash_folded(data, length)
+        return self._append(slot, data, Entry(0, length, hash, folded_hash))
+
+    cdef i32 adopt(self, Lexicon source, i32 index) except -1 nogil:
+        cdef Entry entry = source.entries[index]
+        cdef Py_ssize_t slot = self._slot(entry.hash, source.text + entry.offset, entry.length)
+        if self.slots[slot] >= 0:
+            return self.slots[slot]
+        return self._append(slot, source.text + entry.offset, entry)
+
+    cdef i32 _append(self, Py_ssize_t slot, const u8* data, Entry entry) except -1 nogil:
+        if self.size == self.capacity or self.text_size + entry.length > self.text_capacity:
+            self._reserve(self.size + 1, self.text_size + entry.length)
+            slot = self._slot(entry.hash, data, entry.length)
+        memcpy(self.text + self.text_size, data, entry.length)
+        entry.offset = self.text_size
+        self.entries[self.size] = entry
         self.slots[slot] = self.size
-        self.text_size += length
+        self.text_size += entry.length
         self.size += 1
         return self.size - 1
 
@@ -146,8 +187,6 @@ cdef class Lexicon:
 
     cdef int _reserve(self, i64 n_entries, i64 n_bytes) except -1 nogil:
         cdef void* grown
-        cdef Entry* entry
-        cdef i32 index
         cdef i64 capacity = FIRST_CAPACITY
         if n_bytes > self.text_capacity:
             grown = realloc(self.text, 2 * n_bytes)
@@ -158,7 +197,7 @@ cdef class Lexicon:
             return 0
         while capacity < n_entries:
             capacity *= 2
-        if capacity > MOST_ENTRIES:
+        if capacity > MAX_ENTRIES:
             raise MemoryError()
         grown = realloc(self.entries, capacity * sizeof(Entry))
         if grown == NULL:
@@ -169,8 +208,5 @@ cdef class Lexicon:
             raise MemoryError()
         free(self.slots)
         self.slots, self.capacity = <i32*>grown, <i32>capacity
-        memset(self.slots, 0xFF, 2 * capacity * sizeof(i32))
-        for index in range(self.size):
-            entry = &self.entries[index]
-            self.slots[self._slot(entry.hash, self.text + entry.offset, entry.length)] = index
+        self._index()
         return 0

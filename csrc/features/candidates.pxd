@@ -1,11 +1,13 @@
 cimport cython
 
-from corefx._core.base.types cimport i32, i64, u32
+from corefx._core.base.arena cimport Arena
+from corefx._core.base.types cimport i32, u8, u32
+from corefx._core.features.records cimport Field
 
 
 cdef struct Lookup:
-    i32 earlier, later          # offsets in a mention's row
-    i32 earlier_is_bag, later_is_bag
+    Field earlier       # a column or, if it is wider than that, a bag
+    Field later
     i32 limit
 
 
@@ -13,23 +15,29 @@ cdef struct Posting:
     # A mention that has a word in one lookup's `earlier` attribute.
     u32 word
     i32 mention
-    i32 previous                # the posting before it with the same word, or 0
+    i32 previous        # the posting before it with the same word, or 0
 
 
 @cython.final
-cdef class Finder:
-    cdef const i64[:, ::1] mentions
+cdef class CandidateIndex:
     cdef const Lookup[::1] lookups
     cdef i32 noun_window, pronoun_window, horizon
-    cdef readonly i32 most      # candidates of one mention
-    cdef Posting[::1] postings
-    cdef i32[::1] latest        # open addressing, from a word to its last posting
-    cdef i32[::1] taken_by
+    cdef readonly i32 max_candidates    # of one mention
+    # Of the document in hand
+    cdef const u8* rows
+    cdef Py_ssize_t row_size
+    cdef i32 n_mentions
+    cdef Posting* postings
     cdef i32 n_postings
+    cdef i32* latest    # open addressing, from a word to its last posting
     cdef u32 mask
+    cdef i32* taken_by  # the last mention that each one was a candidate of
 
+    cdef int begin(self, const u8* rows, Py_ssize_t row_size, i32 n_mentions,
+                   Arena scratch) except -1 nogil
     # Writes a mention's candidates in ascending order and returns how many. Call it for each
     # mention in turn.
     cdef i32 find(self, i32 mention, i32* found) noexcept nogil
-    cdef i32 look_up(self, i32 number, i32 mention, i32 near, i32* found, i32 count) noexcept nogil
-    cdef void post(self, i32 number, i32 mention) noexcept nogil
+
+    cdef inline const u8* row(self, i32 mention) noexcept nogil:
+        return self.rows + mention * self.row_size

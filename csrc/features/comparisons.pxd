@@ -1,10 +1,13 @@
 cimport cython
 
-from corefx._core.base.types cimport i32, i64, u8
+from corefx._core.base.types cimport i32, u8
+from corefx._core.features.records cimport Field
 
 
 cdef enum:
-    MOST_COMPARISONS = 256
+    MAX_COMPARISONS = 256
+    LANES = 8
+    MAX_KEYS = MAX_COMPARISONS + LANES
 
 
 cdef enum Operator:
@@ -19,39 +22,18 @@ cdef enum Operator:
     N_OPERATORS
 
 
-cdef struct Step:
-    i32 place           # of its code in the output
-    i32 left, right     # offsets in the rows of the earlier and of the later mention
-
-
 @cython.final
 cdef class Comparer:
-    cdef Step[MOST_COMPARISONS] steps           # sorted by operator, so that no loop branches
-    cdef i32[<int>N_OPERATORS + 1] starts
+    # Comparisons are sorted by operator into lanes, so that no loop branches. What they read of a
+    # mention is first packed into a row of keys, one a lane, which serves all its pairs.
+    cdef Field[2][MAX_KEYS] fields          # by side (earlier, later) and lane
+    cdef i32[MAX_KEYS] place                # of a lane's comparison in the caller's list
+    cdef i32[MAX_KEYS] is_agreement
+    cdef i32[<int>N_OPERATORS + 1] starts   # each operator's first lane
     cdef readonly i32 count
+    cdef readonly i32 n_keys                # the length of a row of keys, with room to overrun
 
-    # Writes a small code for each comparison. Code 0 is the commonest, so it can be skipped.
-    cdef void compare(self, const i64* first, const i64* second, const i32* parent,
-                      u8* codes) noexcept nogil
-
-
-cdef struct Path:
-    int up      # steps from the first token to the lowest common ancestor
-    int down    # and from there to the second; both are -1 if there is none within reach
-
-
-cdef inline Path find_path(const i32* parent, i32 first, i32 second, int reach) noexcept nogil:
-    cdef int up, down
-    cdef i32 token
-    for up in range(reach + 1):
-        token = second
-        for down in range(reach + 1):
-            if token == first:
-                return Path(up, down)
-            token = parent[token]
-            if token < 0:
-                break
-        first = parent[first]
-        if first < 0:
-            break
-    return Path(-1, -1)
+    cdef void pack(self, const u8* row, int side, i32* keys) noexcept nogil
+    # Writes a code below 256 for each lane, into room for n_keys. Code 0 is the commonest.
+    cdef void compare(self, const u8* first, const i32* first_keys, const u8* second,
+                      const i32* second_keys, i32* codes) noexcept nogil

@@ -2,101 +2,104 @@
 
 cimport cython
 
-from corefx._core.base.types cimport i8, i16, u32, u64
-from corefx._core.features.records cimport DIMENSIONS, Bag, Mention
+from corefx._core.base.types cimport i8, i64, u32
+from corefx._core.features.records cimport Bag, Mention, value_of
 
 import numpy as np
 
 
-cdef extern from * nogil:
-    """
-    #include "base/vectorized.h"
-    /* Of two bags' eight words, where 0 is no word. */
-    VECTORIZED static int count_common(const uint32_t *left, const uint32_t *right) {
-        int32_t found[8] = {0}, total = 0;
-        for (int word = 0; word < 8; word++) {
-            _Pragma("GCC unroll 1") for (int lane = 0; lane < 8; lane++)
-                found[lane] |= left[lane] == right[word];
-        }
-        _Pragma("GCC unroll 1") for (int lane = 0; lane < 8; lane++)
-            total += found[lane] & (left[lane] != 0);
-        return total;
-    }
-    """
+cdef extern from "base/equality.h" nogil:
+    void compare_rows(const i32* left, const i32* right, const i32* offsets, int count, i32* codes)
     int count_common(const u32* left, const u32* right)
+    i32 dot_bytes(const i8* left, const i8* right)
 
 # In the order of the enum Operator.
 OPERATORS = ("match", "agreement", "gap", "cross", "overlap", "similarity", "nesting", "path")
 GAP_EDGES = (0, 1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50, 100, 250)
 
 cdef enum:
-    WIDEST_GAP = 250
+    MAX_GAP = 250
     PATH_REACH = 3
 
-cdef u8[WIDEST_GAP + 2] GAP_CODES
-GAP_CODES[:] = np.searchsorted(GAP_EDGES, np.arange(-1, WIDEST_GAP + 1), side="right").tolist()
+cdef u8[MAX_GAP + 2] GAP_CODES
+GAP_CODES[:] = np.searchsorted(GAP_EDGES, np.arange(-1, MAX_GAP + 1), side="right").tolist()
 
 
 @cython.final
 cdef class Comparer:
-    """Runs comparisons given as (operator, left offset, right offset)."""
+    """Runs comparisons, each an operator and the (offset, width) of what it reads on each side."""
 
     def __init__(self, list comparisons not None):
-        if len(comparisons) > MOST_COMPARISONS:
-            raise ValueError(f"at most {MOST_COMPARISONS} comparisons can run together")
+        if len(comparisons) > MAX_COMPARISONS:
+            raise ValueError(f"at most {MAX_COMPARISONS} comparisons can run together")
         for number, name in enumerate(OPERATORS):
             for place, (operator, left, right) in enumerate(comparisons):
                 if operator == name:
-                    self.steps[self.count] = Step(place, left, right)
+                    self.fields[0][self.count] = Field(left[0], left[1])
+                    self.fields[1][self.count] = Field(right[0], right[1])
+                    self.place[self.count] = place
+                    self.is_agreement[self.count] = number == AGREEMENT
                     self.count += 1
             self.starts[number + 1] = self.count
+        self.n_keys = (self.count // LANES + 1) * LANES
 
-    def run(self, const i64[:, ::1] mentions, const i32[::1] parent, const i32[::1] first,
-            const i32[::1] second):
-        """The codes of pairs of mention numbers: a row a pair."""
-        result = np.empty((first.shape[0], self.count), dtype=np.uint8)
-        cdef u8[:, ::1] codes = result
+    def run(self, const u8[:, ::1] mentions, const i32[::1] first, const i32[::1] second):
+        """The codes of pairs of mention numbers: a row a pair, a column a comparison."""
+        cdef u8[:, ::1] result = np.empty((first.shape[0], self.count), dtype=np.uint8)
+        cdef i32[MAX_KEYS] first_keys, second_keys, codes
         cdef Py_ssize_t pair
+        cdef i32 lane
         with nogil:
-            for pair in range(first.shape[0] if self.count else 0):
-                self.compare(&mentions[first[pair], 0], &mentions[second[pair], 0], &parent[0],
-                             &codes[pair, 0])
-        return result
+            for pair in range(first.shape[0]):
+                self.pack(&mentions[first[pair], 0], 0, first_keys)
+                if pair == 0 or second[pair] != second[pair - 1]:
+                    self.pack(&mentions[second[pair], 0], 1, second_keys)
+                self.compare(&mentions[first[pair], 0], first_keys, &mentions[second[pair], 0],
+                             second_keys, codes)
+                for lane in range(self.count):
+                    result[pair, self.place[lane]] = codes[lane]
+        return result.base
 
-    cdef void compare(self, const i64* first, const i64* second, const i32* parent,
-                      u8* codes) noexcept nogil:
-        cdef const Step* steps = self.steps
-        cdef const i32* starts = self.starts
-        cdef Step step
-        for step in steps[starts[<int>MATCH]:starts[MATCH + 1]]:
-            codes[step.place] = (first[step.left] == second[step.right]) & (first[step.left] != 0)
-        for step in steps[starts[<int>AGREEMENT]:starts[AGREEMENT + 1]]:
-            codes[step.place] = agreement(first[step.left], second[step.right])
-        for step in steps[starts[<int>GAP]:starts[GAP + 1]]:
-            codes[step.place] = gap(first[step.left], second[step.right])
-        for step in steps[starts[<int>CROSS]:starts[CROSS + 1]]:
-            codes[step.place] = (first[step.left] & 15) << 4 | (second[step.right] & 15)
-        for step in steps[starts[<int>OVERLAP]:starts[OVERLAP + 1]]:
-            codes[step.place] = overlap(<Bag*>(first + step.left), <Bag*>(second + step.right))
-        for step in steps[starts[<int>SIMILARITY]:starts[SIMILARITY + 1]]:
-            codes[step.place] = similarity(<i8*>(first + step.left), <i8*>(second + step.right))
-        for step in steps[starts[<int>NESTING]:starts[NESTING + 1]]:
-            codes[step.place] = nesting(<Mention*>first, <Mention*>second)
-        for step in steps[starts[<int>PATH]:starts[PATH + 1]]:
-            codes[step.place] = path(<Mention*>first, <Mention*>second, parent)
+    cdef void pack(self, const u8* row, int side, i32* keys) noexcept nogil:
+        cdef const Field* fields = self.fields[side]
+        cdef i32 lane
+        for lane in range(self.starts[<int>OVERLAP]):
+            keys[lane] = value_of(row, fields[lane])
+        for lane in range(self.starts[<int>OVERLAP], self.starts[<int>SIMILARITY]):
+            keys[lane] = <i32>(<const Bag*>(row + fields[lane].offset)).signature
+        for lane in range(self.starts[<int>SIMILARITY], self.n_keys):
+            keys[lane] = 0
+
+    cdef void compare(self, const u8* first, const i32* first_keys, const u8* second,
+                      const i32* second_keys, i32* codes) noexcept nogil:
+        cdef i32[<int>N_OPERATORS + 1] starts = self.starts
+        cdef const Field* left = self.fields[0]
+        cdef const Field* right = self.fields[1]
+        cdef i32 lane
+        compare_rows(first_keys, second_keys, self.is_agreement, starts[<int>GAP], codes)
+        for lane in range(starts[<int>GAP], starts[GAP + 1]):
+            codes[lane] = gap(first_keys[lane], second_keys[lane])
+        for lane in range(starts[<int>CROSS], starts[CROSS + 1]):
+            codes[lane] = (first_keys[lane] & 15) << 4 | (second_keys[lane] & 15)
+        for lane in range(starts[<int>OVERLAP], starts[OVERLAP + 1]):
+            codes[lane] = 0
+            if first_keys[lane] & second_keys[lane]:
+                codes[lane] = overlap(<Bag*>(first + left[lane].offset),
+                                      <Bag*>(second + right[lane].offset))
+        for lane in range(starts[<int>SIMILARITY], starts[SIMILARITY + 1]):
+            codes[lane] = similarity(<i8*>(first + left[lane].offset),
+                                     <i8*>(second + right[lane].offset))
+        for lane in range(starts[<int>NESTING], starts[NESTING + 1]):
+            codes[lane] = nesting(<Mention*>first, <Mention*>second)
+        for lane in range(starts[<int>PATH], starts[PATH + 1]):
+            codes[lane] = path(<Mention*>first, <Mention*>second)
 
 
-cdef inline u8 agreement(i64 first, i64 second) noexcept nogil:
-    return ((first != 0) & (second != 0)) << (first == second)
-
-
-cdef inline u8 gap(u64 first, u64 second) noexcept nogil:
-    return GAP_CODES[min(max(<i64>(second - first), -1), WIDEST_GAP) + 1]
+cdef inline u8 gap(i64 first, i64 second) noexcept nogil:
+    return GAP_CODES[min(max(second - first, -1), MAX_GAP) + 1]
 
 
 cdef inline u8 overlap(const Bag* first, const Bag* second) noexcept nogil:
-    if not first.signature & second.signature:
-        return 0
     cdef int shared = count_common(first.words, second.words)
     if not shared:
         return 0
@@ -106,10 +109,9 @@ cdef inline u8 overlap(const Bag* first, const Bag* second) noexcept nogil:
 
 
 cdef inline u8 similarity(const i8* first, const i8* second) noexcept nogil:
-    cdef i32 dot = 0, axis
-    for axis in range(DIMENSIONS):
-        dot += <i16>first[axis] * <i16>second[axis]
-    return min((max(dot, 0) * 10 + 127 * 127 // 2) // (127 * 127), 10)
+    # The cosine in tenths.
+    cdef u32 dot = max(dot_bytes(first, second), 0)
+    return min((dot * 10 + 127 * 127 // 2) // (127 * 127), 10U)
 
 
 cdef inline u8 nesting(const Mention* first, const Mention* second) noexcept nogil:
@@ -122,8 +124,15 @@ cdef inline u8 nesting(const Mention* first, const Mention* second) noexcept nog
     return 4 + (first.start == second.start) + 2 * (first.end == second.end)
 
 
-cdef inline u8 path(const Mention* first, const Mention* second, const i32* parent) noexcept nogil:
+cdef inline u8 path(const Mention* first, const Mention* second) noexcept nogil:
+    # The steps up to the lowest common ancestor, and down from it.
+    cdef const i32* above_first = &first.head
+    cdef const i32* above_second = &second.head
+    cdef int up, down
     if first.sentence != second.sentence:
         return 0
-    cdef Path found = find_path(parent, first.head, second.head, PATH_REACH)
-    return 1 + (PATH_REACH + 1) * found.up + found.down if found.up >= 0 else 0
+    for up in range(PATH_REACH + 1):
+        for down in range(PATH_REACH + 1):
+            if above_first[up] == above_second[down] and above_first[up] >= 0:
+                return 1 + (PATH_REACH + 1) * up + down
+    return 0

@@ -3,64 +3,43 @@
 cimport cython
 from libc.string cimport memcpy, memset
 
-from corefx._core.base.hashing cimport scramble
+from corefx._core.base.arena cimport Arena
 from corefx._core.base.interrupts cimport allow_interrupt
 from corefx._core.base.keyindex cimport KeyIndex
-from corefx._core.base.types cimport i8, i16, i32, i64, u64
+from corefx._core.base.types cimport i8, i16, i32, u8, u32
 from corefx._core.discourse.voices cimport Party, Turn, Voices
+from corefx._core.document.batch cimport Batch, Doc
 from corefx._core.document.flags cimport EMPTY_NODE
-from corefx._core.features.records cimport DIMENSIONS, Mention, Vector, put_in_bag
+from corefx._core.features.records cimport DIMENSIONS, Mention, Vector, mixed, put_in_bag
 from corefx._core.text cimport categories as c
-from corefx._core.text.tokenfacts cimport Listed, StringFacts, Token, TokenFacts
+from corefx._core.text.tokenfacts cimport Listed, StringFacts, Token, TokenFacts, WordLists
 
 import numpy as np
 
 
 cdef enum:
     # Bounds the work for a mention that spans a whole paragraph.
-    LONGEST_SCAN = 60
+    MAX_SCAN = 60
     CLAUSE_REACH = 4
-    LARGEST_COUNT = 100
+    MAX_COUNT = 100
     # One bit of evidence, in the steps of WordKnowledge.traits.
     GENDER_MARGIN = 24
     # Surnames lean to "he" in mined text, though less than men's first names do.
     SURNAME_MARGIN = 45
 
-cdef enum Part:
-    SPEAKER = 1
-    LISTENER
-    ADDRESSED
-    SPEAKERS
-    THIRD_PERSON
-    NO_PART
-    QUOTED      # added to any of the others
-
-cdef enum Referent:
-    # The lower values are the forms of the personal pronouns.
-    SEVERAL = 8
-    MAN
-    WOMAN
-    NAMED_PERSON
-    UNKNOWN_NAME
-    PERSON
-    NAMED_THING
-    THING
-
 cdef struct Order:
     # Of the mentions so far.
-    i64 furthest_end, subjects
-    i64[4] nouns_of_gender
+    i32 furthest_end, subjects
+    i32[4] nouns_of_gender
 
-cdef Mention BLANK
-RECORD = np.asarray(<Mention[:1]>&BLANK).dtype
-COUNT_EDGES = (1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50, LARGEST_COUNT)
+COUNT_EDGES = (1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50, MAX_COUNT)
 
-cdef i8[LARGEST_COUNT + 1] BUCKETS
-BUCKETS[:] = np.searchsorted(COUNT_EDGES, np.arange(LARGEST_COUNT + 1), side="right").tolist()
+cdef i8[MAX_COUNT + 1] BUCKETS
+BUCKETS[:] = np.searchsorted(COUNT_EDGES, np.arange(MAX_COUNT + 1), side="right").tolist()
 
 
-cdef inline i64 bucket(i64 count) noexcept nogil:
-    return BUCKETS[min(max(count, 0), LARGEST_COUNT)]
+cdef inline i32 bucket(i32 count) noexcept nogil:
+    return BUCKETS[min(max(count, 0), MAX_COUNT)]
 
 
 @cython.final
@@ -78,46 +57,63 @@ cdef class KnownWords:
             raise ValueError(f"word vectors must have {DIMENSIONS} dimensions")
 
 
-def describe_spans(TokenFacts facts not None, const i32[::1] start, const i32[::1] end,
-                   const i32[::1] head, KnownWords known):
-    """A matrix with the Mention record of each span, in order."""
-    cdef i32 count = start.shape[0], index
-    result = np.empty((count, sizeof(Mention) // sizeof(i64)), dtype=np.int64)
-    if count == 0:
-        return result
-    cdef i64[:, ::1] matrix = result
-    cdef Mention* mentions = <Mention*>&matrix[0, 0]
-    cdef Mention* mention
-    cdef Voices voices = Voices(facts)
-    cdef i32[::1] latest = np.full(2 << int(count).bit_length(), -1, dtype=np.int32)
-    cdef i32[::1] mention_at = np.full(facts.size + 1, -1, dtype=np.int32)
-    cdef Order order = Order(0, 0, [0, 0, 0, 0])
-    # A book's records do not fit in the cache, so there is just one pass each way.
+def describe_batch(Batch batch not None, WordLists lists not None, KnownWords known):
+    """The Mention records of all documents in order: a row of bytes each. Heads must be set."""
+    cdef Py_ssize_t count = 0
+    cdef i32 index
+    for index in range(batch.n_docs):
+        count += batch.docs[index].n_mentions
+    cdef u8[:, ::1] rows = np.empty((count + 1, sizeof(Mention)), dtype=np.uint8)
+    cdef Mention* mentions = <Mention*>&rows[0, 0]
+    cdef Voices voices = Voices(TokenFacts(lists))
     with nogil:
-        facts.fill()
-        voices.listen()
-        for index in range(count):
-            allow_interrupt(index)
-            mention = &mentions[index]
-            memset(mention, 0, sizeof(Mention))
-            mention.index, mention.ordinal = index, index + 1
-            mention.start, mention.end, mention.head = start[index], end[index], head[index]
-            add_anatomy(mention, facts)
-            add_grammar(mention, facts)
-            add_context(mention, facts)
-            add_words(mention, facts)
-            add_voices(mention, facts, voices.at(head[index]))
-            if known is not None:
-                add_knowledge(mention, facts, known)
-            mention.referent = mention.referent or plain_referent(mention)
-            add_history(mention, swap_latest(mentions, index, &latest[0], latest.shape[0] - 1))
-            add_order(mention, &order)
-            mention.document_size, mention_at[mention.head_at] = bucket(count), index
-        for index in range(count - 1, -1, -1):
-            add_related_keys(mentions, index, facts.tokens, &mention_at[0])
-            take_after_reporter(mentions, index, &mention_at[0])
-            count_repeats(mentions, index)
-    return result
+        for index in range(batch.n_docs):
+            if batch.docs[index].n_mentions:
+                batch.scratch.reset()
+                describe(&batch.docs[index], mentions, voices.facts, voices, known, batch.scratch)
+                mentions += batch.docs[index].n_mentions
+    return rows.base[:count]
+
+
+cdef int describe(const Doc* doc, Mention* mentions, TokenFacts facts, Voices voices,
+                  KnownWords known, Arena scratch) except -1 nogil:
+    # A book's records do not fit in the cache, so there is just one pass each way.
+    cdef i32 index, count = doc.n_mentions
+    cdef u32 n_slots = 4
+    cdef Mention* mention
+    cdef Order order = Order(0, 0, [0, 0, 0, 0])
+    while n_slots < 2 * <u32>count:
+        n_slots *= 2
+    cdef i32* latest = <i32*>scratch.filled(n_slots * sizeof(i32), 0xFF)
+    cdef i32* mention_at = <i32*>scratch.filled((doc.n_tokens + 1) * sizeof(i32), 0xFF)
+    facts.fill(doc, scratch)
+    voices.find_turns(scratch)
+    for index in range(count):
+        allow_interrupt(index)
+        mention = &mentions[index]
+        memset(mention, 0, sizeof(Mention))
+        mention.index = index
+        mention.ordinal = index + 1
+        mention.start = doc.start[index]
+        mention.end = doc.end[index]
+        mention.head = doc.head[index]
+        add_anatomy(mention, facts)
+        add_grammar(mention, facts)
+        add_context(mention, facts)
+        add_words(mention, facts)
+        add_voices(mention, facts, voices.at(mention.head))
+        if known is not None:
+            add_knowledge(mention, facts, known)
+        mention.referent = mention.referent or plain_referent(mention)
+        add_history(mention, swap_latest(mentions, index, latest, n_slots - 1))
+        add_order(mention, &order)
+        mention.document_size = bucket(count)
+        mention_at[mention.head_at] = index
+    for index in range(count - 1, -1, -1):
+        add_related_keys(mentions, index, facts.tokens, mention_at)
+        take_after_reporter(mentions, index, mention_at)
+        count_repeats(mentions, index)
+    return 0
 
 
 cdef inline i32 child(const Token* token, c.Role role) noexcept nogil:
@@ -229,6 +225,8 @@ cdef void add_context(Mention* mention, TokenFacts facts) noexcept nogil:
     cdef const Token* governor = &tokens[head.parent]
     mention.sentence, mention.role, mention.deprel = head.sentence, head.role, head.deprel
     mention.governor, mention.governor_at = head.parent, head.parent + 1
+    mention.grandparent = governor.parent
+    mention.great_grandparent = tokens[governor.parent].parent
     mention.governor_lemma, mention.governor_deprel = governor.lemma, governor.deprel
     mention.apposed_at = mention.governor_at if head.role == c.APPOSITION else 0
     mention.has_copula = child(head, c.COPULA) >= 0
@@ -254,29 +252,25 @@ cdef i32 clause_subject(const Token* tokens, i32 head) noexcept nogil:
     return -1
 
 
-cdef inline void absorb(i64* total, i64 word) noexcept nogil:
-    total[0] = <i64>(<u64>total[0] + <u64>word)
-
-
 cdef void add_words(Mention* mention, TokenFacts facts) noexcept nogil:
     cdef const Token* token
-    cdef i64 index
-    for index in range(mention.start, min(mention.end, mention.start + LONGEST_SCAN)):
+    cdef i32 index
+    for index in range(mention.start, min(mention.end, mention.start + MAX_SCAN)):
         token = &facts.tokens[index]
         if token.word_class != c.PUNCT:
-            absorb(&mention.text, token.word)
+            mention.text += token.word
         if not is_content(token):
             continue
-        absorb(&mention.content, token.lemma)
-        absorb(&mention.phrase, token.lemma * (index <= mention.core))
-        absorb(&mention.initials, facts.strings[token.form_id].initial)
+        mention.content += token.lemma
+        mention.phrase += token.lemma * (index <= mention.core)
+        mention.initials += facts.strings[token.form_id].initial
         if index < mention.head:
-            absorb(&mention.modifiers, token.lemma)
+            mention.modifiers += token.lemma
             put_in_bag(&mention.modifier_words, token.lemma)
         if token.word_class == c.NUM:
-            absorb(&mention.numbers, token.word)
+            mention.numbers += token.word
         if token.word_class == c.PROPN:
-            absorb(&mention.names, token.word)
+            mention.names += token.word
             put_in_bag(&mention.name_words, token.word * (index <= mention.core))
         put_in_bag(&mention.words, token.lemma)
         put_in_bag(&mention.phrase_words, token.lemma * (index <= mention.core))
@@ -296,24 +290,28 @@ cdef void add_voices(Mention* mention, TokenFacts facts, const Turn* turn) noexc
     mention.voice, mention.exchange = turn.voice.identity, turn.exchange
     mention.actor_at, mention.part = turn.actor + 1, find_part(mention, facts.tokens)
     if mention.is_quoted:
-        if mention.part <= ADDRESSED:
-            mention.side = 1 + (turn.exchange + (mention.part != SPEAKER)) % 2
-        mention.part += QUOTED
+        if mention.part <= c.ADDRESSED:
+            mention.side = 1 + (turn.exchange + (mention.part != c.SPEAKER)) % 2
+        mention.part += c.QUOTED
     if mention.form == c.I or mention.form == c.YOU or mention.role == c.VOCATIVE:
         party = &turn.voice if mention.form == c.I else &turn.listener
         mention.participant = party.identity
         put_in_bag(&mention.participant_names, party.first_name)
         put_in_bag(&mention.participant_names, party.last_name)
+    if mention.form == c.I and mention.has_speaker and not mention.is_quoted:
+        mention.given_voice = mention.voice
+    if mention.form == c.YOU:
+        mention.addresser_at = mention.reporter_at
     mention.voiced_pronoun = mention.pronoun
     if mention.person < 3:
-        mention.voiced_pronoun += <i64>(<u64>mention.voice << 4)
+        mention.voiced_pronoun += mention.voice << 4
     mention.key = mention.noun or mention.voiced_pronoun or mention.text
 
 
-cdef Part find_part(const Mention* mention, const Token* tokens) noexcept nogil:
+cdef c.Part find_part(const Mention* mention, const Token* tokens) noexcept nogil:
     if mention.form <= c.SHE:
-        return (SPEAKER if mention.form == c.I else SPEAKERS if mention.form == c.WE
-                else LISTENER if mention.form == c.YOU else THIRD_PERSON)
+        return (c.SPEAKER if mention.form == c.I else c.SPEAKERS if mention.form == c.WE
+                else c.LISTENER if mention.form == c.YOU else c.THIRD_PERSON)
     # Parsers miss most vocatives, but punctuation sets them off.
     cdef bint is_set_off = (tokens[mention.start - 1].word_class == c.PUNCT
                             and tokens[mention.end].word_class == c.PUNCT)
@@ -321,13 +319,18 @@ cdef Part find_part(const Mention* mention, const Token* tokens) noexcept nogil:
     if mention.role == c.VOCATIVE or (
         mention.is_quoted and is_set_off and could_address and mention.role != c.SUBJECT
     ):
-        return ADDRESSED
-    return NO_PART
+        return c.ADDRESSED
+    return c.NO_PART
+
+
+cdef inline i32 word_row(KnownWords known, TokenFacts facts, i32 token) noexcept nogil:
+    return known.index.find(facts.strings[facts.tokens[token].form_id].folded)
 
 
 cdef void add_knowledge(Mention* mention, TokenFacts facts, KnownWords known) noexcept nogil:
-    cdef i32 head = known.index.find(mention.head_word), core = known.index.find(mention.core_word)
-    cdef i32 governor = known.index.find(facts.tokens[mention.governor].word)
+    cdef i32 head = word_row(known, facts, mention.head)
+    cdef i32 core = word_row(known, facts, mention.core)
+    cdef i32 governor = word_row(known, facts, mention.governor)
     # The head of "Ada Lovelace" is the first name, which tells the gender.
     cdef int he = known.traits[head, 0], she = known.traits[head, 1], it = known.traits[head, 2]
     mention.coarse_class, mention.middle_class = known.classes[core, 0], known.classes[core, 1]
@@ -339,26 +342,26 @@ cdef void add_knowledge(Mention* mention, TokenFacts facts, KnownWords known) no
         mention.likely_gender = (c.MALE if he > max(she, it) + GENDER_MARGIN
                                  else c.FEMALE if she > max(he, it) + GENDER_MARGIN else 0)
     memcpy(&mention.core_vector, &known.vectors[core, 0], sizeof(Vector))
-    if head and plain_referent(mention) == UNKNOWN_NAME:
-        mention.referent = (NAMED_THING if it > max(he, she)
-                            else WOMAN if she > he + GENDER_MARGIN
-                            else MAN if he > she + SURNAME_MARGIN else NAMED_PERSON)
-    elif plain_referent(mention) == THING and max(he, she) > it:
-        mention.referent = PERSON
+    if head and plain_referent(mention) == c.UNKNOWN_NAME:
+        mention.referent = (c.NAMED_THING if it > max(he, she)
+                            else c.WOMAN if she > he + GENDER_MARGIN
+                            else c.MAN if he > she + SURNAME_MARGIN else c.NAMED_PERSON)
+    elif plain_referent(mention) == c.THING and max(he, she) > it:
+        mention.referent = c.PERSON
 
 
-cdef inline i64 plain_referent(const Mention* mention) noexcept nogil:
+cdef inline i32 plain_referent(const Mention* mention) noexcept nogil:
     # What can be said without word knowledge.
     if mention.pronoun or mention.number == c.PLURAL:
-        return mention.pronoun or SEVERAL
+        return mention.pronoun or c.SEVERAL
     if mention.gender == c.MALE or mention.gender == c.FEMALE:
-        return MAN if mention.gender == c.MALE else WOMAN
-    return UNKNOWN_NAME if mention.form == c.NAME else THING if mention.kind == c.NOUN_KIND else 0
+        return c.MAN if mention.gender == c.MALE else c.WOMAN
+    return c.UNKNOWN_NAME if mention.form == c.NAME else c.THING if mention.kind == c.NOUN_KIND else 0
 
 
-cdef Mention* swap_latest(Mention* mentions, i32 index, i32* latest, i64 mask) noexcept nogil:
+cdef Mention* swap_latest(Mention* mentions, i32 index, i32* latest, u32 mask) noexcept nogil:
     # Notes the mention as the latest with its key, and returns the one that was, or NULL.
-    cdef i64 key = mentions[index].key, slot = scramble(key) & mask
+    cdef u32 key = mentions[index].key, slot = mixed(key) & mask
     while latest[slot] >= 0 and mentions[latest[slot]].key != key:
         slot = (slot + 1) & mask
     cdef i32 earlier = latest[slot]
@@ -371,17 +374,18 @@ cdef void add_history(Mention* mention, const Mention* earlier) noexcept nogil:
     mention.times_subject = mention.role == c.SUBJECT
     if earlier == NULL:
         return
-    mention.key_previous, mention.key_before = earlier.ordinal, earlier.key_before + 1
+    mention.key_previous = earlier.ordinal
+    mention.key_before = min(earlier.key_before + 1, MAX_COUNT)
     mention.key_last_seen = bucket(mention.index - earlier.index)
     mention.times_subject = min(mention.times_subject + earlier.times_subject, 4)
     if mention.form == c.NAME and not (mention.gender or mention.first_name):
         mention.likely_gender = earlier.likely_gender or mention.likely_gender
-        if MAN <= earlier.referent <= NAMED_PERSON and mention.number != c.PLURAL:
+        if c.MAN <= earlier.referent <= c.NAMED_PERSON and mention.number != c.PLURAL:
             mention.referent = earlier.referent
 
 
 cdef void add_order(Mention* mention, Order* order) noexcept nogil:
-    cdef i64 gender = mention.likely_gender
+    cdef i32 gender = mention.likely_gender
     if gender:
         mention.namesakes = 1 + min(order.nouns_of_gender[gender], 4)
     if not mention.is_pronoun:
@@ -414,13 +418,15 @@ cdef void take_after_reporter(Mention* mentions, i32 index, const i32* mention_a
     if mention.form == c.I and reporter >= 0:
         mention.referent = mentions[reporter].referent
         mention.likely_gender = mentions[reporter].likely_gender
-    mention.sure_gender = (c.MALE if mention.referent in (c.HE, MAN)
-                           else c.FEMALE if mention.referent in (c.SHE, WOMAN) else 0)
+    mention.sure_gender = (c.MALE if mention.referent in (c.HE, c.MAN)
+                           else c.FEMALE if mention.referent in (c.SHE, c.WOMAN) else 0)
+    if mention.sure_gender and mention.person == 3:
+        mention.addressable_at = mention.head_at
 
 
 cdef void count_repeats(Mention* mentions, i32 index) noexcept nogil:
     # Runs from the last mention to the first, and turns the counts into buckets.
     cdef Mention* mention = &mentions[index]
     if mention.key_previous:
-        mentions[mention.key_previous - 1].key_after = mention.key_after + 1
+        mentions[mention.key_previous - 1].key_after = min(mention.key_after + 1, MAX_COUNT)
     mention.key_before, mention.key_after = bucket(mention.key_before), bucket(mention.key_after)

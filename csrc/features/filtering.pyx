@@ -3,14 +3,11 @@
 cimport cython
 
 from corefx._core.base.types cimport i32, i64, u8, u64
-from corefx._core.features.comparisons cimport Comparer
+from corefx._core.features.comparisons cimport MAX_KEYS, Comparer
 
 import numpy as np
 
-cdef enum:
-    ROOM = 64
-
-MOST_FILTERS = ROOM
+MAX_FILTERS = 64
 
 
 @cython.final
@@ -20,25 +17,34 @@ cdef class Sieve:
     It applies to a pair if bit f is set in `scopes[first, 0]` and in `scopes[second, 1]`.
     """
 
-    cdef const i64[:, ::1] mentions
-    cdef const i32[::1] parent
+    cdef const u8[:, ::1] mentions
     cdef Comparer comparer
     cdef const u8[:, ::1] rejects
     cdef const u64[:, ::1] scopes
+    cdef i32[:, :, ::1] keys    # by mention and side
 
-    def __init__(self, mentions, parent, Comparer comparer not None, rejects, scopes):
-        self.mentions, self.parent, self.comparer = mentions, parent, comparer
-        self.rejects, self.scopes = rejects, scopes
+    def __init__(self, mentions, Comparer comparer not None, rejects, scopes):
+        cdef i32 mention, side
+        self.mentions = mentions
+        self.comparer = comparer
+        self.rejects = rejects
+        self.scopes = scopes
+        self.keys = np.empty((len(mentions), 2, comparer.n_keys), dtype=np.int32)
+        with nogil:
+            for mention in range(self.mentions.shape[0] if comparer.count else 0):
+                for side in range(2):
+                    comparer.pack(&self.mentions[mention, 0], side, &self.keys[mention, side, 0])
 
     cdef inline bint admits(self, i32 first, i32 second) noexcept nogil:
         cdef u64 failed = 0, applying = self.scopes[first, 0] & self.scopes[second, 1]
-        cdef u8[ROOM] codes
-        cdef i32 place
+        cdef i32[MAX_KEYS] codes
+        cdef i32 lane, place
         if applying:
-            self.comparer.compare(&self.mentions[first, 0], &self.mentions[second, 0],
-                                  &self.parent[0], codes)
-            for place in range(self.comparer.count):
-                failed |= <u64>self.rejects[place, codes[place]] << place
+            self.comparer.compare(&self.mentions[first, 0], &self.keys[first, 0, 0],
+                                  &self.mentions[second, 0], &self.keys[second, 1, 0], codes)
+            for lane in range(self.comparer.count):
+                place = self.comparer.place[lane]
+                failed |= <u64>self.rejects[place, codes[lane]] << place
         return failed & applying == 0
 
     def passes(self, const i32[::1] first, const i32[::1] second):

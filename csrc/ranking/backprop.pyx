@@ -18,7 +18,7 @@ import numpy as np
 cdef float[ROOM] ONES
 ONES[:] = np.ones(ROOM).tolist()
 
-cdef float LARGEST_SCORE = 40
+cdef float MAX_SCORE = 40
 # Pairs with a smaller slope, which is most of them, are left out of the backward pass.
 cdef double NEGLIGIBLE_SLOPE = 2e-3
 
@@ -104,13 +104,13 @@ cdef class EncoderLearner:
     cdef u8[::1] is_used
 
     def __init__(self, Table embeddings not None, Table mixer not None, tuple dropouts,
-                 tuple most_rows, u64 seed):
-        """`dropouts` are of features and of units; `most_rows` is (mentions, columns)."""
+                 tuple max_rows, u64 seed):
+        """`dropouts` are of features and of units; `max_rows` is (mentions, columns)."""
         self.embeddings, self.mixer, self.rng = embeddings, mixer, seeded(seed)
         self.feature_cut, self.unit_cut = round(256 * dropouts[0]), round(256 * dropouts[1])
         self.unit_scale = 256.0 / (256 - self.unit_cut)
-        self.kept_rows = np.empty(most_rows, dtype=np.int32)
-        self.units, self.slopes = np.empty((2, most_rows[0], ROW_WIDTH), dtype=np.float32)
+        self.kept_rows = np.empty(max_rows, dtype=np.int32)
+        self.units, self.slopes = np.empty((2, max_rows[0], ROW_WIDTH), dtype=np.float32)
         self.is_used = np.zeros(embeddings.n_rows, dtype=np.uint8)
 
     cdef void forward(self) noexcept nogil:
@@ -280,7 +280,7 @@ cdef class RankLearner:
         for pair in range(begin, end):
             score = self.score(item, pair) - newness
             score += self.wrong_link_cost * (is_anaphoric and not self.is_right[pair])
-            self.odds[pair] = expf(min(max(score, -LARGEST_SCORE), LARGEST_SCORE))
+            self.odds[pair] = expf(min(max(score, -MAX_SCORE), MAX_SCORE))
             total += self.odds[pair]
             right += self.odds[pair] * self.is_right[pair]
         cdef double slope, new_slope = 0, share = self.drawn_share

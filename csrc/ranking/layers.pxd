@@ -1,7 +1,8 @@
 cimport cython
 
 from corefx._core.base.keyindex cimport KeyIndex
-from corefx._core.base.types cimport i32, i64, u8
+from corefx._core.base.types cimport i32, u8
+from corefx._core.features.records cimport Field
 
 
 cdef extern from "base/rows.h" nogil:
@@ -15,19 +16,21 @@ cdef extern from "base/rows.h" nogil:
                         const float* table, const i32* rows, int count)
 
 cdef enum:
-    ROOM = 256      # the most inputs of any layer
+    ROOM = 1152     # the most inputs of any layer
 
 
 @cython.final
 cdef class Encoder:
     cdef KeyIndex index
-    cdef const i32[::1] columns, vectors    # offsets in a mention's row
+    cdef const Field[::1] columns
+    cdef const i32[:, ::1] row_of_byte  # for a column of bytes, the row of each value
+    cdef const i32[:, ::1] vectors      # the offset, length and bytes an axis of each
     cdef const float[:, ::1] embeddings, mixer
 
     # Writes the ROW_WIDTH rectified units of a mention.
-    cdef void encode(self, const i64* mention, float* units) noexcept nogil
-    cdef void find_rows(self, const i64* mention, i32* rows) noexcept nogil
-    cdef void read_vectors(self, const i64* mention, float* dense) noexcept nogil
+    cdef void encode(self, const u8* mention, float* units) noexcept nogil
+    cdef void find_rows(self, const u8* mention, i32* rows) noexcept nogil
+    cdef void read_vectors(self, const u8* mention, float* dense) noexcept nogil
 
 
 # out = inputs @ table, skipping zeros.
@@ -43,7 +46,12 @@ cdef inline int find_nonzero(const float* values, int count, i32* rows,
     return found
 
 
-cdef inline int outcome_rows(const u8* codes, const i32* bases, int count,
+ctypedef fused Code:
+    u8
+    i32
+
+
+cdef inline int outcome_rows(const Code* codes, const i32* bases, int count,
                              i32* rows) noexcept nogil:
     # The table row of each comparison's outcome; code 0 has none.
     cdef int found = 0, index

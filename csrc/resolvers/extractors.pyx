@@ -6,7 +6,6 @@ from libc.string cimport memcmp
 from corefx._core.base.hashing cimport combine
 from corefx._core.base.types cimport i32, i64, u32, u64
 from corefx._core.engine.model.pairs cimport PairFeatures
-from corefx._core.features.comparisons cimport Path, find_path
 from corefx._core.text.categories cimport NAME_KIND
 
 import numpy as np
@@ -22,10 +21,10 @@ cdef enum:
     N_MEASURES = 19
     IRRELEVANT = -1
     # Limits that keep one pair's cost bounded.
-    MOST_MEMORIZED = 4
-    MOST_BETWEEN = 20
+    MAX_MEMORIZED = 4
+    MAX_BETWEEN = 20
     PATH_REACH = 8
-    LONGEST_SUBSTRING = 200
+    MAX_SUBSTRING = 200
 
 cdef enum Family:
     MENTION_TYPES = 1
@@ -33,6 +32,28 @@ cdef enum Family:
     PARSE_NODE
     WORD_BETWEEN
     TYPE_AND_HEAD
+
+
+cdef struct Path:
+    int up      # steps from the first token to the lowest common ancestor
+    int down    # and from there to the second; both are -1 if there is none within reach
+
+
+cdef inline Path find_path(const i32* parent, i32 first, i32 second, int reach) noexcept nogil:
+    cdef int up, down
+    cdef i32 token
+    for up in range(reach + 1):
+        token = second
+        for down in range(reach + 1):
+            if token == first:
+                return Path(up, down)
+            token = parent[token]
+            if token < 0:
+                break
+        first = parent[first]
+        if first < 0:
+            break
+    return Path(-1, -1)
 
 
 cdef inline float agreement(i64 first, i64 second) noexcept nogil:
@@ -60,23 +81,23 @@ cdef class PaperFeatures(PairFeatures):
         self.sentence, self.kind = mentions["sentence"], mentions["kind"]
         self.gender, self.number = mentions["likely_gender"], mentions["number"]
         self.is_pronoun = mentions["is_pronoun"]
-        self.head_word, self.text = mentions["core_word"], mentions["text"]
+        self.head_word, self.text = tokens["word"][mentions["core"]], mentions["text"]
         self.initials, self.acronym = mentions["initials"], mentions["acronym"]
         self.type, self.closest_overlap = mentions["type"], closest_overlap
         self.word, self.deprel, self.parent = tokens["word"], tokens["deprel"], tokens["parent"]
         self.letters, self.letter_start = tokens["letters"], tokens["letter_start"]
         self.term_start, self.terms, self.term_weights = tfidf
         self.n_items, self.n_weights, self.n_measures = self.start.shape[0], n_weights, N_MEASURES
-        self.most_features = (
-            3 + N_MEASURES + MOST_MEMORIZED * MOST_MEMORIZED + MOST_BETWEEN + 2 * PATH_REACH
+        self.max_features = (
+            3 + N_MEASURES + MAX_MEMORIZED * MAX_MEMORIZED + MAX_BETWEEN + 2 * PATH_REACH
         )
 
     def of_pair(self, i32 first, i32 second):
         """One pair's sparse indices, their values, and its measures."""
         if not 0 <= first < second < self.n_items:
             raise IndexError(f"no pair ({first}, {second}) among {self.n_items} mentions")
-        cdef i32[::1] indices = np.empty(self.most_features, dtype=np.int32)
-        cdef float[::1] values = np.empty(self.most_features, dtype=np.float32)
+        cdef i32[::1] indices = np.empty(self.max_features, dtype=np.int32)
+        cdef float[::1] values = np.empty(self.max_features, dtype=np.float32)
         cdef float[::1] measured = np.empty(N_MEASURES, dtype=np.float32)
         cdef i32 count = self.sparse(first, second, 0, &indices[0], &values[0])
         self.measures(first, second, 0, &measured[0])
@@ -136,7 +157,7 @@ cdef class PaperFeatures(PairFeatures):
             indices[count] = self.index_of(TYPE_AND_HEAD, self.type[first], self.head_word[second])
             count += 1
         if self.sentence[first] == self.sentence[second]:
-            right = min(self.start[second], self.end[first] + MOST_BETWEEN)
+            right = min(self.start[second], self.end[first] + MAX_BETWEEN)
             for left in range(self.end[first], right):
                 indices[count] = self.index_of(WORD_BETWEEN, self.word[left], 0)
                 count += 1
@@ -160,7 +181,7 @@ cdef class PaperFeatures(PairFeatures):
         return 1 + N_MEASURES + <i32>(((key >> 32) * room) >> 32)
 
     cdef inline i64 memorized_from(self, i32 mention) noexcept nogil:
-        return max(self.start[mention], self.core[mention] + 1 - MOST_MEMORIZED)
+        return max(self.start[mention], self.core[mention] + 1 - MAX_MEMORIZED)
 
     cdef inline bint abbreviates(self, i32 brief, i32 full) noexcept nogil:
         return self.acronym[brief] != 0 and self.acronym[brief] == self.initials[full]
@@ -172,7 +193,7 @@ cdef class PaperFeatures(PairFeatures):
     cdef bint is_substring(self, i32 part, i32 whole) noexcept nogil:
         cdef i64 begin = self.letter_start[self.start[part]], place
         cdef i64 length = self.letter_start[self.end[part]] - 1 - begin
-        if length > LONGEST_SUBSTRING:
+        if length > MAX_SUBSTRING:
             return self.text[part] == self.text[whole]
         for place in range(self.letter_start[self.start[whole]],
                            self.letter_start[self.end[whole]] - length):

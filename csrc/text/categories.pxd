@@ -1,12 +1,14 @@
-# The kernels' copy of corefx/features/categories.py.
+# The small categories that describe tokens and mentions. In each, 0 is "unknown". Stored models
+# depend on the numbers, so a category only ever grows at its end.
 
-cdef enum Kind:
+cpdef enum Kind:
     PRONOUN_KIND = 1
     NAME_KIND
     NOUN_KIND
     OTHER_KIND
 
-cdef enum Form:
+cpdef enum Form:
+    # A finer kind. The pronouns stand for their like in any language.
     I = 1  # no-cython-lint
     WE
     YOU
@@ -23,16 +25,38 @@ cdef enum Form:
     NUMBER
     CLAUSE
 
-cdef enum Number:
+cpdef enum Number:
     SINGULAR = 1
     PLURAL
 
-cdef enum Gender:
+cpdef enum Gender:
     MALE = 1
     FEMALE
     NEUTER
 
-cdef enum WordClass:
+cpdef enum Referent:
+    # What a mention seems to be. A personal pronoun has its Form instead.
+    SEVERAL = 8
+    MAN
+    WOMAN
+    NAMED_PERSON
+    UNKNOWN_NAME
+    PERSON
+    NAMED_THING
+    THING
+
+cpdef enum Part:
+    # A mention's part in the talk. Inside a quotation, QUOTED is added to it.
+    SPEAKER = 1
+    LISTENER
+    ADDRESSED
+    SPEAKERS
+    THIRD_PERSON
+    NO_PART
+    QUOTED
+
+cpdef enum WordClass:
+    # The universal tags that matter here.
     NOUN = 1
     PROPN
     NUM
@@ -43,7 +67,8 @@ cdef enum WordClass:
     DET
     PUNCT
 
-cdef enum Role:
+cpdef enum Role:
+    # The dependency relations that matter here.
     SUBJECT = 1
     OBJECT
     OBLIQUE
@@ -59,9 +84,12 @@ cdef enum Role:
     CASE
     COPULA
     MODIFIER
-    N_ROLES
 
-cdef enum Mark:
+cdef enum:
+    N_ROLES = 16
+
+cpdef enum Mark:
+    # Quotation marks.
     OPENS = 1
     CLOSES
     STRAIGHT

@@ -8,18 +8,18 @@ from corefx._core.text.words cimport Tokens
 
 
 cdef enum:
-    MOST_PLACES = 24
-    MOST_MEASURES = 8
-    MOST_ATOMS = 128
-    MOST_FEATURES = 128
-    MOST_CLASSES = 96
+    MAX_PLACES = 24
+    MAX_MEASURES = 8
+    MAX_ATOMS = 128
+    MAX_FEATURES = 128
+    MAX_CLASSES = 96
     NARROW = 3      # up to so many classes are summed without a loop over them
 
 
 cdef struct View:
     # What one decision may look at: tokens (-1 for none) and numbers.
-    i32[MOST_PLACES] place
-    u32[MOST_MEASURES] measure
+    i32[MAX_PLACES] place
+    u32[MAX_MEASURES] measure
 
 
 @cython.final

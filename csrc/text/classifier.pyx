@@ -17,15 +17,15 @@ cdef extern from "base/classifier_sums.h" nogil:
     void add_floats(float* totals, const float* run, int length) noexcept
 
 
-cdef u64[MOST_ATOMS] multipliers = [scramble(atom + 1) | 1 for atom in range(MOST_ATOMS)]
+cdef u64[MAX_ATOMS] multipliers = [scramble(atom + 1) | 1 for atom in range(MAX_ATOMS)]
 
 
 cdef inline u32 hash_atom(u32 value, Py_ssize_t atom) noexcept nogil:
     return (value + 1ULL) * multipliers[atom] >> 32
 
 
-LIMITS = {"measures": MOST_MEASURES, "atoms": MOST_ATOMS, "features": MOST_FEATURES,
-          "classes": MOST_CLASSES}
+LIMITS = {"measures": MAX_MEASURES, "atoms": MAX_ATOMS, "features": MAX_FEATURES,
+          "classes": MAX_CLASSES}
 
 
 cdef class AdaGrad(UpdateRule):
@@ -72,23 +72,22 @@ cdef class Linear:
         else:
             self.frozen, size = weights, len(weights)
             self.first_weight = <const char*>&self.frozen[0]
-        self.shift = 33 - (size - MOST_CLASSES).bit_length()
+        self.shift = 33 - (size - MAX_CLASSES).bit_length()
 
     cdef void extract(self, Tokens tokens, const View* view, i32* runs) noexcept nogil:
         # Each atom is hashed once, with its own multiplier, and a feature is a sum of hashes.
-        cdef u32[MOST_ATOMS] atoms
+        cdef u32[MAX_ATOMS] atoms
         cdef const u8* parts = &self.reads[0, 0]
         cdef const char* weights = self.first_weight
         cdef Py_ssize_t index, stride = 1 if self.rule is None else sizeof(float)
         cdef Py_ssize_t last = stride * (self.n_classes - 1), n_features = self.n_features
         cdef int shift = self.shift
-        cdef u32 run, token
+        cdef u32 run
         atoms[0] = 0
-        for index in range(MOST_MEASURES):
+        for index in range(MAX_MEASURES):
             atoms[1 + index] = hash_atom(view.measure[index], 1 + index)
-        for index in range(1 + MOST_MEASURES, 1 + MOST_MEASURES + self.reads.shape[0]):
-            token = min(<u32>view.place[parts[0]], <u32>tokens.size)
-            atoms[index] = hash_atom(tokens._atoms[token, parts[1]], index)
+        for index in range(1 + MAX_MEASURES, 1 + MAX_MEASURES + self.reads.shape[0]):
+            atoms[index] = hash_atom(tokens._atoms[view.place[parts[0]]][parts[1]], index)
             parts += 2
         parts = &self.templates[0, 0]
         for index in range(n_features):
@@ -151,7 +150,7 @@ cdef inline void sum_narrow(const i8* weights, const i32* runs, i32 n_runs, floa
 
 cdef void sum_wide(const i8* weights, const i32* runs, i32 n_runs, i32 n_classes, float scale,
                    float* scores) noexcept nogil:
-    cdef i16[MOST_CLASSES] totals
+    cdef i16[MAX_CLASSES] totals
     cdef Py_ssize_t label
     sum_bytes(totals, weights, runs, n_runs, n_classes)
     for label in range(n_classes):

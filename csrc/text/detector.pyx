@@ -6,10 +6,14 @@ that it also heads. All three decisions are log-linear, so a span has a probabil
 
 cimport cython
 from libc.math cimport expf
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
-from corefx._core.base.types cimport i32, u8, u32
-from corefx._core.text.classifier cimport MOST_FEATURES, NARROW, Linear, View, bucket, within
+from corefx._core.base.arena cimport Arena
+from corefx._core.base.interrupts cimport allow_interrupt
+from corefx._core.base.sorting cimport sort_keys
+from corefx._core.base.types cimport i32, u32, u64
+from corefx._core.document.batch cimport Batch, Doc
+from corefx._core.text.classifier cimport MAX_FEATURES, NARROW, Linear, View, bucket, within
 from corefx._core.text.words cimport EARLIER, LABEL, LATER, UPOS, WORD, Node, Tokens
 
 import numpy as np
@@ -23,10 +27,10 @@ EDGE_VIEW = ("w head edge inner out out2 kept kept_edge cut cut_head",
              "distance reach cut_from strays marks joins children verbs")
 
 cdef enum:
-    FARTHEST_EDGE = 70
-    MOST_BEYOND = 3     # candidate edges right of the head's subtree; on the left each counts twice
-    MOST_CLIMBS = 12
-    MOST_CHILDREN = 12
+    MAX_EDGES = 70
+    MAX_BEYOND = 3     # candidate edges right of the head's subtree; on the left each counts twice
+    MAX_CLIMBS = 12
+    MAX_CHILDREN = 12
 
 cdef float NEGLIGIBLE = 0.01    # a gradient that is not worth a step
 
@@ -53,7 +57,7 @@ def assign_slots(Tokens tokens not None, const i32[::1] head, const i32[::1] sta
     for mention in range(head.shape[0]):
         word, slot = head[mention], 0
         for token in range(word + 1, end[mention]):
-            if tokens._parent[token] == word and tokens._atoms[token, LABEL] == CONJ:
+            if tokens._parent[token] == word and tokens._atoms[token][LABEL] == CONJ:
                 slot = 1
         if slots[word, 1, 0] >= 0:
             slot = 0
@@ -63,82 +67,127 @@ def assign_slots(Tokens tokens not None, const i32[::1] head, const i32[::1] sta
     return slots.base
 
 
-def drop_clashes(const i32[:, ::1] spans, const i32[::1] order, i32 n_tokens):
-    """Which (first, last) spans neither cross nor repeat one that was kept earlier in `order`."""
-    cdef u8[::1] keep = np.zeros(spans.shape[0], dtype=np.uint8)
-    cdef i32[::1] farthest_last = np.full(n_tokens, -1, dtype=np.int32)
-    cdef i32[::1] earliest_first = np.full(n_tokens, n_tokens, dtype=np.int32)
-    cdef i32[::1] latest_kept = np.full(n_tokens, -1, dtype=np.int32)
-    cdef i32[::1] same_first = np.empty(spans.shape[0], dtype=np.int32)
-    cdef i32 rank, span, first, last, token, other
+cdef struct Span:
+    i32 first   # word
+    i32 last
+    float probability
+
+
+cdef i32 drop_clashes(Span* spans, i32 count, i32 start, i32 end, Arena scratch) except -1 nogil:
+    # Keeps the spans of a sentence that neither cross nor repeat a likelier one, by start and
+    # longest first, and returns their number.
+    cdef u64* order = <u64*>scratch.take(count * sizeof(u64))
+    cdef u64* kept = <u64*>scratch.take(count * sizeof(u64))
+    cdef i32* farthest_last = <i32*>scratch.filled((end - start) * sizeof(i32), 0xFF)
+    cdef i32* earliest_first = <i32*>scratch.filled((end - start) * sizeof(i32), 0x7F)
+    cdef i32 rank, first, last, word, n_kept = 0
+    cdef u32 bits
     cdef bint clashes
-    with nogil:
-        for rank in range(order.shape[0]):
-            span = order[rank]
-            first, last, clashes = spans[span, 0], spans[span, 1], False
-            for token in range(first, last):
-                clashes |= farthest_last[token + 1] > last or earliest_first[token] < first
-            other = latest_kept[first]
-            while other >= 0 and not clashes:
-                clashes, other = spans[other, 1] == last, same_first[other]
-            if not clashes:
-                keep[span], same_first[span], latest_kept[first] = 1, latest_kept[first], span
-                farthest_last[first] = max(farthest_last[first], last)
-                earliest_first[last] = min(earliest_first[last], first)
-    return keep.base.view(bool)
+    for rank in range(count):
+        # Positive floats rise with their bits.
+        memcpy(&bits, &spans[rank].probability, sizeof(bits))
+        order[rank] = <u64>~bits << 32 | <u32>rank
+    sort_keys(order, count)
+    for rank in range(count):
+        first = spans[<u32>order[rank]].first - start
+        last = spans[<u32>order[rank]].last - start
+        clashes = False
+        for word in range(first, last):
+            clashes |= farthest_last[word + 1] > last or earliest_first[word] < first
+        if not clashes:
+            kept[n_kept] = <u64>first << 32 | ~<u32>last
+            n_kept += 1
+            farthest_last[first] = max(farthest_last[first], last)
+            earliest_first[last] = min(earliest_first[last], first)
+    sort_keys(kept, n_kept)
+    count = 0
+    for rank in range(n_kept):
+        spans[count].first = start + <i32>(kept[rank] >> 32)
+        spans[count].last = start + <i32>~<u32>kept[rank]
+        count += rank == 0 or kept[rank] != kept[rank - 1]
+    return count
 
 
 @cython.final
-cdef class Finder:
-    """One thread's pass over parsed tokens."""
+cdef class SpanFinder:
+    """One thread's pass over a table of words that has read its syntax."""
 
     cdef Linear heads, lefts, rights
     cdef Tokens tokens
-    cdef i32 start, end, n_found
-    cdef u32 children                   # of the head in hand: a hash of their labels
-    cdef i32[:, ::1] spans              # first, last and head
-    cdef float[::1] chances
+    cdef i32 start, end                     # of the sentence in hand
+    cdef i32 document_start, document_end
+    cdef u32 children                       # of the head in hand: a hash of their labels
+    cdef Span* spans                        # of the document in hand
+    cdef i32 n_found
     # The candidates for one edge of the head in hand.
     cdef i32 n_edges
-    cdef i32[FARTHEST_EDGE] edges
-    cdef i32[FARTHEST_EDGE][MOST_FEATURES] runs
-    cdef float[FARTHEST_EDGE][NARROW] scores
-    cdef float[FARTHEST_EDGE] shares
+    cdef i32[MAX_EDGES] edges
+    cdef i32[MAX_EDGES][MAX_FEATURES] runs
+    cdef float[MAX_EDGES][NARROW] scores
+    cdef float[MAX_EDGES] shares
 
     def __cinit__(self, Linear heads not None, Linear lefts not None, Linear rights not None,
                   Tokens tokens not None):
-        self.heads, self.lefts, self.rights, self.tokens = heads, lefts, rights, tokens
-        self.spans = np.empty((2 * tokens.size, 3), dtype=np.int32)
-        self.chances = np.empty(2 * tokens.size, dtype=np.float32)
+        self.heads = heads
+        self.lefts = lefts
+        self.rights = rights
+        self.tokens = tokens
 
-    def find(self, const i32[::1] sentences, float threshold):
-        """The (first, last, head) and the probability of each span that reaches the threshold."""
-        cdef i32 index, word
-        self.n_found = 0
+    def find(self, float threshold):
+        """Give each document that wants mentions the spans that reach the threshold."""
+        cdef Batch batch = self.tokens.batch
+        cdef Arena for_sentence = Arena()
+        cdef i32 index
         with nogil:
-            for index in range(sentences.shape[0]):
-                self.enter(sentences[index])
-                for word in range(self.start, self.end):
-                    if self.may_head(word):
-                        self.find_at(word, threshold)
-        return self.spans.base[:self.n_found].copy(), self.chances.base[:self.n_found].copy()
+            for index in range(batch.n_docs):
+                if batch.docs[index].wants_mentions:
+                    self.find_in(batch, index, threshold, for_sentence)
 
     def learn(self, const i32[::1] sentences, const i32[:, :, ::1] slots):
         """Learn from the result of `assign_slots`."""
         cdef i32 index, word
         with nogil:
             for index in range(sentences.shape[0]):
+                allow_interrupt(index)
                 self.enter(sentences[index])
                 for word in range(self.start, self.end):
                     if self.may_head(word):
                         self.learn_at(word, &slots[word, 0, 0])
 
+    cdef int find_in(self, Batch batch, i32 index, float threshold,
+                     Arena for_sentence) except -1 nogil:
+        cdef Doc* doc = &batch.docs[index]
+        cdef const i32* first_sentence = self.tokens._first_sentence
+        cdef i32 sentence, word, first, mention
+        batch.scratch.reset()
+        self.spans = <Span*>batch.scratch.take(2 * <size_t>doc.n_tokens * sizeof(Span))
+        self.n_found = 0
+        for sentence in range(first_sentence[index], first_sentence[index + 1]):
+            allow_interrupt(sentence)
+            self.enter(sentence)
+            first = self.n_found
+            for word in range(self.start, self.end):
+                if self.may_head(word):
+                    self.find_at(word, threshold)
+            for_sentence.reset()
+            self.n_found = first + drop_clashes(
+                self.spans + first, self.n_found - first, self.start, self.end, for_sentence)
+        batch.place_mentions(doc, self.n_found)
+        for mention in range(self.n_found):
+            doc.start[mention] = self.tokens._token[self.spans[mention].first]
+            doc.end[mention] = self.tokens._token[self.spans[mention].last] + 1
+            doc.head_end[mention] = doc.end[mention]
+        return 0
+
     cdef void enter(self, i32 sentence) noexcept nogil:
-        self.start, self.end = self.tokens._starts[sentence], self.tokens._starts[sentence + 1]
+        self.start = self.tokens._starts[sentence]
+        self.end = self.tokens._starts[sentence + 1]
+        self.document_start = self.tokens.first_word(self.tokens.document[sentence])
+        self.document_end = self.tokens.first_word(self.tokens.document[sentence] + 1)
         self.tokens.link(self.start, self.end)
 
     cdef inline u32 atom(self, i32 token, i32 attribute) noexcept nogil:
-        return self.tokens._atoms[token, attribute]
+        return self.tokens._atoms[token][attribute]
 
     cdef inline i32 near(self, i32 token) noexcept nogil:
         return within(token, self.start, self.end)
@@ -168,9 +217,7 @@ cdef class Finder:
                     chances[slot] *= self.shares[best]
         for slot in range(2):
             if chances[slot] >= threshold:
-                self.spans[self.n_found, 0] = found[slot][0]
-                self.spans[self.n_found, 1] = found[slot][1]
-                self.spans[self.n_found, 2], self.chances[self.n_found] = word, chances[slot]
+                self.spans[self.n_found] = Span(found[slot][0], found[slot][1], chances[slot])
                 self.n_found += 1
 
     cdef void learn_at(self, i32 word, const i32* slots) noexcept nogil:
@@ -229,7 +276,7 @@ cdef class Finder:
     cdef u32 hash_labels(self, i32 child, i32* determiner) noexcept nogil:
         # A set of the labels of a child and its later siblings.
         cdef u32 labels = 0, label
-        for _ in range(MOST_CHILDREN):
+        for _ in range(MAX_CHILDREN):
             if child < 0:
                 break
             label = self.atom(child, LABEL)
@@ -245,7 +292,7 @@ cdef class Finder:
         cdef Node head = self.tokens.tree[word if node.parent < 0 else node.parent]
         cdef i32 back = self.atom(word, EARLIER), ahead = self.atom(word, LATER), slot
         cdef i32 determiner = -1, unused, pronoun = word + 1
-        cdef i32 horizon = min(self.tokens.size, word + 25)
+        cdef i32 horizon = min(self.document_end, word + 25)
         cdef View view
         while pronoun < horizon and self.atom(pronoun, UPOS) != PRON:
             pronoun += 1
@@ -273,15 +320,16 @@ cdef class Finder:
 
     cdef u32 echoes(self, i32 word, i32 offset) noexcept nogil:
         # Which neighbours of the word recur beside its echo.
-        if offset == 0 or word + min(offset, 0) < 1:
+        if offset == 0 or word + min(offset, 0) <= self.document_start:
             return 0
-        return ((self.atom(word - 1, WORD) == self.atom(word + offset - 1, WORD))
-                + 2 * (self.atom(word + 1, WORD) == self.atom(word + offset + 1, WORD)))
+        cdef bint has_next = word + max(offset, 0) + 1 < self.document_end
+        return ((self.atom(word - 1, WORD) == self.atom(word + offset - 1, WORD)) + 2 * has_next
+                * (self.atom(word + 1, WORD) == self.atom(word + offset + 1, WORD)))
 
     cdef i32 climb(self, i32 token, i32 word, i32 step) noexcept nogil:
         # The highest ancestor that is reached without passing `word`, going against `step`.
         cdef i32 parent
-        for _ in range(MOST_CLIMBS):
+        for _ in range(MAX_CLIMBS):
             parent = self.tokens.tree[token].parent
             if parent < 0 or step * (parent - word) <= 0:
                 break
@@ -298,9 +346,9 @@ cdef class Finder:
         cdef View view
         memset(&view, 0, sizeof(view))
         self.n_edges = 0
-        for distance in range(FARTHEST_EDGE):
+        for distance in range(MAX_EDGES):
             edge = self.near(word + step * distance)
-            if edge < 0 or n_beyond >= MOST_BEYOND or step * (edge - limit) > 4 * MOST_BEYOND:
+            if edge < 0 or n_beyond >= MAX_BEYOND or step * (edge - limit) > 4 * MAX_BEYOND:
                 break
             parent, form = self.tokens.tree[edge].parent, self.atom(edge, WORD)
             is_beyond, is_punctuation = step * (edge - limit) > 0, self.atom(edge, UPOS) == PUNCT

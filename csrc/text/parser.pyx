@@ -2,11 +2,11 @@
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
+from corefx._core.base.interrupts cimport allow_interrupt
 from corefx._core.base.types cimport i32, u32
-from corefx._core.text.classifier cimport MOST_FEATURES, NARROW, Linear, View, bucket, within
+from corefx._core.text.classifier cimport MAX_FEATURES, NARROW, Linear, View, bucket, within
 from corefx._core.text.words cimport UPOS, Tokens
 
 # The places and measures of its views, in the order in which they are filled.
@@ -19,8 +19,8 @@ cdef enum Move:
     RIGHT
 
 cdef enum:
-    WIDEST_BEAM = 16
-    LONGEST_PIECE = 300  # longer sentences are parsed in pieces, to bound the memory
+    MAX_WIDTH = 16
+    MAX_PIECE = 300  # longer sentences are parsed in pieces, to bound the memory
 
 
 cdef struct Phrase:
@@ -57,29 +57,27 @@ cdef class Beam:
     cdef State* states
     cdef i32 n_states, width, start, end
     cdef float gap
-    cdef Choice[WIDEST_BEAM + 1] choices    # the best first
+    cdef Choice[MAX_WIDTH + 1] choices    # the best first
     cdef i32 n_choices
 
     def __cinit__(self, Linear model not None, Tokens tokens not None, i32 width, float gap):
         self.model, self.tokens, self.gap = model, tokens, max(0, gap)
-        self.width = max(1, min(width, WIDEST_BEAM))
-        self.states = <State*>malloc(2 * LONGEST_PIECE * (self.width + 2) * sizeof(State))
-        if self.states == NULL:
-            raise MemoryError()
-
-    def __dealloc__(self):
-        free(self.states)
+        self.width = max(1, min(width, MAX_WIDTH))
 
     def parse(self, const i32[::1] sentences, const i32[::1] gold=None, i32 patience=0):
         """Set each token's parent, or learn from the `gold` parents."""
         cdef i32 index, first, last, root
         with nogil:
+            self.tokens.batch.scratch.reset()
+            self.states = <State*>self.tokens.batch.scratch.take(
+                2 * MAX_PIECE * (self.width + 2) * sizeof(State))
             for index in range(sentences.shape[0]):
+                allow_interrupt(index)
                 first = self.tokens._starts[sentences[index]]
                 last, root = self.tokens._starts[sentences[index] + 1], -1
                 self.end = first
                 while self.end < last:
-                    self.start, self.end = self.end, min(last, self.end + LONGEST_PIECE)
+                    self.start, self.end = self.end, min(last, self.end + MAX_PIECE)
                     self.begin()
                     if gold is None:
                         root = self.attach(self.search(), root)
@@ -108,7 +106,7 @@ cdef class Beam:
             return self.n_states - 1
         new.top, new.front = self.states[old.below].top, old.front
         new.below = self.states[old.below].below
-        kind = 1u << (self.tokens._atoms[old.top.head, UPOS] & 31)
+        kind = 1u << (self.tokens._atoms[old.top.head][UPOS] & 31)
         if choice.move == LEFT:
             new.front.left2, new.front.left = new.front.left, old.top.head
             new.front.edge = old.top.edge
@@ -171,7 +169,7 @@ cdef class Beam:
     cdef i32 search(self) noexcept nogil:
         cdef i32 index, first = 0
         cdef float[NARROW] scores = [0, 0, 0]
-        cdef i32[WIDEST_BEAM][MOST_FEATURES] runs
+        cdef i32[MAX_WIDTH][MAX_FEATURES] runs
         cdef bint is_forced
         for _ in range(2 * (self.end - self.start) - 1):
             # A lone state with an empty stack can only shift, whatever the score.
@@ -220,7 +218,7 @@ cdef class Beam:
         cdef i32 step, index, first = 0, last = 1, right = 0, lost_for = 0
         cdef i32 n_steps = 2 * (self.end - self.start) - 1
         cdef float[NARROW] scores
-        cdef i32[MOST_FEATURES] runs
+        cdef i32[MAX_FEATURES] runs
         cdef float margin = INFINITY
         cdef Choice wanted, rival, better, worse
         for step in range(n_steps):
@@ -251,7 +249,7 @@ cdef class Beam:
                 margin, lost_for = INFINITY, 0
 
     cdef void update(self, Choice better, Choice worse, float margin) noexcept nogil:
-        cdef i32[MOST_FEATURES] runs
+        cdef i32[MAX_FEATURES] runs
         while True:
             self.extract(better.state, runs)
             self.model.add(runs, better.move, 1)

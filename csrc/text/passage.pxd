@@ -29,7 +29,7 @@ cdef enum:  # roles of a listed word
 
 
 @cython.final
-cdef class WordLists:
+cdef class TokenLists:
     cdef Lexicon words
     cdef u8[::1] roles
     cdef u8[::1] first_part  # the length of a fused word's first part
@@ -37,9 +37,9 @@ cdef class WordLists:
 
 cdef class Passage:
     # Outside the text there are line ends.
-    cdef const u32[::1] text
+    cdef const u32* text
     cdef Py_ssize_t size
-    cdef WordLists lists
+    cdef TokenLists lists
     cdef u8* kinds      # by code point; 0 until `classify` has met it
 
     cdef u8 classify(self, Py_UCS4 character) noexcept with gil

@@ -2,8 +2,6 @@
 
 cimport cython
 
-from corefx._core.base.hashing cimport hash_bytes
-
 import unicodedata
 
 import numpy as np
@@ -16,7 +14,7 @@ cdef u8[0x110000] kinds
 
 
 @cython.final
-cdef class WordLists:
+cdef class TokenLists:
     """A language's exceptions: short, lower-case ASCII words."""
 
     def __cinit__(self, *, titles, abbreviations, numbered, openers, prefixes, clitics, sayings,
@@ -37,8 +35,9 @@ cdef class WordLists:
 
 
 cdef class Passage:
-    def __init__(self, const u32[::1] text not None, WordLists lists not None):
-        self.text, self.size, self.lists, self.kinds = text, text.shape[0], lists, kinds
+    def __cinit__(self, TokenLists lists not None):
+        self.lists = lists
+        self.kinds = kinds
 
     cdef u8 classify(self, Py_UCS4 character) noexcept with gil:
         cdef str category = unicodedata.category(character)
@@ -59,5 +58,4 @@ cdef class Passage:
             return 0
         for index in range(end - start):
             word[index] = min(folded(<u32>self.at(start + index)), 0x7Fu)
-        index = self.lists.words._slot(hash_bytes(word, end - start), word, end - start)
-        return max(0, self.lists.words.slots[index])
+        return max(0, self.lists.words.look_up(word, end - start))

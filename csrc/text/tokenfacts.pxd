@@ -1,8 +1,9 @@
 cimport cython
 
+from corefx._core.base.arena cimport Arena
 from corefx._core.base.keyindex cimport KeyIndex
-from corefx._core.base.types cimport i32, i64, u8
-from corefx._core.document.lexicon cimport Lexicon
+from corefx._core.base.types cimport i32, u8, u32, u64
+from corefx._core.document.batch cimport Doc
 from corefx._core.text.categories cimport N_ROLES
 
 
@@ -13,16 +14,21 @@ cdef struct Listed:
 
 
 cdef struct StringFacts:
-    i64 folded, stem, ending, shape
-    i64 initial     # a hash of a capital first letter
-    i64 capitals    # of an upper-case word: the sum of the initials that it would abbreviate
+    u64 folded      # the hash of the folded string
+    u32 stem        # a hash of its first letters
+    u32 ending      # and of its last three
+    u32 initial     # and of a capital first letter
+    u32 capitals    # of an upper-case word: the sum of the initials that it would abbreviate
+    u8 shape
+    u8 has_features
     Listed listed
-    bint has_features
 
 
 cdef struct Token:
-    i64 word, lemma, upos, xpos, deprel     # hashes of folded strings
-    i32 form_id, lemma_id, feats_id, parent, sentence, speaker
+    u32 word, lemma, upos, xpos, deprel     # the low halves of folded strings' hashes
+    i32 form_id, lemma_id, feats_id, speaker    # in the lexicon
+    i32 parent
+    i32 sentence
     i32[<int>N_ROLES] children              # the first dependent in each role, but the last FLAT
     u8 word_class, role, mark, mark_tag, is_speech_verb, flags
 
@@ -35,17 +41,14 @@ cdef class WordLists:
 
 @cython.final
 cdef class TokenFacts:
-    # tokens[-1] and tokens[size] are blank, so that "no token" and the edges need no checks.
+    # Of the document in hand. tokens[-1] and tokens[size] are blank, so that "no token" and the
+    # edges need no checks.
     cdef Token* tokens
-    cdef u8[:, ::1] room
-    cdef StringFacts* strings
+    cdef StringFacts* strings   # by id
     cdef i32 size
-    cdef Lexicon lexicon
+    cdef void* lexicon
     cdef WordLists lists
-    cdef const i32[::1] sentence_starts
-    cdef const i32[::1] form, lemma, upos, xpos, feats, deprel, parent, speaker
-    cdef const u8[::1] flags
 
-    cdef void fill(self) noexcept nogil
+    cdef int fill(self, const Doc* doc, Arena scratch) except -1 nogil
     # The items of a token's morphological features, taken together.
     cdef Listed* features(self, i32 token) noexcept nogil

@@ -1,21 +1,17 @@
 """Facts about each token, worked out once for each distinct string."""
 
 cimport cython
-from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
 from corefx._core.base.hashing cimport combine, hash_bytes, scramble
-from corefx._core.base.types cimport u64
-from corefx._core.document.lexicon cimport read_utf8
+from corefx._core.document.characters cimport (
+    Py_UNICODE_ISDIGIT, Py_UNICODE_ISUPPER, Py_UNICODE_TOLOWER
+)
+from corefx._core.document.flags cimport EMPTY_NODE
+from corefx._core.document.lexicon cimport Entry, Lexicon, read_utf8
 from corefx._core.text.categories cimport FLAT
 
 import numpy as np
-
-
-cdef extern from "Python.h":
-    Py_UCS4 Py_UNICODE_TOLOWER(Py_UCS4 character) noexcept nogil
-    bint Py_UNICODE_ISUPPER(Py_UCS4 character) noexcept nogil
-    bint Py_UNICODE_ISDIGIT(Py_UCS4 character) noexcept nogil
 
 
 cdef enum:
@@ -41,64 +37,69 @@ cdef class WordLists:
 
 @cython.final
 cdef class TokenFacts:
-    """Room for the facts of a document's tokens, which `fill` works out."""
+    """One thread's facts about the tokens of one document after another."""
 
-    def __cinit__(self, document, WordLists lists not None):
-        self.lexicon, self.lists, self.size = document.lexicon, lists, len(document)
-        self.form, self.lemma, self.feats = document.form, document.lemma, document.feats
-        self.upos, self.xpos, self.deprel = document.upos, document.xpos, document.deprel
-        self.parent, self.speaker, self.flags = document.parent, document.speaker, document.flags
-        self.sentence_starts = document.sentence_starts
-        self.strings = <StringFacts*>calloc(self.lexicon.size, sizeof(StringFacts))
-        # NumPy asks for huge pages for a book's tokens, which spares page faults.
-        self.room = np.full((self.size + 2, sizeof(Token)), 0, dtype=np.uint8)
-        self.tokens = <Token*>&self.room[1, 0]
-        if self.strings == NULL:
-            raise MemoryError()
+    def __cinit__(self, WordLists lists not None):
+        self.lists = lists
 
-    def __dealloc__(self):
-        free(self.strings)
-
-    cdef void fill(self) noexcept nogil:
-        cdef i32 index, sentence = 0
+    cdef int fill(self, const Doc* doc, Arena scratch) except -1 nogil:
+        cdef const Entry* entries = (<Lexicon>doc.lexicon).entries
+        cdef i32 index, sentence = 0, n_strings = (<Lexicon>doc.lexicon).size
+        # An annotator's paragraphs and spacing are labels, which prediction never sees.
+        cdef u8 visible_flags = 0xFF if doc.has_text else EMPTY_NODE
         cdef StringFacts* facts
         cdef Token* token
-        for index in range(1, self.lexicon.size):
+        self.lexicon = doc.lexicon
+        self.size = doc.n_tokens
+        self.strings = <StringFacts*>scratch.filled(n_strings * sizeof(StringFacts), 0)
+        self.tokens = <Token*>scratch.take((self.size + 2) * sizeof(Token)) + 1
+        for index in range(1, n_strings):
             facts = &self.strings[index]
-            facts.folded = self.lexicon.entries[index].folded_hash
+            facts.folded = entries[index].folded_hash
             facts.listed = self.lists.rows[self.lists.index.find(facts.folded)]
-            spell(self.lexicon.text + self.lexicon.entries[index].offset,
-                  self.lexicon.entries[index].length, facts)
-        for index in range(-1, self.size + 1):
-            token = &self.tokens[index]
+            spell((<Lexicon>doc.lexicon).text + entries[index].offset, entries[index].length, facts)
+        for index in range(2):
+            token = &self.tokens[self.size if index else -1]
+            memset(token, 0, sizeof(Token))
             token.parent = token.sentence = -1
-            memset(token.children, 0xFF, sizeof(token.children))
+        for index in range(-1, self.size + 1):
+            memset(self.tokens[index].children, 0xFF, sizeof(token.children))
         for index in range(self.size):
-            sentence += index == self.sentence_starts[sentence + 1]
+            sentence += index == doc.sentence_starts[sentence + 1]
             token = &self.tokens[index]
-            token.sentence, token.parent = sentence, self.parent[index]
-            token.speaker, token.flags = self.speaker[index], self.flags[index]
-            token.form_id, token.feats_id = self.form[index], self.feats[index]
-            token.lemma_id = self.lemma[index] or token.form_id
+            token.sentence = sentence
+            token.parent = doc.parent[index]
+            token.speaker = doc.speaker[index]
+            token.flags = doc.flags[index] & visible_flags
+            token.form_id = doc.form[index]
+            token.feats_id = doc.feats[index]
+            token.lemma_id = doc.lemma[index] or token.form_id
             facts = &self.strings[token.form_id]
-            token.word, token.mark = facts.folded, facts.listed.mark
+            token.word = <u32>facts.folded
+            token.mark = facts.listed.mark
             facts = &self.strings[token.lemma_id]
-            token.lemma, token.is_speech_verb = facts.folded, facts.listed.is_speech_verb
-            facts = &self.strings[self.upos[index]]
-            token.upos, token.word_class = facts.folded, facts.listed.word_class
-            facts = &self.strings[self.xpos[index]]
-            token.xpos, token.mark_tag = facts.folded, facts.listed.mark_tag
-            facts = &self.strings[self.deprel[index]]
-            token.deprel, token.role = facts.folded, facts.listed.role
+            token.lemma = <u32>facts.folded
+            token.is_speech_verb = facts.listed.is_speech_verb
+            facts = &self.strings[doc.upos[index]]
+            token.upos = <u32>facts.folded
+            token.word_class = facts.listed.word_class
+            facts = &self.strings[doc.xpos[index]]
+            token.xpos = <u32>facts.folded
+            token.mark_tag = facts.listed.mark_tag
+            facts = &self.strings[doc.deprel[index]]
+            token.deprel = <u32>facts.folded
+            token.role = facts.listed.role
             if token.parent >= 0:
                 if token.role == FLAT or self.tokens[token.parent].children[token.role] < 0:
                     self.tokens[token.parent].children[token.role] = index
+        return 0
 
     cdef Listed* features(self, i32 token) noexcept nogil:
         cdef i32 index = self.tokens[token].feats_id
         cdef StringFacts* facts = &self.strings[index]
-        cdef const u8* text = self.lexicon.text + self.lexicon.entries[index].offset
-        cdef Py_ssize_t length = self.lexicon.entries[index].length, start = 0, end
+        cdef Entry entry = (<Lexicon>self.lexicon).entries[index]
+        cdef const u8* text = (<Lexicon>self.lexicon).text + entry.offset
+        cdef Py_ssize_t length = entry.length, start = 0, end
         cdef const Listed* item
         if not facts.has_features:
             facts.has_features = True
@@ -145,12 +146,14 @@ cdef void spell(const u8* text, Py_ssize_t n_bytes, StringFacts* facts) noexcept
             capitals += scramble(letter)
             n_capitals += 1
             if length == 0:
-                facts.initial = capitals
+                facts.initial = <u32>capitals
         length += 1
-    facts.stem, facts.ending = stem, ending
+    facts.stem = stem >> 32
+    facts.ending = combine(0, ending) >> 32
     if n_digits:
         facts.shape = WITH_DIGITS + (min(length, 5) if n_digits == length else 0)
     elif n_capitals > 1 and n_capitals + n_dots == length:
-        facts.shape, facts.capitals = UPPER, capitals
+        facts.shape = UPPER
+        facts.capitals = <u32>capitals
     else:
         facts.shape = CAPITALIZED if facts.initial else LOWER

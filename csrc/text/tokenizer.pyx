@@ -1,15 +1,18 @@
 """Tokens by rule. Each character is looked at a bounded number of times."""
 
 cimport cython
+from libc.stdint cimport uint16_t
+from libc.string cimport memcpy
 
+from corefx._core.base.arena cimport Arena
 from corefx._core.base.types cimport i32, u8, u32
+from corefx._core.document.batch cimport Batch, Doc
 from corefx._core.document.lexicon cimport Lexicon, write_utf8
 from corefx._core.text.passage cimport (
     ABBREVIATION, ALPHANUMERIC, BLANK, CLITIC, DIGIT, LETTER, LOWER, MARK, NUMBERED, PREFIX, SPACE,
-    SYMBOL, TITLE, UPPER, Passage
+    SYMBOL, TITLE, UPPER, Passage, TokenLists
 )
-
-import numpy as np
+from corefx._core.text.sentences cimport Splitter
 
 
 cdef enum:
@@ -21,38 +24,68 @@ cdef inline bint is_flag_half(u32 point) noexcept nogil:
     return 0x1F1E6 <= point <= 0x1F1FF
 
 
+def tokenize_batch(Batch batch not None, TokenLists lists not None, i32 max_sentence):
+    """Give each text of a batch its tokens, offsets, sentences and flags."""
+    cdef Tokenizer tokenizer = Tokenizer(lists)
+    cdef Splitter splitter = Splitter(lists)
+    cdef Doc* doc
+    cdef i32 index
+    with nogil:
+        for index in range(batch.n_docs):
+            doc = &batch.docs[index]
+            if doc.characters != NULL:
+                batch.scratch.reset()
+                tokenizer.read(batch, doc)
+                splitter.text = tokenizer.text
+                splitter.size = tokenizer.size
+                splitter.split(doc, max_sentence, batch.scratch)
+                doc.characters = NULL
+
+
+cdef const u32* code_points(const Doc* doc, Arena scratch) except NULL nogil:
+    cdef Py_ssize_t position
+    if doc.character_size == 4:
+        return <const u32*>doc.characters
+    cdef u32* points = <u32*>scratch.take(doc.n_characters * sizeof(u32))
+    if doc.character_size == 1:
+        for position in range(doc.n_characters):
+            points[position] = (<const u8*>doc.characters)[position]
+    else:
+        for position in range(doc.n_characters):
+            points[position] = (<const uint16_t*>doc.characters)[position]
+    return points
+
+
 @cython.final
-cdef class Scanner(Passage):
-    """One text: `scan` until it is used up, then ask for its `tokens`."""
-
-    cdef Lexicon lexicon
-    cdef Py_ssize_t position, n_tokens
+cdef class Tokenizer(Passage):
+    cdef void* lexicon
+    cdef Py_ssize_t n_tokens
     # Room for the worst case, of which only the pages that are used cost memory.
-    cdef i32[::1] form
-    cdef i32[:, ::1] span
-    cdef u8[::1] encoded
+    cdef i32* form
+    cdef i32* start_char
+    cdef i32* end_char
+    cdef u8* encoded
 
-    def __init__(self, text, lists, Lexicon lexicon not None):
-        super().__init__(text, lists)
-        self.lexicon = lexicon
-        self.form = np.empty(self.size, dtype=np.int32)
-        self.span = np.empty((self.size, 2), dtype=np.int32)
-        self.encoded = np.empty(4 * self.size, dtype=np.uint8)
-
-    def scan(self, Py_ssize_t n_characters):
-        """Read about so many more characters, and say whether any are left."""
-        cdef Py_ssize_t stop = self.position + min(self.size - self.position, n_characters)
-        with nogil:
-            while self.position < stop:
-                if self.kind(self.position) & BLANK:
-                    self.position = self.blank_end(self.position)
-                else:
-                    self.position = self.read_token(self.position)
-        return self.position < self.size
-
-    def tokens(self):
-        """The id of each token's string, and its offsets."""
-        return self.form.base[:self.n_tokens].copy(), self.span.base[:self.n_tokens].copy()
+    cdef int read(self, Batch batch, Doc* doc) except -1 nogil:
+        cdef Py_ssize_t position = 0
+        self.text = code_points(doc, batch.scratch)
+        self.size = doc.n_characters
+        self.lexicon = doc.lexicon
+        self.n_tokens = 0
+        self.form = <i32*>batch.scratch.take(self.size * sizeof(i32))
+        self.start_char = <i32*>batch.scratch.take(self.size * sizeof(i32))
+        self.end_char = <i32*>batch.scratch.take(self.size * sizeof(i32))
+        self.encoded = <u8*>batch.scratch.take(4 * self.size)
+        while position < self.size:
+            if self.kind(position) & BLANK:
+                position = self.blank_end(position)
+            else:
+                position = self.read_token(position)
+        batch.place_tokens(doc, <i32>self.n_tokens)
+        memcpy(doc.form, self.form, self.n_tokens * sizeof(i32))
+        memcpy(doc.start_char, self.start_char, self.n_tokens * sizeof(i32))
+        memcpy(doc.end_char, self.end_char, self.n_tokens * sizeof(i32))
+        return 0
 
     cdef inline Py_ssize_t blank_end(self, Py_ssize_t start) noexcept nogil:
         # A terminal's colour code, such as ESC [ 32 m, is as invisible as its first character.
@@ -67,8 +100,9 @@ cdef class Scanner(Passage):
         cdef Py_ssize_t position, length = 0
         for position in range(start, end):
             length += write_utf8(<Py_UCS4>self.text[position], &self.encoded[length])
-        self.form[self.n_tokens] = self.lexicon.intern(&self.encoded[0], length)
-        self.span[self.n_tokens, 0], self.span[self.n_tokens, 1] = start, end
+        self.form[self.n_tokens] = (<Lexicon>self.lexicon).intern(self.encoded, length)
+        self.start_char[self.n_tokens] = start
+        self.end_char[self.n_tokens] = end
         self.n_tokens += 1
         return 0
 
@@ -85,15 +119,15 @@ cdef class Scanner(Passage):
         self.emit(start, end)
         return end
 
-    cdef int emit_word(self, Py_ssize_t start, Py_ssize_t end, int most_clitics) except -1 nogil:
+    cdef int emit_word(self, Py_ssize_t start, Py_ssize_t end, int max_clitics) except -1 nogil:
         cdef Py_ssize_t cut = start + self.lists.first_part[self.listed(start, end)]
         cdef Py_ssize_t length
-        if most_clitics and (self.at(end - 2) in "'’" or self.at(end - 3) in "'’"):
+        if max_clitics and (self.at(end - 2) in "'’" or self.at(end - 3) in "'’"):
             for length in range(2, 4):
                 if end - length > start and self.role(end - length, end) & CLITIC:
                     cut = end - length
         if cut > start:
-            self.emit_word(start, cut, max(most_clitics - 1, 0))
+            self.emit_word(start, cut, max(max_clitics - 1, 0))
         return self.emit(cut, end)
 
     cdef Py_ssize_t url_end(self, Py_ssize_t end) noexcept nogil:
@@ -158,7 +192,7 @@ cdef class Scanner(Passage):
 
     cdef bint numbers_an_item(self, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
         # "2." at the start of a line, unless a wrapped sentence ends with it.
-        cdef Py_ssize_t previous = self.span[self.n_tokens - 1, 1] if self.n_tokens else 0
+        cdef Py_ssize_t previous = self.end_char[self.n_tokens - 1] if self.n_tokens else 0
         if end - start > 2 or self.kind(end + 1) != SPACE:
             return False
         cdef Py_ssize_t n_lines = self.count_lines(previous, start)

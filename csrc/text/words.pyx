@@ -1,15 +1,16 @@
 """The table of tokens that the front end's stages share, and look-ups by word."""
 
 cimport cython
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
-from corefx._core.base.hashing cimport combine, scramble
+from corefx._core.base.hashing cimport combine
 from corefx._core.base.prefetch cimport prefetch
 from corefx._core.base.types cimport i32, u8, u32, u64
 from corefx._core.document.characters cimport (
     Py_UNICODE_ISALPHA, Py_UNICODE_ISDIGIT, Py_UNICODE_ISUPPER, folded
 )
-from corefx._core.document.lexicon cimport Entry, Lexicon, read_utf8, write_utf8
+from corefx._core.document.flags cimport EMPTY_NODE
+from corefx._core.document.lexicon cimport Entry, Lexicon, read_utf8
 
 import numpy as np
 
@@ -17,16 +18,10 @@ ATTRIBUTES = ("word", "shape", "prefix", "suffix1", "suffix2", "suffix3", "suffi
               "known", "choices", "usual", "sure", "group", "cluster", "niche",
               "tag", "rival", "upos", "label", "earlier", "later")
 
-NODE = np.dtype([(name, np.int32) for name in (
-    "parent", "first_child", "last_child", "previous_sibling", "next_sibling", "left_edge",
-    "right_edge")])
-
 cdef enum:
-    LONGEST_SHAPE = 5
-    LONGEST_LEMMA = 64
-    FARTHEST_ECHO = 1000
-    N_LEVELS = 6
-    N_RECENT = 1024
+    MAX_SHAPE = 5
+    MAX_ECHO = 1000
+    N_FACTS = TAG - KNOWN
 
 
 @cython.final
@@ -56,7 +51,7 @@ cdef void spell(const u8* text, Entry entry, u32* atoms) noexcept nogil:
         elif Py_UNICODE_ISDIGIT(character):
             kind = c'9'
         # Runs are cut to two, or to four of digits, which tells years from other numbers.
-        if n_runs < LONGEST_SHAPE and (kind != previous or kind != before_that or kind == c'9'):
+        if n_runs < MAX_SHAPE and (kind != previous or kind != before_that or kind == c'9'):
             shape = combine(shape, kind)
             n_runs += 1
         before_that, previous = kind if kind == c'x' else previous, kind
@@ -67,65 +62,165 @@ cdef void spell(const u8* text, Entry entry, u32* atoms) noexcept nogil:
         atoms[SUFFIX1 + back] = suffix >> 32
 
 
+cdef inline bint is_decoration(Lexicon lexicon, i32 form) noexcept nogil:
+    # An emoji, or Markdown's mark for emphasis, code or a lesser heading. Treebanks have few, so
+    # a tagger takes them for words and misreads their neighbours.
+    cdef const u8* text = lexicon.text + lexicon.entries[form].offset
+    cdef Py_ssize_t length = lexicon.entries[form].length, position = 0
+    cdef u32 point = <u32>read_utf8(text, &position) if length else 0
+    if point >= 0x80:
+        return 0x2600 <= point < 0x27C0 or 0x1F000 <= point < 0x1FB00
+    # Two grave accents are a quotation mark.
+    return (point in (c'*', c'_') or point == c'`' and length != 2
+            or point in (c'#', c'~') and length > 1) and text[length - 1] == point
+
+
 @cython.final
 cdef class Tokens:
-    """The attributes of a run of sentences, whose starts the caller has checked."""
+    """The words of the documents that want syntax or, `for_detector`, that want mentions.
 
-    def __cinit__(self, const i32[::1] starts not None):
-        self._starts, self.size = starts, starts[starts.shape[0] - 1]
-        # Unlike zeros, a full array gets huge pages from any NumPy, which spares page faults.
-        self._atoms = np.full((self.size + 1, N_ATTRIBUTES), 0, dtype=np.uint32)
-        self._parent = np.full(self.size, -1, dtype=np.int32)
-        self.tree = np.empty(self.size, dtype=NODE)
+    `facts` has a row for each key of the `vocabulary`. The detector sees no decorations, and
+    neither does the parser of a bare document.
+    """
+
+    def __cinit__(self, Batch batch not None, Lookup vocabulary not None, const u32[:, ::1] facts,
+                  bint for_detector=False):
+        cdef Py_ssize_t room = batch.n_tokens + batch.n_docs + 2
+        cdef u32[:, ::1] atoms = np.empty((room, N_ATTRIBUTES), dtype=np.uint32)
+        cdef i32[:, ::1] indices = np.empty((5, room), dtype=np.int32)
+        cdef u8[::1] tree = np.empty(room * sizeof(Node), dtype=np.uint8)
+        cdef const u32* rows = &facts[0, 0] if facts.shape[0] else NULL
+        cdef const Doc* doc
+        cdef bint is_read, hides
+        cdef i32 index
+        self.batch = batch
+        self.atom_array = atoms.base
+        self.index_array = indices.base
+        self.tree_array = tree.base
+        self._atoms = <Atoms*>&atoms[1, 0]
+        self._starts = &indices[0, 0]
+        self._parent = &indices[1, 0]
+        self._token = &indices[2, 0]
+        self._first_sentence = &indices[3, 0]
+        self.document = &indices[4, 0]
+        self.tree = <Node*>&tree[0]
+        self._starts[0] = self._first_sentence[0] = 0
+        self.suits_detector = True
+        with nogil:
+            for index in range(batch.n_docs):
+                doc = &batch.docs[index]
+                is_read = doc.wants_mentions if for_detector else doc.wants_syntax
+                hides = for_detector or is_bare(doc)
+                self.suits_detector &= not doc.wants_mentions or is_read and hides
+                if is_read:
+                    self.add_words(index, hides)
+                self._first_sentence[index + 1] = self.n_sentences
+                if is_read:
+                    self.add_atoms(index, vocabulary, rows)
+            memset(self._atoms[-1], 0, sizeof(Atoms))
+            memset(self._atoms[self.size], 0, sizeof(Atoms))
 
     @property
     def atoms(self):
-        return self._atoms.base[:self.size]
+        return self.atom_array[1:1 + self.size]
 
     @property
     def starts(self):
-        return self._starts.base
+        return self.index_array[0, :self.n_sentences + 1]
 
     @property
     def parent(self):
-        return self._parent.base
+        return self.index_array[1, :self.size]
 
-    def read(self, Lexicon lexicon not None, const i32[::1] form, Lookup vocabulary not None,
-             const u32[:, ::1] facts):
-        """Fill in each token's spelling, and its row of `facts` if the vocabulary has it."""
-        cdef i32[::1] row_of = np.empty(lexicon.size, dtype=np.int32)
-        cdef i32[::1] first_use = np.full(lexicon.size, -1, dtype=np.int32)
-        cdef i32 token, word
+    @property
+    def token(self):
+        return self.index_array[2, :self.size]
+
+    @property
+    def document_starts(self):
+        """The first word of each document, and then the number of words."""
+        return self.starts[self.index_array[3, :self.batch.n_docs + 1]]
+
+    def read_syntax(self):
+        """Take the tags, labels and parents from the batch, in the form that the detector reads."""
+        cdef i32 index
+        with nogil:
+            for index in range(self.batch.n_docs):
+                self.add_syntax(index, self.batch.scratch)
+
+    cdef int add_words(self, i32 index, bint hides_decorations) except -1 nogil:
+        cdef const Doc* doc = &self.batch.docs[index]
+        cdef i32 sentence, token, first
+        cdef int hides
+        for sentence in range(doc.n_sentences):
+            first = self.size
+            # A sentence of nothing but decorations keeps them.
+            for hides in range(hides_decorations, -1, -1):
+                for token in range(doc.sentence_starts[sentence],
+                                   doc.sentence_starts[sentence + 1]):
+                    self._token[self.size] = token
+                    self._parent[self.size] = -1
+                    self.size += not (
+                        doc.flags[token] & EMPTY_NODE
+                        or hides and is_decoration(<Lexicon>doc.lexicon, doc.form[token]))
+                if self.size > first:
+                    self.document[self.n_sentences] = index
+                    self.n_sentences += 1
+                    self._starts[self.n_sentences] = self.size
+                    break
+        return 0
+
+    cdef int add_atoms(self, i32 index, Lookup vocabulary, const u32* facts) except -1 nogil:
+        cdef const Doc* doc = &self.batch.docs[index]
+        cdef const Entry* entries = (<Lexicon>doc.lexicon).entries
+        cdef i32 n_strings = (<Lexicon>doc.lexicon).size, word, form
         cdef u32* atoms
-        with nogil:
-            # In a loop of their own, the look-ups' cache misses overlap.
-            for word in range(lexicon.size):
-                row_of[word] = vocabulary.find(<u32>lexicon.entries[word].folded_hash)
-                if facts.shape[0]:
-                    prefetch(&facts[max(row_of[word], 0), 0])
-            for token in range(self.size):
-                atoms, word = &self._atoms[token, 0], form[token]
-                if first_use[word] >= 0:
-                    memcpy(atoms, &self._atoms[first_use[word], 0], TAG * sizeof(u32))
-                    continue
-                first_use[word] = token
-                spell(lexicon.text, lexicon.entries[word], atoms)
-                if row_of[word] >= 0:
-                    memcpy(atoms + KNOWN, &facts[row_of[word], 0], (TAG - KNOWN) * sizeof(u32))
+        self.batch.scratch.reset()
+        cdef i32* row_of = <i32*>self.batch.scratch.take(n_strings * sizeof(i32))
+        cdef i32* first_use = <i32*>self.batch.scratch.filled(n_strings * sizeof(i32), 0xFF)
+        # In a loop of their own, the look-ups' cache misses overlap.
+        for form in range(n_strings):
+            row_of[form] = vocabulary.find(<u32>entries[form].folded_hash)
+            if facts != NULL:
+                prefetch(facts + max(row_of[form], 0) * N_FACTS)
+        for word in range(self.first_word(index), self.size):
+            atoms = self._atoms[word]
+            form = doc.form[self._token[word]]
+            if first_use[form] >= 0:
+                memcpy(atoms, self._atoms[first_use[form]], sizeof(Atoms))
+                continue
+            first_use[form] = word
+            memset(atoms, 0, sizeof(Atoms))
+            spell((<Lexicon>doc.lexicon).text, entries[form], atoms)
+            if row_of[form] >= 0:
+                memcpy(atoms + KNOWN, facts + row_of[form] * N_FACTS, N_FACTS * sizeof(u32))
+        return 0
 
-    def read_syntax(self, Lexicon lexicon not None, const i32[::1] xpos, const i32[::1] upos,
-                    const i32[::1] deprel, const i32[::1] lemma):
-        """Fill in the hashes of the tags and labels, and the distances to each lemma's echoes."""
-        cdef i32[::1] last_use = np.full(lexicon.size, -1, dtype=np.int32)
-        cdef i32 token, echo
-        with nogil:
-            for token in range(self.size):
-                self._atoms[token, TAG] = <u32>lexicon.entries[xpos[token] or upos[token]].hash
-                self._atoms[token, UPOS] = <u32>lexicon.entries[upos[token]].hash
-                self._atoms[token, LABEL] = <u32>lexicon.entries[deprel[token]].hash
-                echo, last_use[lemma[token]] = last_use[lemma[token]], token
-                if echo >= 0 and token - echo < FARTHEST_ECHO:
-                    self._atoms[token, EARLIER] = self._atoms[echo, LATER] = token - echo
+    cdef int add_syntax(self, i32 index, Arena scratch) except -1 nogil:
+        cdef const Doc* doc = &self.batch.docs[index]
+        cdef const Entry* entries = (<Lexicon>doc.lexicon).entries
+        cdef i32 word, token, lemma, echo
+        cdef u32* atoms
+        scratch.reset()
+        cdef i32* last_use = <i32*>scratch.filled((<Lexicon>doc.lexicon).size * sizeof(i32), 0xFF)
+        # Shifted by one, for the parent of a root.
+        cdef i32* word_of = <i32*>scratch.filled((doc.n_tokens + 1) * sizeof(i32), 0xFF) + 1
+        for word in range(self.first_word(index), self.first_word(index + 1)):
+            word_of[self._token[word]] = word
+        for word in range(self.first_word(index), self.first_word(index + 1)):
+            atoms = self._atoms[word]
+            token = self._token[word]
+            self._parent[word] = word_of[doc.parent[token]]
+            atoms[TAG] = <u32>entries[doc.xpos[token] or doc.upos[token]].hash
+            atoms[UPOS] = <u32>entries[doc.upos[token]].hash
+            atoms[LABEL] = <u32>entries[doc.deprel[token]].hash
+            atoms[RIVAL] = 0
+            lemma = doc.lemma[token] or doc.form[token]
+            echo = last_use[lemma]
+            last_use[lemma] = word
+            if echo >= 0 and word - echo < MAX_ECHO:
+                atoms[EARLIER] = self._atoms[echo][LATER] = word - echo
+        return 0
 
     cdef void link(self, i32 start, i32 end) noexcept nogil:
         cdef i32 token, parent, child
@@ -150,111 +245,3 @@ cdef class Tokens:
             child = self.tree[token].last_child
             if child > token:
                 self.tree[token].right_edge = self.tree[child].right_edge
-
-
-def find_decorations(Lexicon lexicon not None, const i32[::1] form):
-    """Which tokens are emoji, or Markdown's marks for emphasis, code and lesser headings."""
-    cdef u8[::1] result = np.empty(form.shape[0], dtype=np.uint8)
-    cdef Py_ssize_t token, position
-    cdef Entry entry
-    cdef u32 point
-    for token in range(form.shape[0]):
-        entry, position = lexicon.entries[form[token]], 0
-        point = <u32>read_utf8(lexicon.text + entry.offset, &position) if entry.length else 0
-        if point >= 0x80:
-            result[token] = 0x2600 <= point < 0x27C0 or 0x1F000 <= point < 0x1FB00
-        else:
-            # Two grave accents are a quotation mark.
-            result[token] = (point in (c'*', c'_') or point == c'`' and entry.length != 2
-                             or point in (c'#', c'~') and entry.length > 1
-                             ) and lexicon.text[entry.offset + entry.length - 1] == point
-    return result.base.view(bool)
-
-
-cdef inline u32 ending_key(const u32* atoms, int level) noexcept nogil:
-    # Level 0 is the tag alone; 1 to 4 add a suffix of that length; 5 adds the word.
-    cdef u64 part = 0 if level == 0 else atoms[WORD if level == 5 else SUFFIX1 + level - 1]
-    return <u32>scramble(part << 32 | atoms[TAG] << 3 | level)
-
-
-def ending_keys(Tokens tokens not None):
-    """Each token's keys for `Endings`, a row for each level from the vaguest to the word."""
-    cdef u32[:, ::1] keys = np.empty((N_LEVELS, tokens.size), dtype=np.uint32)
-    cdef i32 token, level
-    for token in range(tokens.size):
-        for level in range(N_LEVELS):
-            keys[level, token] = ending_key(&tokens._atoms[token, 0], level)
-    return keys.base
-
-
-def match_endings(Tokens tokens not None, Lookup endings not None, const i32[::1] values):
-    """The value of each token's most specific key; 0 if it has none."""
-    cdef i32[::1] result = np.zeros(tokens.size, dtype=np.int32)
-    cdef i32[::1] recent = np.full(N_RECENT, -1, dtype=np.int32)
-    cdef i32 token, level, row, twin
-    cdef u32 slot
-    with nogil:
-        for token in range(tokens.size):
-            slot = (tokens._atoms[token, WORD] + tokens._atoms[token, TAG]) % N_RECENT
-            twin, recent[slot] = recent[slot], token
-            if (twin >= 0 and tokens._atoms[twin, WORD] == tokens._atoms[token, WORD]
-                    and tokens._atoms[twin, TAG] == tokens._atoms[token, TAG]):
-                result[token] = result[twin]
-                continue
-            for level in range(N_LEVELS - 1, -1, -1):
-                row = endings.find(ending_key(&tokens._atoms[token, 0], level))
-                if row >= 0:
-                    result[token] = values[row]
-                    break
-    return result.base
-
-
-def intern_all(Lexicon lexicon not None, Lexicon source not None, const i32[::1] ids):
-    """The ids in `lexicon`, which is extended, of strings of another lexicon."""
-    cdef i32[::1] result = np.empty(ids.shape[0], dtype=np.int32)
-    cdef i32[::1] known = np.zeros(source.size, dtype=np.int32)
-    cdef Py_ssize_t index
-    cdef Entry entry
-    for index in range(ids.shape[0]):
-        if not known[ids[index]]:
-            entry = source.entries[ids[index]]
-            known[ids[index]] = lexicon.intern(source.text + entry.offset, entry.length)
-        result[index] = known[ids[index]]
-    return result.base
-
-
-def lemmatize(Lexicon lexicon not None, const i32[::1] form, const i32[::1] rule_of_token,
-              const i32[:, ::1] rules, Lexicon endings not None):
-    """The ids of lemmas, added to `lexicon`. A rule is: fold or not, letters to cut, an ending."""
-    cdef i32[::1] result = np.empty(form.shape[0], dtype=np.int32)
-    cdef i32[:, ::1] last = np.full((lexicon.size, 2), -1, dtype=np.int32)
-    cdef Py_ssize_t token
-    cdef i32 word, rule
-    with nogil:
-        for token in range(form.shape[0]):
-            word, rule = form[token], rule_of_token[token]
-            if last[word, 0] != rule:
-                last[word, 0] = rule
-                last[word, 1] = respell(lexicon, word, &rules[rule, 0], endings)
-            result[token] = last[word, 1]
-    return result.base
-
-
-cdef i32 respell(Lexicon lexicon, i32 word, const i32* rule, Lexicon endings) except -1 nogil:
-    cdef Entry entry = lexicon.entries[word], ending = endings.entries[rule[2]]
-    cdef u8[4 * LONGEST_LEMMA] lemma
-    cdef Py_ssize_t position = 0, length = 0
-    cdef u32 point
-    if entry.length + ending.length > LONGEST_LEMMA:
-        return word
-    while position < entry.length:
-        point = <u32>read_utf8(lexicon.text + entry.offset, &position)
-        length += write_utf8(<Py_UCS4>(folded(point) if rule[0] else point), &lemma[length])
-    for _ in range(rule[1]):
-        if length == 0:
-            return word
-        length -= 1
-        while lemma[length] & 0xC0 == 0x80:
-            length -= 1
-    memcpy(&lemma[length], endings.text + ending.offset, ending.length)
-    return lexicon.intern(lemma, length + ending.length) or word

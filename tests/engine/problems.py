@@ -47,17 +47,14 @@ def random_problem(rng, n_items, complete, gold=None):
         quarters(len(pairs), N_FEATURES),
         measures.astype(np.float32),
         quarters(len(pairs)),
-        quarters(n_items, N_FEATURES),
-        quarters(n_items),
         rng.integers(0, [3, 5], (n_items, 2)).astype(np.uint8),
     )
     if gold is not None:
         data.features[:, :2] = [[gold[i] == gold[j], gold[i] != gold[j]] for i, j in pairs]
-        data.pair_prior[:] = data.new_prior[:] = 0
+        data.pair_prior[:] = 0
     graph = PairGraph(n_items) if complete else graph_of(pairs, n_items)
     stored = StoredPairs(graph, rows_of(data.features), data.measures)
-    new = rows_of(data.new_features)
-    return Problem(graph, stored, new, data.columns, data.pair_prior, data.new_prior), data
+    return Problem(graph, stored, data.columns, data.pair_prior), data
 
 
 def random_move(rng, labels):

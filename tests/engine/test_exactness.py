@@ -5,7 +5,7 @@ import pytest
 
 from corefx._core.engine.search.sampler import renumber_rows
 from corefx.clustering.landscape import score_landscape
-from corefx.engine import PROPOSERS, Search, run, start_decoding, start_walk
+from corefx.engine import PROPOSERS, ModelLandscape, Search, run, start_walk
 from tests.engine.problems import MODELS, random_problem
 from tests.reference.factors import features_and_offset
 from tests.reference.partitions import distribution, pair_sum, total_variation
@@ -55,5 +55,5 @@ def test_on_a_model_with_every_factor(proposer):
         return vector @ weights + offset
 
     search = Search(proposer=proposer, temperature=1, exact=True, adaptation_rate=0.2)
-    walk = start_decoding(problem, model, weights, search)
+    walk = start_walk(ModelLandscape(problem, model, weights), seed=0, search=search)
     assert total_variation(draw(walk), distribution(5, score)) < CLOSE

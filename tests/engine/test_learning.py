@@ -35,17 +35,18 @@ def test_samplerank_takes_the_same_steps_as_its_twin(n_measures):
 @pytest.mark.parametrize("update", UPDATES)
 @pytest.mark.parametrize("proposer", PROPOSERS)
 @pytest.mark.parametrize("factor", ["pair_sum", "best_link"])
-def test_every_combination_finds_the_telling_features(factor, proposer, update, signal):
+def test_every_combination_learns_to_cluster_unseen_items(factor, proposer, update, signal):
     rng, model = np.random.default_rng(0), Model(n_features=N_FEATURES, **{factor: True})
-    learner = Learner(model, Learning(update=update, signal=signal, mistakes_only=False))
+    learner = Learner(model, Learning(update=update, signal=signal, cost_margin=1))
     search = Search(
         proposer=proposer, start="singletons", steps=400, temperature=TEMPERATURES[update]
     )
-    for seed in range(12):
+    for seed in range(20):
         gold = rng.integers(4, size=9)
         learner.visit(random_problem(rng, 9, True, gold)[0], gold, search, seed)
-    same, different, *noise = learner.averaged()[:N_FEATURES]
-    assert same - different > np.abs(noise).max()
+    unseen = np.arange(12) % 3
+    problem, _ = random_problem(rng, 12, True, unseen)
+    assert decode(problem, model, learner.averaged(), Search()).labels.tolist() == unseen.tolist()
 
 
 def trained(seed, **options):
@@ -59,9 +60,8 @@ def test_the_seed_decides_the_weights():
     assert trained(1) == trained(1) != trained(2)
 
 
-@pytest.mark.parametrize("option", [{"mistakes_only": False}, {"cost_margin": 5}])
-def test_margins_ask_for_more_updates(option):
-    assert trained(0, update="mira", **option)[1] > trained(0, update="mira")[1]
+def test_a_margin_asks_for_more_updates():
+    assert trained(0, update="mira", cost_margin=5)[1] > trained(0, update="mira")[1]
 
 
 def test_gold_hints_are_accepted_by_the_model_alone():

@@ -12,13 +12,14 @@ from corefx.engine import (
     Learner,
     Learning,
     Model,
+    ModelLandscape,
     PairGraph,
     Problem,
     Search,
     StoredPairs,
     decode,
     run,
-    start_decoding,
+    start_walk,
 )
 from tests.engine.problems import MODELS, random_move, random_problem, rows_of
 from tests.reference import signals
@@ -98,7 +99,11 @@ def test_running_and_best_scores_stay_true(name, proposer, complete):
     model = MODELS[name]
     _, problem, data, weights, pair_scores = setting(model, complete, n_items=14)
     score = partial(full_score, model, data, weights, pair_scores)
-    walk = start_decoding(problem, model, weights, Search(proposer=proposer, temperature=3))
+    walk = start_walk(
+        ModelLandscape(problem, model, weights),
+        seed=0,
+        search=Search(proposer=proposer, temperature=3),
+    )
     highest = walk.score
     for _ in range(1500):
         run(walk, 1)
@@ -137,7 +142,9 @@ def test_decode_reports_the_links_of_its_best_state(complete):
     assert found.link_scores[found.links >= 0].tolist() == [
         pair_scores[k] for k in links if k is not None
     ]
-    assert found.score > found.start_score
+    start = decode(problem, model, weights, Search()).labels
+    score = partial(full_score, model, data, weights, pair_scores)
+    assert score(found.labels) > score(start)
 
 
 def test_presence_stays_true_as_its_table_grows():
@@ -148,7 +155,11 @@ def test_presence_stays_true_as_its_table_grows():
         Problem(graph, StoredPairs(graph, rows_of(dense))),
     )
     weights = rng.normal(0.01, 0.1, model.n_weights).astype(np.float32)
-    walk = start_decoding(problem, model, weights, Search(proposer="split-merge", temperature=5))
+    walk = start_walk(
+        ModelLandscape(problem, model, weights),
+        seed=0,
+        search=Search(proposer="split-merge", temperature=5),
+    )
     run(walk, 2000)
     labels, (second, first) = walk.labels(), np.tril_indices(40, -1)
     present = [dense[(labels[first] == k) & (labels[second] == k)].any(0) for k in set(labels)]

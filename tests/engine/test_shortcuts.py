@@ -76,7 +76,7 @@ def test_binary_rows_score_alike_packed_or_not(lengths, n_weights, packed):
     problem = replace(binary_problem(rows, n_weights), pair_prior=np.float32([1, 2, 3]))
     weights = rng.normal(size=n_weights).astype(np.float32)
     assert (problem.packed_rows is not None) == packed
-    scores, _ = LinearScores(problem, weights, 0, True).snapshot()
+    scores = LinearScores(problem, weights, 0, True).snapshot()
     expected = [weights[row].sum() for row in rows] + problem.pair_prior
     np.testing.assert_allclose(scores, expected, atol=1e-5)
 

@@ -1,8 +1,8 @@
 import pytest
 
+from corefx._core.text.categories import Form, Gender, Kind, Number, Part, Referent, Role
 from corefx.document.document import STARTS_PARAGRAPH
 from corefx.features.attributes import describe
-from corefx.text.categories import Form, Gender, Kind, Number, Part, Referent, Role
 from tests.resolvers.parsed import clause, parsed
 
 pytestmark = pytest.mark.kernel
@@ -49,13 +49,17 @@ def test_forms_kinds_numbers_genders_and_roles():
         return [mentions[name][of_form[form]] for name in names]
 
     assert facts(Form.DEFINITE, "kind", "gender", "role") == [
-        Kind.NOUN,
+        Kind.NOUN_KIND,
         Gender.FEMALE,
         Role.SUBJECT,
     ]
     assert facts(Form.BARE, "number", "role") == [Number.PLURAL, Role.OBLIQUE]
-    assert facts(Form.NAME, "kind", "number", "role") == [Kind.NAME, Number.SINGULAR, Role.OBJECT]
-    assert facts(Form.HE, "kind", "gender", "is_reflexive") == [Kind.PRONOUN, Gender.MALE, 1]
+    assert facts(Form.NAME, "kind", "number", "role") == [
+        Kind.NAME_KIND,
+        Number.SINGULAR,
+        Role.OBJECT,
+    ]
+    assert facts(Form.HE, "kind", "gender", "is_reflexive") == [Kind.PRONOUN_KIND, Gender.MALE, 1]
 
 
 def test_an_acronym_matches_initials():
@@ -110,4 +114,9 @@ def test_an_unclosed_quotation_ends_with_its_paragraph():
     assert describe(document)["is_quoted"].tolist() == [1, 1]
     flags = document.flags.copy()
     flags[2] = STARTS_PARAGRAPH
-    assert describe(document.replace(flags=flags))["is_quoted"].tolist() == [1, 0]
+    assert describe(document.replace(flags=flags, text="“I\n\nshe left"))["is_quoted"].tolist() == [
+        1,
+        0,
+    ]
+    # An annotator's paragraphs are labels.
+    assert describe(document.replace(flags=flags))["is_quoted"].tolist() == [1, 1]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from corefx import Document, UsageError
 from corefx.features import filters
-from corefx.features.attributes import BUILT_IN, describe
+from corefx.features.attributes import describe
 from corefx.features.filters import PAPER_FILTERS, Filter, pass_filters, window_pairs, window_sizes
 from corefx.features.templates import Comparison
 from tests.reference.association import passes_filters
@@ -17,9 +17,9 @@ MARKABLES = st.fixed_dictionaries({name: st.integers(0, top) for name, top in RA
 
 def attributes(markables):
     mentions = describe(Document.from_sentences([["word"]]))
-    mentions.rows = np.zeros((len(markables), mentions.rows.shape[1]), dtype=np.int64)
+    mentions.rows = np.zeros((len(markables), mentions.rows.shape[1]), dtype=np.uint8)
     for name in RANGES:
-        mentions.rows[:, BUILT_IN[name].offset] = [each[name] for each in markables]
+        mentions._column(name)[:] = [each[name] for each in markables]
     return mentions
 
 
@@ -36,7 +36,7 @@ def test_the_pairs_that_pass_are_the_papers(markables):
 
 def test_chunks_hold_whole_mentions_and_the_window_is_bounded(monkeypatch):
     monkeypatch.setattr(filters, "_CHUNK_PAIRS", 5)
-    monkeypatch.setattr(filters, "MOST_CANDIDATES", 3)
+    monkeypatch.setattr(filters, "MAX_CANDIDATES", 3)
     chunks = list(window_pairs(window_sizes(np.zeros(9, dtype=np.int64))))
     pairs = [pair for chunk in chunks for pair in zip(*chunk, strict=True)]
     assert pairs == [(i, j) for j in range(9) for i in range(max(j - 3, 0), j)]

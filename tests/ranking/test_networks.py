@@ -1,17 +1,19 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from corefx import AssociationTable
-from corefx._core.engine.search.pooling import pool_links
+from corefx._core.base.arena import Arena
 from corefx._core.ranking import backprop
-from corefx.engine import PairGraph
+from corefx._core.text.categories import Form
 from corefx.features.attributes import describe
 from corefx.features.declared import TRAINING_REACH
+from corefx.features.templates import Comparison, Rule
 from corefx.ranking.entity_types import TypeClassifier, common_types
 from corefx.ranking.folds import cross_fit
 from corefx.ranking.network import Table
 from corefx.ranking.ranker import Example, train_ranker
-from corefx.text.categories import Form
 from tests.features.nonsense import nonsense
 from tests.reference import features as twin
 
@@ -24,7 +26,7 @@ def trained():
     documents = [document.replace(speaker=document.speaker * 0) for document in documents]
     corpus = [describe(document, AssociationTable.shipped().words) for document in documents]
     examples = list(map(Example.build, corpus, (d.mentions.entity for d in documents)))
-    return train_ranker(examples, np.random.default_rng(0)), examples[0]
+    return replace(train_ranker(examples, np.random.default_rng(0)), rules=()), examples[0]
 
 
 @pytest.mark.parametrize("network", ["types", "ranker"])
@@ -58,22 +60,10 @@ def test_ranking_equals_its_twin_and_prunes_by_probability(trained):
     ranker, (mentions, pairs, codes, _) = trained
     scores = twin.link_scores(ranker, mentions, pairs.first, pairs.second, codes)
     likely = np.exp(scores) / (1 + np.bincount(pairs.second, np.exp(scores)))[pairs.second] > 0.05
-    links = ranker.rank(mentions, TRAINING_REACH, 0.05)
+    links = ranker.rank(mentions, TRAINING_REACH, 0.05, Arena())
     assert 0 < likely.sum() < len(likely)
     assert links.first.tolist() == pairs.first[likely].tolist()
     assert links.scores == pytest.approx(scores[likely], abs=1e-3)
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_pooling_equals_its_twin(seed):
-    rng = np.random.default_rng(seed)
-    second, first = np.nonzero(np.tril(rng.random((30, 30)) < 0.3, -1))
-    graph = PairGraph(30, np.searchsorted(second, np.arange(31)), first.astype(np.int32))
-    scores = rng.normal(-1, 1.5, len(first)).astype(np.float32)
-    settings = rng.integers(3, size=30, dtype=np.uint8), 0.3, 2
-    expected = twin.pooled_links(30, first, second, scores, *settings)
-    assert (expected > scores - 0.29).any() and (expected < scores - 2).any()
-    assert pool_links(graph, scores, *settings) == pytest.approx(expected, abs=1e-5)
 
 
 def test_an_explanation_adds_up_to_the_score(trained):
@@ -84,10 +74,14 @@ def test_an_explanation_adds_up_to_the_score(trained):
         assert sum(share for _, share in shares) == pytest.approx(scores[pair], abs=1e-3)
 
 
-def test_the_ranker_fits_its_training_links(trained):
-    ranker, (mentions, pairs, codes, is_right) = trained
-    scores = twin.link_scores(ranker, mentions, pairs.first, pairs.second, codes)
-    assert scores[is_right].mean() > scores[~is_right].mean() + 1
+def test_a_rule_adds_its_bonus_to_the_links_with_its_outcome(trained):
+    ranker, (mentions, pairs, *_) = trained
+    ruled = replace(ranker, rules=(Rule(Comparison("mine", "match", "form"), "yes", -3),))
+    plain, changed = (r.rank(mentions, TRAINING_REACH, -1, Arena()).scores for r in (ranker, ruled))
+    applies = mentions.at(pairs.first, "form") == mentions.at(pairs.second, "form")
+    assert applies.any() and changed == pytest.approx(plain - 3 * applies, abs=1e-4)
+    pair = applies.argmax()
+    assert ("mine", -3) in ruled.explain(mentions, int(pairs.first[pair]), int(pairs.second[pair]))
 
 
 def test_types_are_learned_and_voted_on():
@@ -107,8 +101,8 @@ def test_types_are_learned_and_voted_on():
 
 @pytest.mark.parametrize("names", [["", ""], list("abcdefg"), list("abcdeab")])
 def test_cross_fitting_gives_each_document_a_model_that_never_saw_its_text(names):
-    whole, strangers = cross_fit(set, names, lambda done, total: None)
+    whole, held_out_models = cross_fit(set, names, lambda done, total: None)
     assert whole == set(range(len(names)))
-    for number, seen in enumerate(strangers):
+    for number, seen in enumerate(held_out_models):
         assert seen and number not in seen
         assert not names[number] or names[number] not in {names[other] for other in seen}

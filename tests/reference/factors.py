@@ -16,8 +16,6 @@ class Data:
     features: np.ndarray
     measures: np.ndarray
     pair_prior: np.ndarray
-    new_features: np.ndarray
-    new_prior: np.ndarray
     columns: np.ndarray
 
 
@@ -37,9 +35,9 @@ def features_and_offset(model, data, labels, pair_scores):
     within = [k for k, (i, j) in enumerate(data.pairs) if labels[i] == labels[j]]
     if model.best_link:
         links = best_links(data, labels, pair_scores)
-        for item, link in enumerate(links):
-            block["best_link"] += data.new_features[item] if link is None else data.features[link]
-            offset += float(data.new_prior[item] if link is None else data.pair_prior[link])
+        for link in set(links) - {None}:
+            block["best_link"] += data.features[link]
+            offset += float(data.pair_prior[link])
         offset -= model.stray_penalty * (links.count(None) - len(set(labels)))
     if model.pair_sum:
         block["pair_sum"] += data.features[within].sum(axis=0, dtype=float)

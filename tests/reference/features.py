@@ -7,14 +7,15 @@ import numpy as np
 
 from corefx._core.document.lexicon import fold, string_hash
 from corefx._core.features.comparisons import GAP_EDGES
-from corefx._core.features.describe import COUNT_EDGES, RECORD
-from corefx.text.categories import Kind
+from corefx._core.features.describe import COUNT_EDGES
+from corefx._core.features.records import RECORD
+from corefx._core.text.categories import Kind
 
 CONTENT = {"NOUN", "PROPN", "NUM", "ADJ", "VERB", "X"}
 
 
 def signed(value):
-    return (value + 2**63) % 2**64 - 2**63
+    return (value + 2**31) % 2**32 - 2**31
 
 
 def hashed(*strings):
@@ -85,7 +86,7 @@ def attribute(mentions, index, name):
     """A column's value, a bag as a set, or a vector."""
     value = mentions.rows[index].view(RECORD)[0][name]
     if value.dtype.names is None:
-        return int(value)
+        return signed(int(value))
     if "axes" in value.dtype.names:
         return value["axes"].astype(int)
     return set(value["words"][: value["size"]].tolist())
@@ -136,7 +137,7 @@ def candidates(mentions, windows, lookups, horizon):
         for earlier_name, later_name, limit in lookups:
             value = mentions[later_name][later]
             sharers = [n for n in range(later) if mentions[earlier_name][n] == value != 0]
-            lasts = mentions["kind"][later] == Kind.NAME or mentions["participant"][later]
+            lasts = mentions["kind"][later] == Kind.NAME_KIND or mentions["participant"][later]
             far = [n for n in sharers[-limit:] if later - n > horizon]
             chosen.update(sharers[-limit:][len(far) :], far[-1:] if lasts else [])
         found.append(sorted(chosen))
@@ -210,21 +211,3 @@ def tfidf(words, corpus):
     }
     length = math.hypot(*weights.values())
     return {word: weight / length for word, weight in weights.items()}
-
-
-def pooled_links(n_items, first, second, log_odds, genders, least, cost):
-    pooled, labels = log_odds - least, list(range(n_items))
-    for item in range(n_items):
-        into = {}
-        for pair in np.flatnonzero(second == item):
-            into.setdefault(labels[first[pair]], []).append(pair)
-        scores = {item: 0}
-        for entity, pairs in into.items():
-            held = [genders[other] for other in range(item) if labels[other] == entity]
-            own = genders[item]
-            paid = cost * (own and held.count(3 - own) > held.count(own))
-            pooled[pairs] -= paid
-            scores[entity] = np.logaddexp.reduce(log_odds[pairs]) - least - paid
-            pooled[max(pairs, key=log_odds.__getitem__)] = scores[entity]
-        labels[item] = max(scores, key=scores.get)
-    return pooled

@@ -62,14 +62,3 @@ def parse(model, atoms, width, gap):
         successors.sort(key=lambda state: -state[0])
         beam = [state for state in successors[:width] if state[0] >= successors[0][0] - gap]
     return [beam[0][3].get(token, -1) for token in range(size)]
-
-
-def drop_clashes(spans):
-    """Whether each (first, last), in turn, is kept."""
-    kept, verdicts = [], []
-    for a, b in spans:
-        verdicts.append(
-            not any(a < c <= b < d or c < a <= d < b or (a, b) == (c, d) for c, d in kept)
-        )
-        kept += [(a, b)] * verdicts[-1]
-    return verdicts

@@ -54,7 +54,7 @@ def test_it_learns_more_than_head_matching(model):
 @pytest.mark.parametrize("effort", EFFORTS)
 def test_every_answer_is_a_partition_with_links_inside_it(model, effort):
     for seed, count in enumerate([0, 1, 2, 40, 40]):
-        found = model.with_effort(effort).predict(nonsense(seed, 80, count))
+        found = model._using(effort).predict(nonsense(seed, 80, count))
         assert found.labels.tolist() == renumber(found.labels).tolist()
         assert ((found.confidence >= 0) & (found.confidence <= 1)).all()
         for index, antecedent in enumerate(found.antecedent):
@@ -74,7 +74,7 @@ def test_a_stored_or_pickled_model_gives_the_same_answers(model, tmp_path):
     document = nonsense(5, 200, 60)
     loaded = corefx.load(tmp_path / "model").resolver
     assert answers(loaded, document) == answers(model, document)
-    low = model.with_effort("low")
+    low = model._using("low")
     assert answers(pickle.loads(pickle.dumps(low)), document) == answers(low, document)
 
 
@@ -156,9 +156,7 @@ def test_a_corpus_without_types_goes_without_them():
 def test_a_cluster_pays_for_mixing_genders_or_pronouns(words, cost):
     model = resolver().fit(TINY)
     landscape = model._landscape(parsed(*map(clause, words.split())))
-    tallies = landscape.model.blocks["tally"]
-    weights = np.zeros_like(landscape.weights)
-    weights[tallies] = model._fitted.design.leanings(weights)[0][tallies]
+    weights = model._settings.initial_weights()
 
     def gain_of_joining(weights):
         walk = start_walk(

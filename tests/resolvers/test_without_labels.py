@@ -196,7 +196,7 @@ def test_unsel_passes_the_effort_on_to_its_learner():
             efforts.append(self._effort)
             return super()._predict(document)
 
-    UnselResolver(associations=EMPTY, learner=Learner()).with_effort("low").predict(STORY)
+    UnselResolver(associations=EMPTY, learner=Learner())._using("low").predict(STORY)
     assert efforts == ["low"]
 
 

@@ -10,6 +10,7 @@ from corefx.document.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAP
 from corefx.document.mentions import Mentions
 from corefx.document.prediction import Prediction
 from corefx.results.resolution import Resolution
+from corefx.results.table import MentionTable
 from tests.marked import marked
 
 KEYS = "[1 Ada/NNP] lost [2 [1.75 her] keys/NNS]. [1 She] found [2 them] in [3 a box/NN]."
@@ -80,7 +81,7 @@ def test_tokens_get_a_text_in_which_zeros_take_no_room():
     document.flags[[1, 3, 4]] = NO_SPACE_AFTER, EMPTY_NODE, STARTS_PARAGRAPH
     document = document.replace(mentions=Mentions.from_clusters([[(0, 1), (3, 4), (3, 5)]]))
     prediction = Prediction.from_labels(document.mentions.entity)
-    result = Resolution(prediction.apply_to(document), prediction)
+    result = Resolution(MentionTable(prediction.apply_to(document), prediction))
     assert result.text == "Ana vino.\n\nSe fue"
     assert [mention.text.strip() for mention in result.mentions] == ["Ana", "Se", ""]
     assert result.to_html().count("<span") == result.to_html().count("</span>") == 4

@@ -4,6 +4,7 @@ from corefx.document.document import Document
 from corefx.document.mentions import Mentions
 from corefx.document.prediction import Prediction
 from corefx.results.resolution import Resolution
+from corefx.results.table import MentionTable
 from corefx.results.views.terminal import render
 from tests.marked import marked
 
@@ -35,5 +36,7 @@ def test_crossing_mentions_are_closed_and_opened_again():
     mentions = Mentions.from_clusters([[(0, 2), (3, 4)], [(1, 3), (4, 5)]])
     document = Document.from_sentences([list("abcde")]).replace(mentions=mentions)
     prediction = Prediction.from_labels(mentions.entity)
-    shown = render(Resolution(prediction.apply_to(document), prediction)._table, colour=False)
+    shown = render(
+        Resolution(MentionTable(prediction.apply_to(document), prediction))._table, colour=False
+    )
     assert shown.startswith("[a [b]₂]₁[ c]₂ [d]₁ [e]₂\n")

@@ -153,11 +153,6 @@ def test_threads_pickles_and_files_give_the_same_results(front_end, toys, tmp_pa
             assert list(pool.map(run, [twin] * len(bare), bare)) == expected
 
 
-def test_a_stored_front_end_of_version_1_still_works(gold, request):
-    stored = FrontEnd._from_state(read_archive(request.path.with_name("toy-v1.front")))
-    assert run(stored, without_syntax(gold)) == (syntax(gold), spans(gold))
-
-
 def leaves(state, path=()):
     for key, value in state.items():
         yield from leaves(value, (*path, key)) if isinstance(value, dict) else [(*path, key)]

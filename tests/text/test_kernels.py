@@ -3,26 +3,33 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corefx._core.text import parser, syntax
+from corefx import Document
+from corefx._core.document.batch import Batch
+from corefx._core.text import detector, parser, syntax
 from corefx._core.text.classifier import LIMITS, Linear
-from corefx._core.text.detector import drop_clashes
-from corefx._core.text.words import Tokens
 from corefx.base.arrays import as_ints
+from corefx.document.batch import document_at
 from corefx.text.linear import compile_templates
-from corefx.text.vocabulary import COLUMN
+from corefx.text.syntax import TagSet
+from corefx.text.vocabulary import COLUMN, Vocabulary
 from tests.reference import frontend as twin
 
 pytestmark = pytest.mark.kernel
 SEEDS, SIZES, FIRST = st.integers(0, 999), st.integers(1, 12), as_ints([0])
 
 
-def random_case(seed, size, templates, view, n_classes):
-    random = np.random.default_rng(seed)
-    tokens = Tokens(as_ints([0, size]))
-    tokens.atoms[:, COLUMN["word"]] = random.integers(2**32, size=size)
+def random_model(random, templates, view, n_classes, scale=1):
     weights = random.integers(-127, 128, 1024 + LIMITS["classes"], dtype=np.int8)
     compiled = compile_templates(templates, view)
-    return tokens, Linear(*compiled, n_classes, weights), twin.Model(compiled, weights, n_classes)
+    return Linear(*compiled, n_classes, weights, scale), twin.Model(compiled, weights, n_classes)
+
+
+def random_case(seed, size, templates, view, n_classes):
+    random, batch = np.random.default_rng(seed), Batch()
+    batch.add(Document.from_sentences([["a"] * size]), wants_syntax=True)
+    tokens = Vocabulary().read(batch)
+    tokens.atoms[:, COLUMN["word"]] = random.integers(2**32, size=size)
+    return tokens, *random_model(random, templates, view, n_classes)
 
 
 @given(SEEDS, SIZES, st.integers(1, LIMITS["classes"]))
@@ -30,7 +37,7 @@ def test_the_tagger_matches_its_twin(seed, size, n_classes):
     templates = "w.word, p1.tag w.word is_first, p3.word n3.word n1.word p2.tag"
     tokens, model, slow = random_case(seed, size, templates, syntax.TAGGER_VIEW, n_classes)
     expected = twin.tag(slow, tokens.atoms)
-    syntax.tag(model, tokens, FIRST, np.ones(n_classes, np.uint32), np.zeros(n_classes, np.uint8))
+    TagSet(["X"] * n_classes, [""] * n_classes).tagger(model).tag(tokens, FIRST)
     assert tokens.atoms[:, COLUMN["tag"]].tolist() == expected
 
 
@@ -42,7 +49,19 @@ def test_the_beam_matches_its_twin(seed, size, width, gap):
     assert tokens.parent.tolist() == twin.parse(slow, tokens.atoms, width, gap)
 
 
-@given(st.lists(st.lists(st.integers(0, 7), min_size=2, max_size=2).map(sorted), min_size=1))
-def test_clashes_match_their_twin(spans):
-    kept = drop_clashes(as_ints(spans), as_ints(range(len(spans))), 8)
-    assert kept.tolist() == twin.drop_clashes(spans)
+@given(SEEDS, st.integers(1, 40))
+def test_detected_spans_are_in_order_and_never_cross(seed, size):
+    random, batch = np.random.default_rng(seed), Batch()
+    document = Document.from_sentences([random.choice(list("abcdef"), size).tolist()])
+    document = document.replace(parent=as_ints(random.integers(-1, size, size)))
+    batch.add(document, wants_mentions=True)
+    heads, _ = random_model(random, "w.word n1.word", detector.HEAD_VIEW, 2, 0.02)
+    edges, _ = random_model(random, "edge.word w.word distance", detector.EDGE_VIEW, 2, 0.1)
+    tokens = Vocabulary().read(batch, for_detector=True)
+    tokens.read_syntax()
+    detector.SpanFinder(heads, edges, edges, tokens).find(1e-6)
+    batch.find_heads()
+    found = document_at(batch, 0, document).mentions
+    spans = list(zip(found.start.tolist(), found.end.tolist(), strict=True))
+    assert spans and spans == sorted(set(spans), key=lambda span: (span[0], -span[1]))
+    assert not any(a < c < b < d for a, b in spans for c, d in spans)

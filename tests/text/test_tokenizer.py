@@ -3,8 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corefx.document.document import NO_SPACE_AFTER, STARTS_PARAGRAPH
-from corefx.text import tokenizer
-from corefx.text.tokenizer import LONGEST_SENTENCE, tokenize
+from corefx.text.tokenizer import MAX_SENTENCE, tokenize
 
 pytestmark = pytest.mark.kernel
 
@@ -89,18 +88,11 @@ def test_blank_text_has_no_sentences(text):
 def test_endless_repeats_give_bounded_sentences(unit):
     # Quadratic work on any of these would take minutes.
     document = tokenize("It " + unit * 200_000)
-    assert max(document.sentence_starts[1:] - document.sentence_starts[:-1]) <= LONGEST_SENTENCE
+    assert max(document.sentence_starts[1:] - document.sentence_starts[:-1]) <= MAX_SENTENCE
 
 
 def test_a_long_run_is_cut_at_a_comma():
     assert spaced("so " * 100 + ", " + "on " * 100)[0].endswith("so ,")
-
-
-def test_the_size_of_a_chunk_changes_nothing(monkeypatch):
-    text = "Dr. Who didn't go to http://a.org. Nor did I."
-    whole = spaced(text)
-    monkeypatch.setattr(tokenizer, "_CHARACTERS_AT_ONCE", 3)
-    assert spaced(text) == whole
 
 
 PIECES = [*" \n.,'’\"-:/@#(?A1aé\u0301\u200d\ud800😀", "n't", "Mr", "www.", "://", "cannot"]

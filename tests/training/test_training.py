@@ -40,7 +40,7 @@ def conll(trained, documents, key=None, mentions="detect"):
 @pytest.mark.parametrize("method", ["samplerank", "sucre"])
 def test_a_saved_model_is_complete_and_has_learned(tiny, tmp_path, monkeypatch, method):
     corefx.train(TINY, method).save(tmp_path / "model")
-    monkeypatch.delattr(pipeline, "english_front_end")
+    monkeypatch.setattr(pipeline, "english_front_end", None)
     assert conll(corefx.load(tmp_path / "model"), list(map(bare, tiny)), tiny) > 0.6
 
 

@@ -1,22 +1,17 @@
-from typing import Any, final
+from typing import final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corefx.base.arrays import Ints, Longs
+from corefx.base.arrays import Bytes, Ints, Longs
 
 LOOKUP: np.dtype[np.void]
 
 @final
-class Finder:
+class CandidateIndex:
     def __new__(
-        cls,
-        mentions: Longs,
-        lookups: NDArray[Any],
-        noun_window: int,
-        pronoun_window: int,
-        horizon: int,
-    ) -> Finder: ...
+        cls, lookups: NDArray[np.void], noun_window: int, pronoun_window: int, horizon: int
+    ) -> CandidateIndex: ...
     @property
-    def most(self) -> int: ...
-    def find_all(self) -> tuple[Longs, Ints]: ...
+    def max_candidates(self) -> int: ...
+    def find_all(self, rows: Bytes) -> tuple[Longs, Ints]: ...

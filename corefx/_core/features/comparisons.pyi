@@ -1,13 +1,16 @@
 from typing import final
 
-from corefx.base.arrays import Bytes, Ints, Longs
+from corefx.base.arrays import Bytes, Ints
+from corefx.features.attributes import Slot
 
 OPERATORS: tuple[str, ...]
 GAP_EDGES: tuple[int, ...]
 
 @final
 class Comparer:
-    def __init__(self, comparisons: list[tuple[str, int, int]]) -> None: ...
+    def __init__(self, comparisons: list[tuple[str, Slot, Slot]]) -> None: ...
     @property
     def count(self) -> int: ...
-    def run(self, mentions: Longs, parent: Ints, first: Ints, second: Ints) -> Bytes: ...
+    @property
+    def n_keys(self) -> int: ...
+    def run(self, mentions: Bytes, first: Ints, second: Ints) -> Bytes: ...

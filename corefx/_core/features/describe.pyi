@@ -1,18 +1,14 @@
 from typing import final
 
-import numpy as np
-
-from corefx._core.text.tokenfacts import TokenFacts
-from corefx.base.arrays import Ints, Longs
+from corefx._core.document.batch import Batch
+from corefx._core.text.tokenfacts import WordLists
+from corefx.base.arrays import Bytes
 from corefx.knowledge.words import WordKnowledge
 
-RECORD: np.dtype[np.void]
 COUNT_EDGES: tuple[int, ...]
 
 @final
 class KnownWords:
     def __init__(self, words: WordKnowledge) -> None: ...
 
-def describe_spans(
-    facts: TokenFacts, start: Ints, end: Ints, head: Ints, known: KnownWords | None
-) -> Longs: ...
+def describe_batch(batch: Batch, lists: WordLists, known: KnownWords | None) -> Bytes: ...

@@ -3,12 +3,12 @@ from typing import final
 from corefx._core.features.comparisons import Comparer
 from corefx.base.arrays import Bools, Bytes, Hashes, Ints, Longs
 
-MOST_FILTERS: int
+MAX_FILTERS: int
 
 @final
 class Sieve:
     def __init__(
-        self, mentions: Longs, parent: Ints, comparer: Comparer, rejects: Bytes, scopes: Hashes
+        self, mentions: Bytes, comparer: Comparer, rejects: Bytes, scopes: Hashes
     ) -> None: ...
     def passes(self, first: Ints, second: Ints) -> Bools: ...
     def window_passes(self, window: Ints, heads: Longs, is_exempt: Bytes) -> Bools: ...

@@ -14,7 +14,7 @@ class EncoderLearner:
         embeddings: Table,
         mixer: Table,
         dropouts: tuple[float, float],
-        most_rows: tuple[int, int],
+        max_rows: tuple[int, int],
         seed: int,
     ) -> None: ...
 

@@ -1,16 +1,24 @@
 from typing import final
 
-from corefx.base.arrays import Floats, Hashes, Ints, Longs
+import numpy as np
+from numpy.typing import NDArray
+
+from corefx.base.arrays import Bytes, Floats, Ints
 
 __pyx_capi__: dict[str, object]
 WIDTH: int
-MOST_INPUTS: int
+MAX_INPUTS: int
 
-def feature_keys(mentions: Longs, columns: Ints) -> Hashes: ...
+def feature_keys(mentions: Bytes, columns: NDArray[np.void]) -> NDArray[np.uint32]: ...
 
 @final
 class Encoder:
     def __init__(
-        self, keys: Hashes, columns: Ints, vectors: Ints, embeddings: Floats, mixer: Floats
+        self,
+        keys: NDArray[np.uint32],
+        columns: NDArray[np.void],
+        vectors: Ints,
+        embeddings: Floats,
+        mixer: Floats,
     ) -> None: ...
-    def read(self, mentions: Longs) -> tuple[Ints, Floats]: ...
+    def read(self, mentions: Bytes) -> tuple[Ints, Floats]: ...

@@ -1,12 +1,10 @@
 from collections.abc import Sequence
-from typing import final
+from typing import Self, final
 
-import numpy as np
-from numpy.typing import NDArray
 from typing_extensions import disjoint_base
 
 @final
-class WordLists:
+class TokenLists:
     def __new__(
         cls,
         *,
@@ -18,8 +16,8 @@ class WordLists:
         clitics: list[str],
         sayings: list[str],
         fused: Sequence[Sequence[str]],
-    ) -> WordLists: ...
+    ) -> TokenLists: ...
 
 @disjoint_base
 class Passage:
-    def __init__(self, text: NDArray[np.uint32], lists: WordLists) -> None: ...
+    def __new__(cls, lists: TokenLists) -> Self: ...

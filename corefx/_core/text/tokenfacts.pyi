@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefx.base.arrays import Hashes
-from corefx.document.document import Document
 
 LISTED: np.dtype[np.void]
 
@@ -14,4 +13,4 @@ class WordLists:
 
 @final
 class TokenFacts:
-    def __new__(cls, document: Document, lists: WordLists) -> TokenFacts: ...
+    def __new__(cls, lists: WordLists) -> TokenFacts: ...

@@ -16,6 +16,7 @@ from corefx.features.attributes import Attributes
 from corefx.features.filters import Filter
 from corefx.knowledge.table import Associations, AssociationTable, as_table
 from corefx.resolvers.kobdani.chains import THRESHOLD
+from corefx.resolvers.kobdani.cue_weights import WEIGHTS
 from corefx.resolvers.kobdani.cues import Pairs, weigh
 from corefx.resolvers.kobdani.pairwise import PairwiseResolver, Settings, report_score
 
@@ -29,7 +30,6 @@ class AInfResolver(PairwiseResolver):
 
     `associations` is a table or its file; the default is the shipped one. The resolver keeps
     only the part that it can use. `filters`, `best_first` and `veto` replace the preset's.
-    Nothing is random, so `seed` changes nothing.
     """
 
     method = "ainf"
@@ -44,10 +44,10 @@ class AInfResolver(PairwiseResolver):
         veto: bool | None = None,
         diagonal: bool = True,
         same_head: bool = False,
-        seed: int = 0,
     ) -> None:
         self._settings = Settings.choose(preset, filters, best_first, veto)
         self._diagonal, self._same_head = bool(diagonal), bool(same_head)
+        self._cues = WEIGHTS
         if preset == "paper":
             self._table = as_table(associations)._scoring_at_least(THRESHOLD, self._diagonal)
         elif same_head or not diagonal:
@@ -59,7 +59,7 @@ class AInfResolver(PairwiseResolver):
         self,
         documents: Iterable[Document] = (),
         *,
-        dev: Sequence[Document] = (),
+        dev: Iterable[Document] = (),
         progress: Progress = silent,
     ) -> Self:
         """Score `dev`. There is nothing to learn, so `documents` are not read."""
@@ -72,7 +72,7 @@ class AInfResolver(PairwiseResolver):
             scores = pairs.association(self._diagonal)
             return np.maximum(scores, pairs.same("core_word")) if self._same_head else scores
         total = np.zeros(len(first))
-        for places, cues in weigh(pairs):
+        for places, cues in weigh(pairs, self._cues):
             total[places] += sum(weight for _, weight in cues)
         return np.asarray(1 / (1 + np.exp(-total / 2)))
 
@@ -81,7 +81,7 @@ class AInfResolver(PairwiseResolver):
             return [("association", float(self._estimate(mentions, first, second)[0]))]
         return [
             (name, float(weight[0]))
-            for _, cues in weigh(Pairs(mentions, self._table, first, second))
+            for _, cues in weigh(Pairs(mentions, self._table, first, second), self._cues)
             for name, weight in cues
             if weight.any()
         ]
@@ -91,6 +91,7 @@ class AInfResolver(PairwiseResolver):
             **self._settings.to_state(),
             "diagonal": self._diagonal,
             "same_head": self._same_head,
+            "cues": self._cues,
             "table": self._table._to_state(),
         }
 
@@ -100,5 +101,10 @@ class AInfResolver(PairwiseResolver):
         resolver._settings = Settings.from_state(state)
         resolver._diagonal = state.value("diagonal", bool)
         resolver._same_head = state.value("same_head", bool)
+        cues = state.section("cues")
+        resolver._cues = {
+            kind: {name: cues.section(kind).value(name, float) for name in cues.value(kind, dict)}
+            for kind in state.value("cues", dict)
+        }
         resolver._table = AssociationTable._from_state(state.section("table"))
         return resolver._checked(state)

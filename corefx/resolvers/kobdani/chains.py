@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from corefx._core.resolvers.linking import best_pairs, merge_chains
+from corefx._core.text.categories import Form
 from corefx.base.arrays import Bytes, Doubles, Ints, Longs, renumber
 from corefx.document.prediction import Prediction
 from corefx.features.attributes import Attributes
-from corefx.text.categories import Form
 
 THRESHOLD = 0.5
 _ANYTHING = 0xFF

@@ -1,28 +1,28 @@
 """Default A-INF's evidence for a link, from strings, syntax, speakers and associations.
 
-Each cue has a name and a weight, which is fixed here and not learned. A pair is strong enough to
-link if its cues add up to 0 or more.
+A pair is strong enough to link if its weighted cues add up to 0 or more.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from corefx._core.text.categories import Form, Number, Role
 from corefx.base.arrays import Bools, Doubles, Ints, Longs, as_ints
 from corefx.features.attributes import Attributes
 from corefx.features.templates import OPERATORS, Comparison, compare
 from corefx.knowledge.table import AssociationTable
 from corefx.knowledge.words import TRAIT_STEPS_PER_BIT, TRAITS
-from corefx.text.categories import Form, Number, Role
 from corefx.text.token_facts import StringTable, folded_hashes
 
 Cues: TypeAlias = Iterator[tuple[str, Any]]
+Weights: TypeAlias = Mapping[str, Mapping[str, float]]
+"""For each kind of anaphor, the weight of each cue."""
 
-_NEVER = -20
 _OVERLAPS = OPERATORS["overlap"].outcomes
 _EARLIER_WITHIN, _LATER_WITHIN = map(
     _OVERLAPS.index, ("first within second", "second within first")
@@ -31,15 +31,7 @@ _NEGATION = StringTable({1: "not no never"})
 _DEMONSTRATIVE = StringTable({1: "this that these those"})
 _EXPLETIVE = StringTable({1: "expl"})
 _HE, _SHE, _IT, _THEY = range(len(TRAITS))
-_ROLE_SALIENCE = {
-    Role.SUBJECT: 1.5,
-    Role.POSSESSOR: 1.0,
-    Role.OBJECT: 0.75,
-    Role.OBLIQUE: -0.5,
-    Role.NOUN_MODIFIER: -0.5,
-    Role.COMPOUND: -2.0,
-}
-_SALIENCE = np.array([_ROLE_SALIENCE.get(role, 0.0) for role in (None, *Role)])  # type: ignore[arg-type]
+_SALIENT_ROLES = [role for role in Role if role <= Role.COMPOUND]
 
 
 @dataclass(frozen=True)
@@ -99,51 +91,58 @@ def add_constructions(mentions: Attributes) -> None:
     )
 
 
-def weigh(pairs: Pairs) -> Iterator[tuple[Longs, Cues]]:
-    """The places of the pairs with each kind of anaphor, and the cues for those pairs."""
+def weigh(pairs: Pairs, weights: Weights) -> Iterator[tuple[Longs, Cues]]:
+    """The places of the pairs with each kind of anaphor, and the weighted cues for those pairs."""
     form = pairs.later("form")
-    kinds: list[tuple[Callable[[Pairs], Cues], Bools]] = [
-        (_construction_cues, pairs.sentence_gap() == 0),
-        (_speaker_cues, form <= Form.YOU),
-        (_third_person_cues, (form > Form.YOU) & (form <= Form.DEMONSTRATIVE)),
-        (_noun_cues, form > Form.DEMONSTRATIVE),
+    kinds: list[tuple[str, Callable[[Pairs], Cues], Bools]] = [
+        ("constructions", _construction_cues, pairs.sentence_gap() == 0),
+        ("speakers", _speaker_cues, form <= Form.YOU),
+        ("third person", _third_person_cues, (form > Form.YOU) & (form <= Form.DEMONSTRATIVE)),
+        ("nouns", _noun_cues, form > Form.DEMONSTRATIVE),
     ]
-    for cues, applies in kinds:
+    for kind, cues, applies in kinds:
         places = np.flatnonzero(applies)
-        yield places, cues(replace(pairs, first=pairs.first[places], second=pairs.second[places]))
+        some = replace(pairs, first=pairs.first[places], second=pairs.second[places])
+        yield places, _weighted(cues(some), weights.get(kind, {}), len(places))
+
+
+def _weighted(cues: Cues, weights: Mapping[str, float], count: int) -> Cues:
+    for name, value in cues:
+        if name in weights:
+            yield name, np.broadcast_to(weights[name] * value, count)
 
 
 def _construction_cues(pairs: Pairs) -> Cues:
     is_apposed = pairs.same("head_at", "apposed_at")
     is_inside = pairs.earlier("end") >= pairs.later("end")
-    yield "apposition", 10 * is_apposed
-    yield "predicate", 9 * pairs.same("head_at", "predicated_at")
-    yield "clause that 'it' stands for", 9 * pairs.same("head_at", "expletive_at")
-    yield "inside the antecedent", -8 * (is_inside & ~is_apposed & (pairs.later("form") > Form.YOU))
+    yield "apposition", is_apposed
+    yield "predicate", pairs.same("head_at", "predicated_at")
+    yield "clause that 'it' stands for", pairs.same("head_at", "expletive_at")
+    yield "inside the antecedent", is_inside & ~is_apposed & (pairs.later("form") > Form.YOU)
 
 
 def _speaker_cues(pairs: Pairs) -> Cues:
     form = pairs.later("form")
     is_same_we = pairs.same("pronoun") & (form == Form.WE) & ~pairs.same("voiced_pronoun")
     is_named = pairs.code("overlap", "name_words", "participant_names") > 0
-    yield "distance", -4 - 0.1 * pairs.distance()
-    yield "same participant", 7 * pairs.same("participant")
-    yield "same pronoun from the same voice", 5 * pairs.same("voiced_pronoun")
-    yield (
-        "another's 'we'",
-        4.8 * (is_same_we & (pairs.later("is_quoted") == pairs.earlier("is_quoted"))),
-    )
-    yield "speaker of the quotation", 8 * (pairs.same("head_at", "reporter_at") & (form == Form.I))
-    yield "participant's name", 5 * (is_named & (pairs.earlier("form") == Form.NAME))
+    yield "first or second person", 1
+    yield "distance", pairs.distance()
+    yield "same participant", pairs.same("participant")
+    yield "same pronoun from the same voice", pairs.same("voiced_pronoun")
+    yield "another's 'we'", is_same_we & (pairs.later("is_quoted") == pairs.earlier("is_quoted"))
+    yield "speaker of the quotation", pairs.same("head_at", "reporter_at") & (form == Form.I)
+    yield "participant's name", is_named & (pairs.earlier("form") == Form.NAME)
 
 
 def _third_person_cues(pairs: Pairs) -> Cues:
     form = pairs.later("form")
     demonstrated = np.where(pairs.later("number") == Number.PLURAL, _THEY, _IT)
     trait = np.where(form == Form.DEMONSTRATIVE, demonstrated, form - Form.HE)
-    yield "pronoun", np.where(trait <= _SHE, 5, 2)
-    yield "expletive", -10 * pairs.later("is_expletive") - 4 * pairs.earlier("is_expletive")
-    yield "'those who'", -6 * ((form == Form.DEMONSTRATIVE) & (pairs.later("tail_length") > 0))
+    yield "pronoun", 1
+    yield "'he' or 'she'", trait <= _SHE
+    yield "expletive", pairs.later("is_expletive")
+    yield "expletive antecedent", pairs.earlier("is_expletive")
+    yield "'those who'", (form == Form.DEMONSTRATIVE) & (pairs.later("tail_length") > 0)
     yield from _agreement_cues(pairs, trait)
     yield from _salience_cues(pairs)
 
@@ -152,43 +151,53 @@ def _agreement_cues(pairs: Pairs, trait: Longs) -> Cues:
     form, is_nominal = pairs.earlier("form"), pairs.earlier("is_pronoun") == 0
     is_human, is_demonstrative = trait <= _SHE, pairs.later("form") == Form.DEMONSTRATIVE
     affinities = [pairs.earlier(f"{name}_affinity") for name in TRAITS]
-    bits = np.choose(trait, affinities) / TRAIT_STEPS_PER_BIT
-    yield "affinity of the head to the pronoun", np.where(is_human, 1, 0.5) * bits * is_nominal
+    bits = np.choose(trait, affinities) / TRAIT_STEPS_PER_BIT * is_nominal
+    gender, is_clause = pairs.code("agreement", "gender") * is_nominal, form == Form.CLAUSE
+    yield "affinity of the head to 'he' or 'she'", bits * is_human
+    yield "affinity of the head to 'it' or 'they'", bits * ~is_human
     yield "association", pairs.association() * is_nominal
-    yield "same pronoun", np.where(is_human, 3, 2) * pairs.same("pronoun")
-    yield "another pronoun", _NEVER * ((form <= Form.THEY) & (form - Form.HE != trait))
-    yield "no person", _NEVER * (is_human & ((form == Form.DEMONSTRATIVE) | (form >= Form.NUMBER)))
-    yield "gender", np.array([0, -6, 2])[pairs.code("agreement", "gender")] * is_nominal
-    yield "number", np.where(trait == _THEY, -3, -6) * pairs.differ("number")
-    yield "a person's name", 1 * (is_human & (form == Form.NAME))
-    yield "after 'that'", 1.5 * ((form == Form.DEMONSTRATIVE) & ~is_demonstrative)
-    clause = np.where(trait == _IT, 2 + 2 * is_demonstrative, -5)
-    yield "clause", clause * (form == Form.CLAUSE)
+    yield "same pronoun", pairs.same("pronoun")
+    yield "same 'he' or 'she'", pairs.same("pronoun") & is_human
+    yield "another pronoun", (form <= Form.THEY) & (form - Form.HE != trait)
+    yield "no person", is_human & ((form == Form.DEMONSTRATIVE) | (form >= Form.NUMBER))
+    yield "other gender", gender == 1
+    yield "same gender", gender == 2
+    yield "other number", pairs.differ("number") & (trait != _THEY)
+    yield "'they' for one", pairs.differ("number") & (trait == _THEY)
+    yield "a person's name", is_human & (form == Form.NAME)
+    yield "after 'that'", (form == Form.DEMONSTRATIVE) & ~is_demonstrative
+    yield "clause for 'it' or 'that'", is_clause & (trait == _IT)
+    yield "clause for 'that'", is_clause & (trait == _IT) & is_demonstrative
+    yield "clause for another pronoun", is_clause & (trait != _IT)
 
 
 def _salience_cues(pairs: Pairs) -> Cues:
-    role = pairs.earlier("role")
+    role, is_reflexive = pairs.earlier("role"), pairs.later("is_reflexive") > 0
     is_coargument = pairs.same("governor_at") & (role > 0) & (role <= Role.OBLIQUE)
-    yield "distance", -pairs.distance() - 0.7 * pairs.sentence_gap().clip(0, 4)
-    yield "grammatical role", _SALIENCE[role]
-    yield "binding", is_coargument * np.where(pairs.later("is_reflexive"), 4, -5)
-    yield "across a quotation mark", -1 * (pairs.earlier("is_quoted") != pairs.later("is_quoted"))
+    yield "distance", pairs.distance()
+    yield "sentences apart", pairs.sentence_gap().clip(0, 4)
+    for each in _SALIENT_ROLES:
+        yield each.name.lower().replace("_", " "), role == each
+    yield "reflexive in its clause", is_coargument & is_reflexive
+    yield "pronoun in its clause", is_coargument & ~is_reflexive
+    yield "across a quotation mark", pairs.earlier("is_quoted") != pairs.later("is_quoted")
 
 
 def _noun_cues(pairs: Pairs) -> Cues:
     form, same_head = pairs.later("form"), pairs.same("noun")
     adds_nothing = pairs.code("overlap", "words") >= _LATER_WITHIN
     is_demonstrative = pairs.later("is_demonstrative") > 0
-    yield "distance", -4 - 0.1 * pairs.distance()
-    yield "same head", 3 * same_head
-    yield "same text", 2 * pairs.same("text")
-    yield "same content words", 1.5 * pairs.same("content")
-    yield "definite, with no new word", 2 * (same_head & (form == Form.DEFINITE) & adds_nothing)
-    yield "indefinite", -2 * (form == Form.INDEFINITE)
-    yield "number", -3 * pairs.differ("number")
-    yield "same participant", 6 * pairs.same("participant")
+    yield "noun", 1
+    yield "distance", pairs.distance()
+    yield "same head", same_head
+    yield "same text", pairs.same("text")
+    yield "same content words", pairs.same("content")
+    yield "definite, with no new word", same_head & (form == Form.DEFINITE) & adds_nothing
+    yield "indefinite", form == Form.INDEFINITE
+    yield "number", pairs.differ("number")
+    yield "same participant", pairs.same("participant")
     sums_up = is_demonstrative & (pairs.later("key_before") == 0) & (pairs.sentence_gap() <= 1)
-    yield "sums up a clause", 4.5 * (sums_up & (pairs.earlier("form") == Form.CLAUSE))
+    yield "sums up a clause", sums_up & (pairs.earlier("form") == Form.CLAUSE)
     yield from _name_cues(pairs)
 
 
@@ -197,7 +206,7 @@ def _name_cues(pairs: Pairs) -> Cues:
     names = pairs.code("overlap", "name_words") * are_names
     shares_head = pairs.code("overlap", "heads") > 0
     shares_first_name = pairs.same("head_word") & ~pairs.same("noun")
-    yield "short form of a name", 2 * (shares_head & (names >= _LATER_WITHIN))
-    yield "long form of a name", 1.5 * (shares_head & (names == _EARLIER_WITHIN))
-    yield "first name", 3 * (shares_first_name & (names >= _EARLIER_WITHIN))
-    yield "acronym", 6 * (pairs.same("initials", "acronym") | pairs.same("acronym", "initials"))
+    yield "short form of a name", shares_head & (names >= _LATER_WITHIN)
+    yield "long form of a name", shares_head & (names == _EARLIER_WITHIN)
+    yield "first name", shares_first_name & (names >= _EARLIER_WITHIN)
+    yield "acronym", pairs.same("initials", "acronym") | pairs.same("acronym", "initials")

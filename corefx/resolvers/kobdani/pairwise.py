@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
@@ -28,7 +28,7 @@ from corefx.features.filters import (
 )
 from corefx.features.templates import Comparison
 from corefx.knowledge.table import AssociationTable
-from corefx.resolvers.base import Resolver
+from corefx.resolvers.base import Resolver, dev_note, parsed
 from corefx.resolvers.kobdani.chains import Linking, Links
 from corefx.resolvers.kobdani.cues import add_constructions
 
@@ -149,14 +149,14 @@ class PairwiseResolver(Resolver):
 
 
 def report_score(
-    resolver: Resolver, dev: Sequence[Document], progress: Progress, stage: str
+    resolver: Resolver, dev: Iterable[Document], progress: Progress, stage: str
 ) -> None:
     """Tell `progress` the CoNLL F1 on the development documents, if there are any."""
-    if dev:
+    if dev := parsed(dev, "dev"):
         from corefx.metrics import score
 
         scores = score(dev, [resolver.predict(document).apply_to(document) for document in dev])
-        progress(stage, 1, 1, f"{stage}: dev CoNLL F1 {100 * scores.conll:.2f}")
+        progress(stage, 1, 1, f"{stage}: {dev_note(scores.conll)}")
 
 
 def restore_comparison(stored: Any) -> Comparison:

@@ -16,13 +16,14 @@ from corefx.document.document import Document
 from corefx.document.prediction import Prediction
 from corefx.features.attributes import Attributes
 from corefx.features.filters import (
-    MOST_CANDIDATES,
+    MAX_CANDIDATES,
     Filter,
     pass_filters,
     window_pairs,
 )
 from corefx.features.templates import Comparison, compare
 from corefx.knowledge.table import Associations, AssociationTable, as_table
+from corefx.resolvers.base import parsed
 from corefx.resolvers.kobdani.pairwise import (
     PairwiseResolver,
     Settings,
@@ -36,7 +37,7 @@ from corefx.resolvers.kobdani.tree import Tree
 LEAF_PAIRS = 30
 _LINKS_PER_LEAF_PAIR = 20
 # Growing the tree takes about a kilobyte a pair.
-MOST_PAIRS = 1_000_000
+MAX_PAIRS = 1_000_000
 # A pronoun's probability is spread over its candidates, so the best alone is often under 0.5.
 DEFAULT_ODDS_FACTOR = 2
 
@@ -86,12 +87,13 @@ class SucreResolver(PairwiseResolver):
         self,
         documents: Iterable[Document],
         *,
-        dev: Sequence[Document] = (),
+        dev: Iterable[Document] = (),
         progress: Progress = silent,
     ) -> Self:
+        dev = parsed(dev, "dev")
         codes: list[Bytes] = []
         truth: list[Bools] = []
-        for done, document in enumerate(documents, 1):
+        for done, document in enumerate(parsed(documents), 1):
             mentions, entity = self._describe(document.without_labels()), document.mentions.entity
             for first, second in self._training_pairs(mentions, entity):
                 codes.append(compare(mentions, self._features, first, second))
@@ -105,9 +107,9 @@ class SucreResolver(PairwiseResolver):
 
     def _grow(self, codes: Bytes, truth: Bools, progress: Progress) -> Tree:
         note = ""
-        if len(truth) > MOST_PAIRS:
-            note = f"the tree learns from a sample of {MOST_PAIRS:,} of {len(truth):,} pairs"
-            sample = np.random.default_rng(self._seed).choice(len(truth), MOST_PAIRS, replace=False)
+        if len(truth) > MAX_PAIRS:
+            note = f"the tree learns from a sample of {MAX_PAIRS:,} of {len(truth):,} pairs"
+            sample = np.random.default_rng(self._seed).choice(len(truth), MAX_PAIRS, replace=False)
             codes, truth = codes.take(sample, axis=1), truth[sample]
         progress("growing the tree", 0, None, note)
         leaf = min(1 + int(truth.sum()) // _LINKS_PER_LEAF_PAIR, LEAF_PAIRS)
@@ -124,7 +126,7 @@ class SucreResolver(PairwiseResolver):
                 yield first[kept], second[kept]
             return
         gap = np.arange(len(entity), dtype=np.int32) - nearest
-        for first, second in window_pairs(gap * ((nearest >= 0) & (gap <= MOST_CANDIDATES))):
+        for first, second in window_pairs(gap * ((nearest >= 0) & (gap <= MAX_CANDIDATES))):
             passes = pass_filters(self._settings.filters, mentions, first, second)
             yield first[passes], second[passes]
 

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Self
+from typing import Any, Self
 
+from corefx._core.document.batch import Batch
 from corefx.base.archive import Section, State
 from corefx.base.checks import check_count
 from corefx.base.errors import InputError, UsageError
 from corefx.base.progress import Progress, silent
+from corefx.document.batch import Source
 from corefx.document.document import Document
 from corefx.document.prediction import Prediction
+from corefx.features.sources import FeatureSource
 from corefx.knowledge.table import Associations, as_table
-from corefx.resolvers.base import Resolver
+from corefx.resolvers.base import Resolver, parsed
 from corefx.resolvers.kobdani.ainf import AInfResolver
 from corefx.resolvers.kobdani.pairwise import report_score
 from corefx.resolvers.registry import resolver_class, restore_resolver
@@ -43,28 +46,45 @@ class UnselResolver(Resolver):
         self._teacher: Resolver | None = teacher or AInfResolver(preset=preset, associations=table)
         second = resolver_class("sucre" if preset == "paper" else "samplerank")
         self._learner = learner or second(preset=preset, associations=table, seed=seed)  # type: ignore[call-arg]
-        self._rounds = rounds
+        self._rounds, self._feature_sources = rounds, self._learner._feature_sources
 
     def fit(
         self,
         documents: Iterable[Document],
         *,
-        dev: Sequence[Document] = (),
+        dev: Iterable[Document] = (),
         progress: Progress = silent,
     ) -> Self:
         """Learn from the mention spans of documents. Only `dev`, which is scored, needs labels."""
         if self._teacher is None:
             raise UsageError("a saved UNSEL model keeps no teacher: fit a new UnselResolver")
-        corpus = [document.without_labels() for document in documents]
-        teacher = self._teacher
+        corpus = [document.without_labels() for document in parsed(documents)]
+        teacher, dev = self._teacher, parsed(dev, "dev")
         report_score(teacher, dev, progress, "teacher")
         for number in range(1, self._rounds + 1):
             teacher = self._learner.fit(_label(corpus, teacher, progress), progress=progress)
             report_score(teacher, dev, progress, f"round {number}")
         return self
 
+    @property
+    def _type_names(self) -> tuple[str, ...]:
+        return self._learner._type_names
+
+    def _using(self, effort: str, features: Sequence[FeatureSource] = ()) -> Self:
+        twin = super()._using(effort)
+        twin._learner = self._learner._using(effort, features)
+        twin._feature_sources = twin._learner._feature_sources
+        return twin
+
+    def __setstate__(self, in_use: dict[str, Any]) -> None:
+        vars(self).update(in_use)
+        vars(self._learner).update(in_use)
+
+    def _resolve(self, batch: Batch, sources: Sequence[Source]) -> dict[int, InputError]:
+        return self._learner._resolve(batch, sources)
+
     def _predict(self, document: Document) -> Prediction:
-        return self._learner.with_effort(self._effort)._predict(document)
+        return self._learner._predict(document)
 
     def _explain(
         self, document: Document, antecedent: int, anaphor: int

@@ -1,55 +1,75 @@
-"""A SampleRank resolver's settings: a preset, and the parts of it that the user replaced."""
+"""All that defines a SampleRank resolver before it has seen any data."""
 
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
-from corefx.base.archive import Section, State
-from corefx.base.checks import check_count, check_name
+import numpy as np
+from numpy.typing import NDArray
+
+from corefx._core.features.records import read_columns
+from corefx.base.archive import State
+from corefx.base.arrays import Floats
 from corefx.base.errors import UsageError
-from corefx.engine import UPDATES, Learning, ProposerChoice, Search, SignalChoice
-from corefx.resolvers.samplerank.design import Design
-from corefx.resolvers.samplerank.paper import PaperDesign
-from corefx.resolvers.samplerank.ranked import RankedDesign
+from corefx.engine import Learning, Model, Problem, ProposerChoice, Search, SignalChoice
+from corefx.features.attributes import BUILT_IN, Records, column_fields
+from corefx.resolvers.samplerank.pairs import PairSource, ScoredPairs
 
-DESIGNS: dict[str, type[Design]] = {"default": RankedDesign, "paper": PaperDesign}
 # Far above real use; they keep a damaged model from walking for ever.
-MOST_STEPS = 100_000_000
-MOST_STEPS_PER_MENTION = 1_000_000
+MAX_STEPS = 100_000_000
+MAX_STEPS_PER_MENTION = 1_000_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Settings:
+    """Pair scores, then factors and constraints, then a start and some steps of the walk."""
+
     preset: str
-    learning: Learning
-    training: Search
+    source: type[PairSource]
+    factors: Model
+    tallies: tuple[str, ...] = ()
+    """The attribute behind each of the factors' `column_values`."""
+    one_value: tuple[str, ...] = ()
+    """Attributes of which a cluster may hold only one known value."""
     decoding: Search
+
+    training: Search
+    learning: Learning
     passes: int
-    seed: int
+    seed: int = 0
+    mixture_costs: tuple[tuple[str, int, int, float], ...] = ()
+    """Weights to start from: a tally, two of its values, and the cost of a cluster with both."""
+    link_bonuses: tuple[float, ...] = (0,)
+    """The one that scores best on the training set's held-out pairs is added to every link."""
 
     def __post_init__(self) -> None:
         for search in (self.training, self.decoding):
-            if search.steps > MOST_STEPS or search.steps_per_item > MOST_STEPS_PER_MENTION:
+            if search.steps > MAX_STEPS or search.steps_per_item > MAX_STEPS_PER_MENTION:
                 raise UsageError(
-                    f"steps may be at most {MOST_STEPS:,}, and steps_per_mention at most "
-                    f"{MOST_STEPS_PER_MENTION:,}"
+                    f"steps may be at most {MAX_STEPS:,}, and steps_per_mention at most "
+                    f"{MAX_STEPS_PER_MENTION:,}"
                 )
+        if len(self._fields[0]) != len(self.factors.column_values):
+            raise UsageError("each tally needs one attribute")
 
-    @property
-    def design(self) -> type[Design]:
-        return DESIGNS[self.preset]
+    def problem(self, mentions: Records, pairs: ScoredPairs) -> Problem:
+        tallied, exclusive = self._fields
+        return Problem(
+            pairs.graph,
+            pairs.features,
+            columns=read_columns(mentions.rows, tallied).astype(np.uint8),
+            pair_prior=pairs.log_odds,
+            pools=pairs.log_odds is not None,
+            one_value=read_columns(mentions.rows, exclusive) if self.one_value else None,
+        )
 
-    @classmethod
-    def choose(cls, preset: str, update: str | None, passes: int | None, seed: int) -> Self:
-        check_name("preset", preset, tuple(DESIGNS))
-        design = DESIGNS[preset]
-        update = "cw" if update is None else update
-        check_name("update", update, UPDATES)
-        passes = design.passes if passes is None else passes
-        check_count("passes", passes, 1)
-        check_count("seed", seed, 0, 2**63 - 1)
-        return cls(preset, *design.recipes[update], int(passes), int(seed))
+    def initial_weights(self) -> Floats:
+        weights = np.zeros(self.factors.n_weights, dtype=np.float32)
+        for name, lower, higher, cost in self.mixture_costs:
+            weights[self.factors.tally_weight(self.tallies.index(name), lower, higher)] = -cost
+        return weights
 
     def with_signal(self, signal: SignalChoice | None) -> Self:
         if signal is None:
@@ -69,32 +89,26 @@ class Settings:
             decoding=replace(self.decoding, **changes),
         )
 
-    def _to_state(self) -> State:
+    def to_state(self) -> State:
         if not isinstance(self.decoding.proposer, str):
             raise UsageError("a model with a proposer of your own cannot be stored")
         signal = self.learning.signal
         return {
             "preset": self.preset,
+            "factors": {
+                name: list(value) if isinstance(value, tuple) else value
+                for name, value in asdict(self.factors).items()
+            },
+            "tallies": list(self.tallies),
+            "one_value": list(self.one_value),
+            "decoding": asdict(self.decoding),
+            "training": asdict(self.training),
             "update": self.learning.update,
             "signal": signal if isinstance(signal, str) else None,
             "passes": self.passes,
             "seed": self.seed,
-            "training": asdict(self.training),
-            "decoding": asdict(self.decoding),
         }
 
-    @classmethod
-    def _from_state(cls, state: Section) -> Self:
-        try:
-            chosen = cls.choose(
-                state.value("preset", str),
-                state.value("update", str),
-                state.value("passes", int),
-                state.value("seed", int),
-            ).with_signal(state.value("signal", str) if state.has("signal") else None)
-            training, decoding = (
-                Search(**state.value(name, dict)) for name in ("training", "decoding")
-            )
-            return replace(chosen, training=training, decoding=decoding)
-        except (TypeError, UsageError) as error:
-            raise state.damaged(str(error)) from None
+    @cached_property
+    def _fields(self) -> tuple[NDArray[np.void], NDArray[np.void]]:
+        return column_fields(BUILT_IN, self.tallies), column_fields(BUILT_IN, self.one_value)

@@ -7,18 +7,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from corefx._core.base.arena import Arena
+from corefx._core.text.categories import Form
 from corefx.base.arrays import Floats
 from corefx.base.errors import InputError
 from corefx.base.progress import Progress
 from corefx.document.document import Document
 from corefx.document.prediction import Prediction
-from corefx.engine import Learner, Problem
+from corefx.engine import Learner, Problem, decode
 from corefx.features.attributes import Attributes, describe
+from corefx.features.sources import FeatureSource, add_vectors
 from corefx.knowledge.words import WordKnowledge
 from corefx.ranking.entity_types import TypeClassifier, common_types
 from corefx.ranking.folds import cross_fit
-from corefx.resolvers.samplerank.design import Design
+from corefx.resolvers.base import dev_note, parsed
 from corefx.resolvers.samplerank.fitted import Fitted
+from corefx.resolvers.samplerank.pairs import PairSource
 from corefx.resolvers.samplerank.settings import Settings
 
 
@@ -27,23 +31,24 @@ class Corpus:
     """The first stage: labelled documents and their mentions' attributes."""
 
     words: WordKnowledge
+    features: Sequence[FeatureSource]
     documents: list[Document]
     attributes: list[Attributes]
 
 
 @dataclass(frozen=True)
-class Groundwork:
-    """The second stage, for one preset and seed: all that SampleRank does not learn."""
+class HeldOut:
+    """The second stage, for one preset and seed: the networks, and their held-out problems."""
 
     corpus: Corpus
     types: TypeClassifier | None
-    design: Design
+    pairs: PairSource
     problems: list[Problem]
 
 
 def with_mentions(documents: Iterable[Document]) -> list[Document]:
     """The documents that have something to teach, or an error if there are none."""
-    kept = [document.replace(source=None) for document in documents if len(document.mentions)]
+    kept = [each.replace(source=None) for each in parsed(documents) if len(each.mentions)]
     if not any(
         len(mentions) > mentions.entity.max() + 1 for mentions in (d.mentions for d in kept)
     ):
@@ -51,65 +56,79 @@ def with_mentions(documents: Iterable[Document]) -> list[Document]:
     return kept
 
 
-def describe_corpus(documents: list[Document], words: WordKnowledge, progress: Progress) -> Corpus:
+def describe_corpus(
+    documents: list[Document],
+    words: WordKnowledge,
+    features: Sequence[FeatureSource],
+    progress: Progress,
+) -> Corpus:
     attributes = []
     for document in documents:
         attributes.append(describe(document.without_labels(), words))
+        add_vectors(attributes[-1], features)
         progress("mention attributes", len(attributes), len(documents))
-    return Corpus(words, documents, attributes)
+    return Corpus(words, features, documents, attributes)
 
 
-def lay_groundwork(corpus: Corpus, settings: Settings, progress: Progress) -> Groundwork:
+def cross_fit_networks(corpus: Corpus, settings: Settings, progress: Progress) -> HeldOut:
     rng = np.random.default_rng([settings.seed, 0])
     labelled = [document.mentions for document in corpus.documents]
     attributes = [mentions.copy() for mentions in corpus.attributes]
     types = None
     if names := common_types(labelled):
-        types, strangers = cross_fit(
+        types, held_out_models = cross_fit(
             lambda kept: TypeClassifier.train(
                 names, [attributes[n] for n in kept], [labelled[n] for n in kept], rng
             ),
             [document.name for document in corpus.documents],
             lambda done, total: progress("entity types", done, total),
         )
-        for mentions, stranger in zip(attributes, strangers, strict=True):
-            stranger.assign(mentions)
+        for mentions, model in zip(attributes, held_out_models, strict=True):
+            model.assign(mentions)
     gold = [mentions.entity for mentions in labelled]
-    return Groundwork(corpus, types, *settings.design.fit(attributes, gold, rng, progress))
+    source, pairs = settings.source.fit(attributes, gold, rng, progress)
+    return HeldOut(corpus, types, source, list(map(settings.problem, attributes, pairs)))
 
 
 def learn(
-    ground: Groundwork, settings: Settings, dev: Sequence[Document], progress: Progress
+    held_out: HeldOut, settings: Settings, dev: Sequence[Document], progress: Progress
 ) -> Fitted:
     """The third stage: SampleRank, over the documents in a new order each pass."""
-    rng = np.random.default_rng([settings.seed, 1])
-    learner = Learner(ground.design.model, settings.learning)
-    documents = ground.corpus.documents
+    rng, corpus = np.random.default_rng([settings.seed, 1]), held_out.corpus
+    weights, documents = settings.initial_weights(), corpus.documents
+    learner = Learner(settings.factors, settings.learning, weights)
     total = settings.passes * len(documents)
-    fitted = Fitted(ground.corpus.words, ground.types, ground.design, learner.averaged())
+    widths = {source.name: source.width for source in corpus.features}
+    fitted = Fitted(settings, corpus.words, widths, held_out.types, held_out.pairs, weights)
     for number in range(1, settings.passes + 1):
         for done, index in enumerate(rng.permutation(len(documents)).tolist(), 1):
-            problem, gold = ground.problems[index], documents[index].mentions.entity
+            problem, gold = held_out.problems[index], documents[index].mentions.entity
             learner.visit(problem, gold, settings.training, int(rng.integers(2**63)))
             progress("SampleRank", (number - 1) * len(documents) + done, total)
         if dev or number == settings.passes:
-            fitted = replace(fitted, weights=_best_leaning(ground, settings, learner.averaged()))
+            fitted = replace(fitted, weights=_with_bonus(held_out, settings, learner.averaged()))
         if dev:
-            answers = [fitted.predict(d.without_labels(), settings.decoding, "high") for d in dev]
-            note = f"pass {number}: dev CoNLL F1 {100 * _conll(dev, answers):.2f}"
+            described = (fitted.describe(each.without_labels(), corpus.features) for each in dev)
+            answers = [fitted.predict(mentions, "high", Arena()) for mentions in described]
+            note = f"pass {number}: {dev_note(_conll(dev, answers))}"
             progress("SampleRank", number * len(documents), total, note)
     return fitted
 
 
-def _best_leaning(ground: Groundwork, settings: Settings, weights: Floats) -> Floats:
-    def training_score(leaning: Floats) -> float:
-        decoded = (
-            ground.design.decode(c, leaning, settings.decoding, "high") for c in ground.problems
-        )
-        return _conll(ground.corpus.documents, [Prediction.from_labels(d.labels) for d in decoded])
+def _with_bonus(held_out: HeldOut, settings: Settings, weights: Floats) -> Floats:
+    """The weights with the bonus for links that scores best on the held-out problems."""
 
-    leanings = ground.design.leanings(weights)
-    return max(leanings, key=training_score) if len(leanings) > 1 else leanings[0]
+    def training_score(tried: Floats) -> float:
+        decoded = (decode(p, settings.factors, tried, settings.decoding) for p in held_out.problems)
+        answers = [Prediction.from_labels(each.labels) for each in decoded]
+        return _conll(held_out.corpus.documents, answers)
+
+    if len(settings.link_bonuses) == 1:
+        return weights
+    # Every link has one of the first features, for the form of its later mention.
+    is_form = np.arange(len(weights)) <= len(Form)
+    versions = [(weights + bonus * is_form).astype(np.float32) for bonus in settings.link_bonuses]
+    return max(versions, key=training_score)
 
 
 def _conll(key: Sequence[Document], answers: Sequence[Prediction]) -> float:

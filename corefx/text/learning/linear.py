@@ -10,14 +10,14 @@ from corefx._core.learning.updates import UpdateRule
 from corefx._core.learning.weights import Weights
 from corefx._core.text.classifier import LIMITS, Linear
 from corefx.base.arrays import Ints, as_ints
-from corefx.text.linear import Frozen, View, batches, compile_templates
+from corefx.text.linear import Frozen, View, compile_templates
 
 
 def shuffled(sentences: Ints, n_passes: int, seed: int) -> Iterator[Ints]:
-    """The batches of several passes, each pass in a new order."""
+    """The sentences in a new order for each of several passes."""
     random = np.random.default_rng(seed)
     for _ in range(n_passes):
-        yield from batches(as_ints(random.permutation(sentences)))
+        yield as_ints(random.permutation(sentences))
 
 
 class Learner:

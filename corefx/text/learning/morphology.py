@@ -6,8 +6,9 @@ import unicodedata
 
 import numpy as np
 
-from corefx._core.document.lexicon import Lexicon, fold
-from corefx._core.text.words import Tokens, ending_keys, intern_all
+from corefx._core.document.lexicon import Lexicon, fold, intern_all
+from corefx._core.text.morphology import ending_keys
+from corefx._core.text.words import Tokens
 from corefx.base.arrays import Bools, Ints, as_ints
 from corefx.document.document import Document
 from corefx.text.learning.privacy import Sharing

@@ -10,15 +10,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from corefx._core.document.lexicon import Lexicon
+from corefx._core.document.batch import Batch
+from corefx._core.document.lexicon import Lexicon, intern_all
 from corefx._core.learning.updates import ConfidenceWeighted
 from corefx._core.text import syntax as kernels
 from corefx._core.text.classifier import LIMITS
 from corefx._core.text.parser import PARSER_VIEW, Beam
-from corefx._core.text.words import intern_all
 from corefx.base.arrays import Bytes, Ints, as_ints
-from corefx.document.document import ROOT, Document
-from corefx.text.hiding import without_empty_nodes
+from corefx.document.document import EMPTY_NODE, ROOT, STRING_COLUMNS, Document
 from corefx.text.learning import templates
 from corefx.text.learning.linear import Learner, shuffled
 from corefx.text.learning.morphology import learn_morphology
@@ -30,7 +29,7 @@ from corefx.text.learning.privacy import (
     without_rare_annotation,
 )
 from corefx.text.learning.vocabulary import build_vocabulary, summarize_tags
-from corefx.text.linear import Frozen, all_sentences, batches
+from corefx.text.linear import Frozen, all_sentences
 from corefx.text.morphology import distinct_rows
 from corefx.text.syntax import BEAM_WIDTH, N_MOVES, Syntax, TagSet
 from corefx.text.vocabulary import COLUMN, Vocabulary
@@ -73,13 +72,23 @@ def join(parts: Sequence[Document]) -> Document:
     return Document.build("", lexicon, as_ints(starts), parent=as_ints(parent), **columns)
 
 
+def _without_empty_nodes(document: Document) -> Document:
+    is_word = document.flags & EMPTY_NODE == 0
+    kept = np.flatnonzero(is_word)
+    position = np.append(np.where(is_word, np.cumsum(is_word) - 1, ROOT), ROOT)
+    starts = as_ints(np.unique(np.searchsorted(kept, document.sentence_starts)))
+    columns = {name: getattr(document, name)[kept] for name in STRING_COLUMNS}
+    parent = as_ints(position[document.parent[kept]])
+    return Document.build(document.name, document.lexicon, starts, parent=parent, **columns)
+
+
 class SyntaxTrainer:
     """Each stage learns from what the stage before it predicts for text that it has not seen."""
 
     def __init__(
         self, documents: Sequence[Document], words: WordKnowledge | None, effort: Effort, seed: int
     ) -> None:
-        words_only = [without_empty_nodes(document)[0] for document in documents]
+        words_only = list(map(_without_empty_nodes, documents))
         corpus = join(words_only)
         self._sharing = Sharing(corpus, number_documents(words_only))
         self._corpus = without_rare_annotation(corpus, self._sharing)
@@ -122,7 +131,9 @@ class SyntaxTrainer:
         document = self._sharing.document_of_token
         is_shared = count_distinct(word, document, len(keys)) >= MIN_DOCUMENTS
         vocabulary = build_vocabulary(keys[is_shared], counts[is_shared], words)
-        self._tokens = vocabulary.read(self._corpus)
+        batch = Batch()
+        batch.add(self._corpus, wants_syntax=True)
+        self._tokens = vocabulary.read(batch)
         fold_of_token = self._fold_of_sentences(_VOCABULARY_FOLDS)[
             self._corpus.sentence_of_tokens()
         ]
@@ -163,13 +174,10 @@ class SyntaxTrainer:
     def _train_tagger(self, sentences: Ints) -> Frozen:
         tags, size = self._tags, self._size(5, 20)
         learner = Learner(templates.TAGGER, kernels.TAGGER_VIEW, len(tags), size, _RULE)
-        random, gold = np.random.default_rng(self._seed), self._gold_tags
+        random, tagger = np.random.default_rng(self._seed), tags.tagger(learner.kernel)
         for _ in range(self._effort.tagger):
             with self._disguised_names(random):
-                for batch in batches(as_ints(random.permutation(sentences))):
-                    kernels.tag(
-                        learner.kernel, self._tokens, batch, tags.upos_numbers, tags.is_verb, gold
-                    )
+                tagger.tag(self._tokens, as_ints(random.permutation(sentences)), self._gold_tags)
         return learner.freeze()
 
     def _tag_by_folds(self) -> None:
@@ -178,8 +186,7 @@ class SyntaxTrainer:
             self._train_tagger(self._sentences[folds != fold]) for fold in range(self._effort.folds)
         ]
         for fold, tagger in enumerate(taggers):
-            for batch in batches(self._sentences[folds == fold]):
-                kernels.tag(tagger.kernel, self._tokens, batch, tags.upos_numbers, tags.is_verb)
+            tags.tagger(tagger.kernel).tag(self._tokens, self._sentences[folds == fold])
 
     def _train_parser(self) -> Frozen:
         size = self._size(10, 21)
@@ -202,7 +209,7 @@ class SyntaxTrainer:
         self._tokens.parent[:] = corpus.parent
         obvious = self._find_obvious_labels(gold, len(labels) - 2)
         for batch in shuffled(self._sentences, self._effort.labeller, self._seed):
-            kernels.label(learner.kernel, self._tokens, batch, obvious, gold)
+            kernels.Labeller(learner.kernel, obvious).label(self._tokens, batch, gold)
         return labels, learner.freeze(), obvious
 
     def _find_obvious_labels(self, gold: Ints, n_labels: int) -> Bytes:

@@ -9,7 +9,7 @@ cdef class Factor:
     cdef readonly i32 n_items
 
     # Starts fetching what `delta` will read. Optional, and only ever a matter of speed.
-    cdef void expect(self, Partition partition) noexcept nogil
+    cdef void prefetch_move(self, Partition partition) noexcept nogil
     # The staged move's change of score; -inf forbids it.
     cdef double delta(self, Partition partition) noexcept nogil
     # Adds `sign` times the move's change of features. Called only after `delta`.

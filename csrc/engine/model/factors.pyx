@@ -17,7 +17,7 @@ cdef class Factor:
     def __init__(self, i32 n_items):
         self.n_items = n_items
 
-    cdef void expect(self, Partition partition) noexcept nogil:
+    cdef void prefetch_move(self, Partition partition) noexcept nogil:
         pass
 
     cdef double delta(self, Partition partition) noexcept nogil:
@@ -48,9 +48,9 @@ cdef class Sum(Factor):
             raise ValueError("the factors of a sum must have the same items")
         self.n_items, self.left, self.right = left.n_items, left, right
 
-    cdef void expect(self, Partition partition) noexcept nogil:
-        self.left.expect(partition)
-        self.right.expect(partition)
+    cdef void prefetch_move(self, Partition partition) noexcept nogil:
+        self.left.prefetch_move(partition)
+        self.right.prefetch_move(partition)
 
     cdef double delta(self, Partition partition) noexcept nogil:
         cdef double change = self.left.delta(partition)
@@ -146,7 +146,7 @@ cdef class SparsePairSum(Factor):
             return self.single_delta(partition)
         # The moved items may lie far apart in a large graph, so their cache misses are overlapped.
         for index in range(partition.move.count):
-            self.expect_scores(partition.moved[index])
+            self.prefetch_scores(partition.moved[index])
         for index in range(partition.move.count):
             item = partition.moved[index]
             for slot in range(self.graph.slots[item], self.graph.slots[item + 1]):
@@ -159,14 +159,14 @@ cdef class SparsePairSum(Factor):
         cdef i32 label, item = partition.moved[0]
         cdef i64 slot
         # The guided proposer takes items in turn.
-        self.expect_scores(min(item + 2, self.n_items - 1))
+        self.prefetch_scores(min(item + 2, self.n_items - 1))
         for slot in range(self.graph.slots[item], self.graph.slots[item + 1]):
             # Arithmetic, as a branch on the label could not be predicted.
             label = partition.label[self.graph.neighbour[slot]]
             change += self.scores[slot] * ((label == move.target) - (label == move.source))
         return change
 
-    cdef inline void expect_scores(self, i32 item) noexcept nogil:
+    cdef inline void prefetch_scores(self, i32 item) noexcept nogil:
         cdef i64 first = self.graph.slots[item], last = self.graph.slots[item + 1] - 1
         if first <= last:
             prefetch(&self.scores[first])

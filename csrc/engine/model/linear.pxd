@@ -15,16 +15,15 @@ cdef struct Cached:
 
 @cython.final
 cdef class LinearScores:
-    # Features times weights, plus a fixed prior, for each pair and for each item's being new.
+    # Features times weights, plus a fixed prior, for each pair.
     # A pair is scored when it is first asked for, and again only after `epoch` has changed.
     cdef readonly PairGraph graph
     cdef PairFeatures features
     cdef FeatureRows stored     # the pair features' rows, if they can be read in place
     cdef const uint16_t[:, ::1] packed  # ... and their packed form, if they have one
     cdef bint is_packed
-    cdef FeatureRows new_features
-    cdef const float[::1] pair_prior, new_prior
-    cdef bint has_pair_prior, has_new_prior
+    cdef const float[::1] pair_prior
+    cdef bint has_pair_prior
     cdef const float[::1] weights
     cdef i32 offset             # where these features' weights start
     cdef Cached[::1] cached
@@ -40,18 +39,16 @@ cdef class LinearScores:
     cdef double compute(self, i32 first, i32 second, i64 pair) noexcept nogil
     cdef double of_packed(self, i64 pair) noexcept nogil
     cdef double of_row(self, FeatureRows rows, i64 row) noexcept nogil
-    cdef void expect(self, i64 pair) noexcept nogil
-    cdef double of_new(self, i32 item) noexcept nogil
+    cdef void prefetch_pair(self, i64 pair) noexcept nogil
     cdef void add_pair(self, i32 first, i32 second, i64 pair, Gradient gradient,
                        double sign) noexcept nogil
-    cdef void add_new(self, i32 item, Gradient gradient, double sign) noexcept nogil
 
 
 cdef class BestLinks(Factor):
     # Each item's link: its best pair with an earlier item of its cluster, or NONE if it is new.
     cdef PairGraph graph
     cdef ChangedPairs changed
-    cdef const float[::1] pair_scores, new_scores   # fixed; they choose the links
+    cdef const float[::1] pair_scores   # fixed; they choose the links
     cdef double stray_penalty
     cdef i64[::1] link
     # What `delta` found: relinked[:n_relinked] would take the links new_link[:n_relinked].

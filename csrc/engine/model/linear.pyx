@@ -14,7 +14,7 @@ import numpy as np
 
 cdef enum:
     # Keeps a step's cost independent of the size of a huge entity, which merges move instead.
-    LARGEST_BRANCH = 48
+    MAX_BRANCH = 48
 
 CACHED = np.dtype([("score", np.float64), ("epoch", np.int64)])
 
@@ -61,7 +61,7 @@ def pack_rows(FeatureRows rows not None):
 
 @cython.final
 cdef class LinearScores:
-    """Scores a problem's pairs and new entities with `weights[offset:]`, which may change.
+    """Scores a problem's pairs with `weights[offset:]`, which may change.
 
     `problem` has the checked attributes of `corefx.engine.Problem`.
     """
@@ -70,14 +70,12 @@ cdef class LinearScores:
         self.graph, self.features = problem.graph, problem.features
         self.stored = self.features.rows if isinstance(self.features, StoredPairs) else None
         self.packed, self.is_packed = problem.packed_rows, problem.packed_rows is not None
-        self.new_features = problem.new_features
         self.has_pair_prior = with_priors and problem.pair_prior is not None
-        self.has_new_prior = with_priors and problem.new_prior is not None
-        self.pair_prior, self.new_prior = problem.pair_prior, problem.new_prior
+        self.pair_prior = problem.pair_prior
         self.weights, self.offset, self.epoch = weights, offset, 1
         self.cached = np.zeros(self.graph.n_pairs, dtype=CACHED)
-        self.indices = np.empty(self.features.most_features + 1, dtype=np.int32)
-        self.values = np.empty(self.features.most_features + 1, dtype=np.float32)
+        self.indices = np.empty(self.features.max_features + 1, dtype=np.int32)
+        self.values = np.empty(self.features.max_features + 1, dtype=np.float32)
 
     cdef double compute(self, i32 first, i32 second, i64 pair) noexcept nogil:
         if self.is_packed:
@@ -104,7 +102,7 @@ cdef class LinearScores:
             return sum_weights(weights, &rows.indices[start], count)
         return dot_features(weights, &rows.indices[start], &rows.values[start], count)
 
-    cdef void expect(self, i64 pair) noexcept nogil:
+    cdef void prefetch_pair(self, i64 pair) noexcept nogil:
         if self.is_packed:
             prefetch(&self.packed[pair, 0])
             prefetch(&self.packed[pair, self.packed.shape[1] - 1])
@@ -113,10 +111,6 @@ cdef class LinearScores:
         if self.stored is not None and self.stored.starts[pair] < self.stored.starts[pair + 1]:
             prefetch(&self.stored.indices[self.stored.starts[pair]])
             prefetch(&self.stored.indices[self.stored.starts[pair + 1] - 1])
-
-    cdef double of_new(self, i32 item) noexcept nogil:
-        cdef double score = self.new_prior[item] if self.has_new_prior else 0
-        return score if self.new_features is None else score + self.of_row(self.new_features, item)
 
     cdef void add_pair(self, i32 first, i32 second, i64 pair, Gradient gradient,
                        double sign) noexcept nogil:
@@ -129,22 +123,14 @@ cdef class LinearScores:
                 self.features.sparse(first, second, pair, &self.indices[0], &self.values[0])):
             gradient.add(self.offset + self.indices[entry], sign * self.values[entry])
 
-    cdef void add_new(self, i32 item, Gradient gradient, double sign) noexcept nogil:
-        cdef i64 entry
-        if self.new_features is not None:
-            for entry in range(self.new_features.starts[item], self.new_features.starts[item + 1]):
-                gradient.add(self.offset + self.new_features.indices[entry],
-                             sign * self.new_features.values[entry])
-
     def snapshot(self):
-        """The score of every pair, and of every item's being new, as the weights are now."""
+        """The score of every pair, as the weights are now."""
         cdef i32 item
         cdef i64 pair
-        result = np.empty(self.graph.n_pairs, np.float32), np.empty(self.graph.n_items, np.float32)
-        cdef float[::1] pairs = result[0], new = result[1]
+        result = np.empty(self.graph.n_pairs, np.float32)
+        cdef float[::1] pairs = result
         with nogil:
             for item in range(self.graph.n_items):
-                new[item] = <float>self.of_new(item)
                 for pair in range(self.graph.starts[item], self.graph.starts[item + 1]):
                     pairs[pair] = <float>self.of_pair(self.graph.first_of(pair, item), item, pair)
         return result
@@ -161,7 +147,7 @@ cdef class LinearScores:
         cdef float[::1] scores = result[1]
         with nogil:
             for item in range(self.graph.n_items):
-                links[item], scores[item] = NONE, <float>self.of_new(item)
+                links[item], scores[item] = NONE, 0
                 for pair in range(self.graph.starts[item], self.graph.starts[item + 1]):
                     first = self.graph.first_of(pair, item)
                     if labels[first] == labels[item]:
@@ -184,11 +170,11 @@ cdef class LearnedPairSum(Factor):
     def __init__(self, LinearScores scores not None, ChangedPairs changed not None):
         self.n_items, self.scores, self.changed = scores.graph.n_items, scores, changed
 
-    cdef void expect(self, Partition partition) noexcept nogil:
+    cdef void prefetch_move(self, Partition partition) noexcept nogil:
         cdef i64 index
         self.changed.find(partition)
         for index in range(min(self.changed.count, 16)):
-            self.scores.expect(self.changed.pairs[index].number)
+            self.scores.prefetch_pair(self.changed.pairs[index].number)
 
     cdef double delta(self, Partition partition) noexcept nogil:
         cdef double score, change = 0
@@ -228,24 +214,24 @@ cdef class LearnedPairSum(Factor):
 
 
 cdef class BestLinks(Factor):
-    """Each item scores its best earlier candidate in its cluster, or else its being new.
+    """Each item scores its best earlier candidate in its cluster, or else 0 for being new.
 
     A new item that is not the first of its cluster is a stray, and costs `stray_penalty`.
     """
 
     def __init__(self, ChangedPairs changed not None, const float[::1] pair_scores not None,
-                 const float[::1] new_scores not None, double stray_penalty):
+                 double stray_penalty):
         self.graph, self.changed, self.n_items = changed.graph, changed, changed.graph.n_items
-        if pair_scores.shape[0] != self.graph.n_pairs or new_scores.shape[0] != self.n_items:
-            raise ValueError("there must be one score for each pair and one for each item")
-        self.pair_scores, self.new_scores = pair_scores, new_scores
+        if pair_scores.shape[0] != self.graph.n_pairs:
+            raise ValueError("there must be one score for each pair")
+        self.pair_scores = pair_scores
         self.stray_penalty = stray_penalty
         cdef i64[:, ::1] rows = np.full((3, self.n_items), NONE, dtype=np.int64)
         self.link, self.new_link, self.seen = rows[0], rows[1], rows[2]
         self.relinked = np.empty(self.n_items, dtype=np.int32)
 
     cdef double value(self, i32 item, i64 link) noexcept nogil:
-        return self.new_scores[item] if link == NONE else self.pair_scores[link]
+        return 0 if link == NONE else self.pair_scores[link]
 
     cdef double delta(self, Partition partition) noexcept nogil:
         cdef double change = 0
@@ -292,7 +278,7 @@ cdef class BestLinks(Factor):
             return False
         partition.begin(partition.label[item], target)
         partition.take(item)
-        while done < partition.move.count <= LARGEST_BRANCH:
+        while done < partition.move.count <= MAX_BRANCH:
             self.take_children(partition, partition.moved[done])
             done += 1
         if done < partition.move.count or (partition.empties_source() and partition.opens_target()):
@@ -320,14 +306,14 @@ cdef class LearnedLinks(BestLinks):
 
     cdef LinearScores scores
 
-    def __init__(self, ChangedPairs changed not None, pair_scores, new_scores,
-                 double stray_penalty, LinearScores scores not None):
-        super().__init__(changed, pair_scores, new_scores, stray_penalty)
+    def __init__(self, ChangedPairs changed not None, pair_scores, double stray_penalty,
+                 LinearScores scores not None):
+        super().__init__(changed, pair_scores, stray_penalty)
         self.scores = scores
 
     cdef double value(self, i32 item, i64 link) noexcept nogil:
         if link == NONE:
-            return self.scores.of_new(item)
+            return 0
         return self.scores.of_pair(self.graph.first_of(link, item), item, link)
 
     cdef void add_gradient(self, Partition partition, Gradient gradient,
@@ -339,9 +325,7 @@ cdef class LearnedLinks(BestLinks):
             self.add_link(item, self.link[item], gradient, -sign)
 
     cdef void add_link(self, i32 item, i64 link, Gradient gradient, double sign) noexcept nogil:
-        if link == NONE:
-            self.scores.add_new(item, gradient, sign)
-        else:
+        if link != NONE:
             self.scores.add_pair(self.graph.first_of(link, item), item, link, gradient, sign)
 
     cdef void reweigh(self) noexcept nogil:

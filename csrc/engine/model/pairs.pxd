@@ -7,7 +7,7 @@ cdef class PairFeatures:
     # What a model sees of two items, first < second. `pair` is their number in the problem's
     # pair graph: stored features are found by it, computed ones by the items.
     cdef readonly i32 n_items
-    cdef readonly i32 most_features     # the room that `sparse` needs
+    cdef readonly i32 max_features     # the room that `sparse` needs
     cdef readonly i32 n_weights         # every index from `sparse` is below this
     cdef readonly i32 n_measures
 
@@ -20,7 +20,7 @@ cdef class PairFeatures:
     # negative where the measure is not relevant to this pair.
     cdef void measures(self, i32 first, i32 second, i64 pair, float* values) noexcept nogil
     # A hint that `measures` will soon be asked for this pair.
-    cdef void expect_measures(self, i64 pair) noexcept nogil
+    cdef void prefetch_measures(self, i64 pair) noexcept nogil
 
 
 @cython.final

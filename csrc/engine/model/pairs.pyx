@@ -23,7 +23,7 @@ cdef class PairFeatures:
     cdef void measures(self, i32 first, i32 second, i64 pair, float* values) noexcept nogil:
         pass
 
-    cdef void expect_measures(self, i64 pair) noexcept nogil:
+    cdef void prefetch_measures(self, i64 pair) noexcept nogil:
         pass
 
 
@@ -72,7 +72,7 @@ cdef class StoredPairs(PairFeatures):
             raise UsageError(f"features need one row for each of the {graph.n_pairs} pairs")
         self.rows, self.table = rows, measures
         self.n_items, self.n_weights = graph.n_items, rows.n_weights
-        self.most_features = rows.longest
+        self.max_features = rows.longest
         self.n_measures = 0 if measures is None else <i32>measures.shape[1]
 
     cdef i32 sparse(self, i32 first, i32 second, i64 pair, i32* indices,
@@ -96,7 +96,7 @@ cdef class StoredPairs(PairFeatures):
         for measure in range(self.n_measures):
             values[measure] = self.table[pair, measure]
 
-    cdef void expect_measures(self, i64 pair) noexcept nogil:
+    cdef void prefetch_measures(self, i64 pair) noexcept nogil:
         prefetch(&self.table[pair, 0])
         prefetch(&self.table[pair, self.n_measures - 1])
 

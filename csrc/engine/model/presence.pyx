@@ -84,7 +84,7 @@ cdef class Presence(Factor):
         self.n_items, self.weights, self.offset = self.graph.n_items, weights, offset
         self.counts = Counts()
         self.lost, self.gained = Gradient(features.n_weights), Gradient(features.n_weights)
-        self.flags = np.empty(features.most_features + 1, dtype=np.int32)
+        self.flags = np.empty(features.max_features + 1, dtype=np.int32)
 
     cdef double delta(self, Partition partition) noexcept nogil:
         cdef i64 index

@@ -173,14 +173,14 @@ cdef class Aggregates(ClusterFactor):
         self.raw = np.empty(self.n_measures, dtype=np.float32)
         self.members = np.empty(self.n_items, dtype=np.int32)
 
-    cdef void expect(self, Partition partition) noexcept nogil:
+    cdef void prefetch_move(self, Partition partition) noexcept nogil:
         cdef i64 index, pair
         self.changed.find(partition)
         for index in range(min(self.changed.count, 16)):
             pair = self.changed.pairs[index].number
             prefetch(&self.measured[pair, 0])
             if not self.known[pair]:
-                self.features.expect_measures(pair)
+                self.features.prefetch_measures(pair)
 
     cdef void summarize(self, Partition partition) noexcept nogil:
         cdef Move move = partition.move

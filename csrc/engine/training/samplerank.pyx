@@ -21,14 +21,13 @@ import numpy as np
 cdef class TrainingWalk(Walk):
     """A walk over a factor whose weights are `rule`'s. Gold never decides acceptance.
 
-    The better of the two states must win by `cost_margin` times the signal's change. With
-    `mistakes_only`, the rule is asked only when it does not; otherwise at every step.
+    The better of the two states must win by `cost_margin` times the signal's change. The
+    rule is asked only when it does not.
     """
 
     cdef Signal signal
     cdef UpdateRule rule
     cdef Gradient gradient
-    cdef public bint mistakes_only
     cdef public double cost_margin
     cdef readonly i64 updates
 
@@ -39,7 +38,7 @@ cdef class TrainingWalk(Walk):
             raise ValueError(f"the signal is for {signal.n_items} items, not {factor.n_items}")
         if gradient.slot.shape[0] != rule.weights.size:
             raise ValueError("the gradient must be as long as the weights")
-        self.signal, self.rule, self.gradient, self.mistakes_only = signal, rule, gradient, True
+        self.signal, self.rule, self.gradient = signal, rule, gradient
 
     cdef int run(self, i64 steps) except -1 nogil:
         cdef i64 _step
@@ -54,7 +53,7 @@ cdef class TrainingWalk(Walk):
     cdef inline int judge(self) except -1 nogil:
         cdef i32 kind = kind_of_move(self.partition)
         # The signal is worked out while the factor's features come from memory.
-        self.factor.expect(self.partition)
+        self.factor.prefetch_move(self.partition)
         cdef double gain = self.signal.delta(self.partition)
         cdef double delta = self.factor.delta(self.partition)
         cdef double log_odds = delta / self.temperature
@@ -76,7 +75,7 @@ cdef class TrainingWalk(Walk):
     cdef inline void learn(self, double delta, double gain) noexcept nogil:
         cdef double sign = 2 * (gain > 0) - 1
         cdef double margin = sign * delta - self.cost_margin * fabs(gain)
-        if not fabs(gain) > 0 or (self.mistakes_only and margin > 0):
+        if not fabs(gain) > 0 or margin > 0:
             return
         if self.rule.may_update(margin):
             self.gradient.clear()

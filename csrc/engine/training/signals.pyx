@@ -293,10 +293,10 @@ cdef class LinkSignal(Signal):
 
     cdef LinkCosts links
 
-    def __init__(self, gold, ChangedPairs changed not None, pair_scores, new_scores, costs):
+    def __init__(self, gold, ChangedPairs changed not None, pair_scores, costs):
         cdef i32 item
         cdef i64 pair
-        cdef LinkCosts links = LinkCosts(changed, pair_scores, new_scores, costs[1])
+        cdef LinkCosts links = LinkCosts(changed, pair_scores, costs[1])
         links.gold = checked_gold(gold)
         if links.gold.shape[0] != links.n_items:
             raise ValueError("there must be one gold label for each item")

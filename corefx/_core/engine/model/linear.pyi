@@ -19,7 +19,7 @@ class LinearScores:
     ) -> None: ...
     @property
     def graph(self) -> PairGraph: ...
-    def snapshot(self) -> tuple[Floats, Floats]: ...
+    def snapshot(self) -> Floats: ...
     def best_links(self, labels: Ints) -> tuple[Ints, Floats]: ...
 
 @final
@@ -29,7 +29,7 @@ class LearnedPairSum(Factor):
 @disjoint_base
 class BestLinks(Factor):
     def __init__(
-        self, changed: ChangedPairs, pair_scores: Floats, new_scores: Floats, stray_penalty: float
+        self, changed: ChangedPairs, pair_scores: Floats, stray_penalty: float
     ) -> None: ...
 
 @final
@@ -38,7 +38,6 @@ class LearnedLinks(BestLinks):
         self,
         changed: ChangedPairs,
         pair_scores: Floats,
-        new_scores: Floats,
         stray_penalty: float,
         scores: LinearScores,
     ) -> None: ...

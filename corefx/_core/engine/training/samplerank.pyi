@@ -12,7 +12,6 @@ from corefx.base.arrays import Floats, Ints
 
 @final
 class TrainingWalk(Walk):
-    mistakes_only: bool
     cost_margin: float
     def __init__(
         self,

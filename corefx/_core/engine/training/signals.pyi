@@ -45,6 +45,5 @@ class LinkSignal(Signal):
         gold: ArrayLike,
         changed: ChangedPairs,
         pair_scores: Floats,
-        new_scores: Floats,
         costs: tuple[float, float, float],
     ) -> None: ...

@@ -1,19 +1,15 @@
+from collections.abc import Sequence
 from typing import final
 
-import numpy as np
-
+from corefx._core.base.arena import Arena
 from corefx._core.engine.model.pairs import PairFeatures
-from corefx._core.features.candidates import Finder
+from corefx._core.features.candidates import CandidateIndex
 from corefx._core.features.comparisons import Comparer
 from corefx._core.ranking.layers import Encoder
-from corefx.base.arrays import Floats, Ints, Longs
+from corefx.base.arrays import Bytes, Floats, Ints, Longs
 
-GIST: np.dtype[np.void]
 LINK_WEIGHTS: int
 LINK_MEASURES: int
-
-def assign_types(mentions: Longs, encoder: Encoder, output: Floats, n_types: int) -> None: ...
-def vote_on_types(mentions: Longs, labels: Ints, n_types: int) -> Ints: ...
 
 @final
 class LinkScorer:
@@ -22,15 +18,18 @@ class LinkScorer:
         encoder: Encoder,
         comparer: Comparer,
         bases: Ints,
+        rules: Sequence[tuple[int, float]],
         outcomes: Floats,
         projections: Floats,
         outputs: Floats,
     ) -> None: ...
-    def rank(self, finder: Finder, parent: Ints, as_earlier: Floats, faintest: float) -> Links: ...
+    def rank(
+        self, rows: Bytes, index: CandidateIndex, min_probability: float, scratch: Arena
+    ) -> Links: ...
 
 @final
 class Links(PairFeatures):
-    def __init__(self, mentions: Longs, most_candidates: int) -> None: ...
+    def __init__(self, rows: Bytes, max_candidates: int) -> None: ...
     @property
     def starts(self) -> Longs: ...
     @property

@@ -1,19 +1,13 @@
-"""The small categories that describe tokens and mentions. In each, 0 is "unknown"."""
-
 from enum import IntEnum
 
-
 class Kind(IntEnum):
-    PRONOUN = 1
-    NAME = 2
-    NOUN = 3
-    OTHER = 4
-
+    PRONOUN_KIND = 1
+    NAME_KIND = 2
+    NOUN_KIND = 3
+    OTHER_KIND = 4
 
 class Form(IntEnum):
-    """A finer kind. The pronouns stand for their like in any language."""
-
-    I = 1  # noqa: E741
+    I = 1
     WE = 2
     YOU = 3
     HE = 4
@@ -29,21 +23,16 @@ class Form(IntEnum):
     NUMBER = 14
     CLAUSE = 15
 
-
 class Number(IntEnum):
     SINGULAR = 1
     PLURAL = 2
-
 
 class Gender(IntEnum):
     MALE = 1
     FEMALE = 2
     NEUTER = 3
 
-
 class Referent(IntEnum):
-    """What a mention seems to be. A personal pronoun has its Form instead."""
-
     SEVERAL = 8
     MAN = 9
     WOMAN = 10
@@ -53,10 +42,7 @@ class Referent(IntEnum):
     NAMED_THING = 14
     THING = 15
 
-
 class Part(IntEnum):
-    """A mention's part in the talk. Inside a quotation, QUOTED is added to it."""
-
     SPEAKER = 1
     LISTENER = 2
     ADDRESSED = 3
@@ -65,10 +51,7 @@ class Part(IntEnum):
     NO_PART = 6
     QUOTED = 7
 
-
 class WordClass(IntEnum):
-    """The universal tags that matter here."""
-
     NOUN = 1
     PROPN = 2
     NUM = 3
@@ -79,10 +62,7 @@ class WordClass(IntEnum):
     DET = 8
     PUNCT = 9
 
-
 class Role(IntEnum):
-    """The dependency relations that matter here."""
-
     SUBJECT = 1
     OBJECT = 2
     OBLIQUE = 3
@@ -99,10 +79,7 @@ class Role(IntEnum):
     COPULA = 14
     MODIFIER = 15
 
-
 class Mark(IntEnum):
-    """Quotation marks."""
-
     OPENS = 1
     CLOSES = 2
     STRAIGHT = 3

@@ -1,0 +1,7 @@
+from corefx._core.engine.model.factors import Factor
+from corefx._core.engine.model.linear import LinearScores
+from corefx.base.arrays import Floats, Ints
+
+def greedy_start(
+    scores: LinearScores, clusters: Factor, pools: bool
+) -> tuple[Ints, Ints, Floats, Floats | None]: ...

@@ -1,0 +1,47 @@
+"""Which language a text is in, as an ISO 639-1 code."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from corefx.document.document import Document
+
+ENGLISH = "en"
+UNDETERMINED = "und"
+"""Not English, and not known any better."""
+
+_SAMPLE_WORDS = 300
+_SAMPLE_DOCUMENTS = 50
+# The log-likelihood by which another language must lead. Of GUM's and EWT's sentences, only
+# the few in French or Chinese reach it.
+_CLEAR_LEAD = 20
+
+
+def _likelihoods(document: Document) -> dict[str, float]:
+    """From stretches of ten words all through it. Repeats, addresses and numbers say nothing."""
+    from py3langid import rank
+
+    stride = max(10, 10 * len(document) // _SAMPLE_WORDS)
+    starts = range(0, len(document), stride)
+    words = (word for at in starts for word in document.strings(document.form[at : at + 10]))
+    kept = (word[:200] for word in dict.fromkeys(words) if word.replace("'", "").isalpha())
+    return dict(rank(" ".join(kept)))
+
+
+def language_of(documents: Sequence[Document]) -> str:
+    """The language of most of a corpus."""
+    votes: Counter[str] = Counter()
+    for document in documents[:: 1 + len(documents) // _SAMPLE_DOCUMENTS]:
+        likelihoods = _likelihoods(document)
+        votes[max(likelihoods, key=likelihoods.__getitem__)] += len(document)
+    return votes.most_common(1)[0][0]
+
+
+def other_language(document: Document, expected: str) -> str | None:
+    """The language of a document that is clearly not in the expected one."""
+    likelihoods = _likelihoods(document)
+    best = max(likelihoods, key=likelihoods.__getitem__)
+    if expected not in likelihoods:
+        return None
+    return best if likelihoods[best] - likelihoods[expected] > _CLEAR_LEAD else None

@@ -1,0 +1,19 @@
+"""Mention records as NumPy sees them."""
+
+import numpy as np
+
+cdef Mention BLANK
+cdef Field NO_FIELD
+RECORD = np.asarray(<Mention[:1]>&BLANK).dtype
+FIELD = np.asarray(<Field[:1]>&NO_FIELD).dtype
+
+
+def read_columns(const u8[:, ::1] rows not None, const Field[::1] fields not None):
+    """The values of some columns: a row a mention."""
+    cdef i32[:, ::1] values = np.empty((rows.shape[0], fields.shape[0]), dtype=np.int32)
+    cdef Py_ssize_t mention, column
+    with nogil:
+        for mention in range(rows.shape[0]):
+            for column in range(fields.shape[0]):
+                values[mention, column] = value_of(&rows[mention, 0], fields[column])
+    return values.base

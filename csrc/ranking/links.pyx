@@ -1,0 +1,245 @@
+"""The link ranker at work, and what the engine sees of its links."""
+
+cimport cython
+from libc.math cimport exp, expf
+
+from corefx._core.base.arena cimport Arena
+from corefx._core.base.interrupts cimport allow_interrupt
+from corefx._core.base.prefetch cimport prefetch_span
+from corefx._core.base.types cimport i32, i64, u8, u32
+from corefx._core.engine.model.pairs cimport PairFeatures
+from corefx._core.features.candidates cimport CandidateIndex
+from corefx._core.features.comparisons cimport MAX_KEYS, Comparer
+from corefx._core.features.records cimport Mention
+from corefx._core.ranking.layers cimport ROW_WIDTH, Encoder, outcome_rows, project, rectified_dot
+
+import numpy as np
+
+
+cdef enum:
+    N_FORMS = 16
+    N_MEASURES = 5
+    MAX_SCORE = 40
+    CACHED_MENTIONS = 400
+
+LINK_WEIGHTS = 3 * N_FORMS
+LINK_MEASURES = N_MEASURES
+
+
+cdef struct Antecedents:
+    # What each mention of a document brings to its pairs as the earlier one.
+    float* parts    # ROW_WIDTH each: its part of the hidden layer's sum
+    i32* keys       # the comparer's n_keys each
+
+
+@cython.final
+cdef class LinkScorer:
+    """A mention-ranking network: see corefx.ranking.ranker.Ranker for its tables.
+
+    The comparer runs the network's comparisons, whose first rows in `outcomes` are `bases`, and
+    then one for each rule. A rule is a row of `rules`: an outcome, and the bonus for it.
+    """
+
+    cdef Encoder encoder
+    cdef Comparer comparer
+    cdef const float[:, ::1] outcomes, outputs
+    cdef const float[:, :, ::1] projections
+    cdef i32[MAX_KEYS] bases        # by lane; a rule's lane has none
+    cdef i32 n_rules
+    cdef i32[MAX_KEYS] rule_lane, rule_code
+    cdef float[MAX_KEYS] rule_bonus
+
+    def __init__(self, Encoder encoder not None, Comparer comparer not None, bases, rules,
+                 outcomes, projections, outputs):
+        cdef i32 lane
+        self.encoder = encoder
+        self.comparer = comparer
+        self.outcomes = outcomes
+        self.projections = projections
+        self.outputs = outputs
+        for lane in range(comparer.count):
+            place = comparer.place[lane]
+            if place < len(bases):
+                self.bases[lane] = bases[place]
+            else:
+                self.rule_lane[self.n_rules] = lane
+                self.rule_code[self.n_rules] = rules[place - len(bases)][0]
+                self.rule_bonus[self.n_rules] = rules[place - len(bases)][1]
+                self.n_rules += 1
+
+    def rank(self, const u8[:, ::1] rows not None, CandidateIndex index not None,
+             float min_probability, Arena scratch not None):
+        """Score each mention's candidates, and keep those with more than `min_probability`.
+
+        The rows are those of whole documents, and the links count through all of them.
+        """
+        cdef Links links = Links(rows, index.max_candidates)
+        cdef i32 start = 0, end
+        with nogil:
+            while start < rows.shape[0]:
+                end = start + 1
+                while end < rows.shape[0] and (<const Mention*>&rows[end, 0]).index:
+                    end += 1
+                scratch.reset()
+                index.begin(&rows[start, 0], rows.shape[1], end - start, scratch)
+                self.rank_document(index, start, min_probability, links, scratch)
+                start = end
+        links.trim()
+        return links
+
+    cdef int rank_document(self, CandidateIndex index, i32 offset, float min_probability,
+                           Links links, Arena scratch) except -1 nogil:
+        cdef size_t count = index.n_mentions
+        cdef Antecedents earlier = Antecedents(
+            <float*>scratch.take(count * ROW_WIDTH * sizeof(float)),
+            <i32*>scratch.take(count * self.comparer.n_keys * sizeof(i32)))
+        cdef i32 mention, found, place
+        cdef i64 size = links.begins[offset], begin
+        cdef double total
+        for mention in range(index.n_mentions):
+            allow_interrupt(mention)
+            if mention + 3 < index.n_mentions:
+                prefetch_span(index.row(mention + 3), sizeof(Mention))
+            begin = size
+            links.note(offset + mention, <const Mention*>index.row(mention))
+            found = index.find(mention, &links.earlier[begin])
+            self.score(index, earlier, mention, &links.earlier[begin], found,
+                       &links.log_odds[begin])
+            total = 1
+            for place in range(found):
+                links.beliefs[begin + place] = expf(links.log_odds[begin + place])
+                total += links.beliefs[begin + place]
+            for place in range(found):
+                links.earlier[size] = offset + links.earlier[begin + place]
+                links.log_odds[size] = links.log_odds[begin + place]
+                links.beliefs[size] = links.beliefs[begin + place] / total
+                size += links.beliefs[size] > min_probability
+            links.begins[offset + mention + 1] = size
+        return 0
+
+    cdef void score(self, CandidateIndex index, Antecedents earlier, i32 mention,
+                    const i32* candidates, i32 count, float* scores) noexcept nogil:
+        cdef float[ROW_WIDTH] units, as_later
+        cdef i32[MAX_KEYS] keys, codes, rows
+        cdef const u8* row = index.row(mention)
+        cdef Py_ssize_t candidate, n_keys = self.comparer.n_keys
+        cdef float newness = 0, bonus
+        cdef i32 place, lane, rule
+        for place in range(count):
+            # In a book, far candidates have left the cache.
+            candidate = candidates[place]
+            if candidate < mention - CACHED_MENTIONS:
+                prefetch_span(index.row(<i32>candidate), sizeof(Mention))
+                prefetch_span(earlier.parts + candidate * ROW_WIDTH, sizeof(units))
+                prefetch_span(earlier.keys + candidate * n_keys, n_keys * sizeof(i32))
+        self.encoder.encode(row, units)
+        project(units, ROW_WIDTH, &self.projections[0, 0, 0],
+                earlier.parts + <Py_ssize_t>mention * ROW_WIDTH)
+        project(units, ROW_WIDTH, &self.projections[1, 0, 0], as_later)
+        self.comparer.pack(row, 0, earlier.keys + mention * n_keys)
+        self.comparer.pack(row, 1, keys)
+        for lane in range(ROW_WIDTH):
+            newness += units[lane] * self.outputs[1, lane]
+        for place in range(count):
+            candidate = candidates[place]
+            self.comparer.compare(index.row(<i32>candidate), earlier.keys + candidate * n_keys,
+                                  row, keys, codes)
+            bonus = 0
+            for rule in range(self.n_rules):
+                if codes[self.rule_lane[rule]] == self.rule_code[rule]:
+                    bonus += self.rule_bonus[rule]
+                codes[self.rule_lane[rule]] = 0
+            scores[place] = min(<float>MAX_SCORE, bonus - newness + rectified_dot(
+                &self.outputs[0, 0], earlier.parts + candidate * ROW_WIDTH, as_later,
+                &self.outcomes[0, 0], rows,
+                outcome_rows(<const i32*>codes, self.bases, self.comparer.count, rows)))
+
+
+cdef struct Summary:
+    # What the walk reads of a mention. Whole records would not stay in the cache.
+    u32 form
+    u32 noun
+    u32 names
+    u32 modifiers
+    u32 participant
+
+
+@cython.final
+cdef class Links(PairFeatures):
+    """The likely links of some documents, as the pairs of a sparse graph, and their features.
+
+    The features are the later mention's form, alone and times the link's probability, and the
+    earlier one's form. The measures are that probability, and whether the two differ in noun,
+    names, modifiers and participant.
+    """
+
+    cdef Summary* summaries
+    cdef object summary_memory
+    cdef i64[::1] begins
+    cdef i32[::1] earlier
+    cdef float[::1] log_odds, beliefs
+    cdef readonly object starts, first, scores
+
+    def __init__(self, const u8[:, ::1] rows not None, i32 max_candidates):
+        cdef i64 room = rows.shape[0] * max_candidates + 1
+        cdef u8[::1] memory = np.empty(rows.shape[0] * sizeof(Summary) + 1, dtype=np.uint8)
+        self.summary_memory = memory.base
+        self.summaries = <Summary*>&memory[0]
+        self.n_items = rows.shape[0]
+        self.max_features = 3
+        self.n_weights = 3 * N_FORMS
+        self.n_measures = N_MEASURES
+        self.begins = self.starts = np.zeros(self.n_items + 1, dtype=np.int64)
+        self.earlier = np.empty(room, dtype=np.int32)
+        self.log_odds = np.empty(room, dtype=np.float32)
+        self.beliefs = np.empty(room, dtype=np.float32)
+
+    cdef inline void note(self, i32 index, const Mention* mention) noexcept nogil:
+        self.summaries[index] = Summary(mention.form, mention.noun, mention.names,
+                                        mention.modifiers, mention.participant)
+
+    cdef trim(self):
+        cdef i64 size = self.begins[self.n_items]
+        self.earlier = self.first = self.earlier.base[:size].copy()
+        self.log_odds = self.scores = self.log_odds.base[:size].copy()
+        self.beliefs = self.beliefs.base[:size].copy()
+
+    def confidence(self, const i32[::1] labels, double bias):
+        """The share of each mention's odds, less `bias`, that agrees with canonical labels."""
+        result = np.empty(self.n_items, dtype=np.float32)
+        cdef float[::1] shares = result
+        cdef i32 mention, n_entities = 0
+        cdef i64 pair
+        cdef double total, agreeing, odds
+        with nogil:
+            for mention in range(self.n_items):
+                total = 1
+                agreeing = labels[mention] == n_entities
+                n_entities += labels[mention] == n_entities
+                for pair in range(self.begins[mention], self.begins[mention + 1]):
+                    odds = exp(self.log_odds[pair] - bias)
+                    total += odds
+                    agreeing += odds * (labels[self.earlier[pair]] == labels[mention])
+                shares[mention] = agreeing / total
+        return result
+
+    cdef i32 sparse(self, i32 first, i32 second, i64 pair, i32* indices,
+                    float* values) noexcept nogil:
+        cdef i32 later = self.summaries[second].form
+        indices[0], values[0] = later, 1
+        indices[1], values[1] = N_FORMS + later, self.beliefs[pair]
+        indices[2], values[2] = 2 * N_FORMS + self.summaries[first].form, 1
+        return 3
+
+    cdef void measures(self, i32 first, i32 second, i64 pair, float* values) noexcept nogil:
+        cdef const Summary* earlier = &self.summaries[first]
+        cdef const Summary* later = &self.summaries[second]
+        values[0] = self.beliefs[pair]
+        values[1] = clash(earlier.noun, later.noun)
+        values[2] = clash(earlier.names, later.names)
+        values[3] = clash(earlier.modifiers, later.modifiers)
+        values[4] = clash(earlier.participant, later.participant)
+
+
+cdef inline float clash(u32 first, u32 second) noexcept nogil:
+    return (first != second) if first and second else -1

@@ -1,0 +1,1 @@
+"""The enums of categories.pxd, for Python."""
