@@ -49,7 +49,7 @@ class Morphology:
     @cached_property
     def can_fill(self) -> Bytes:
         """A flag for the lemma and each of COLUMNS: a corpus may have had no xpos or features."""
-        return np.array([True, *np.count_nonzero(self.analyses, axis=0) > 0], dtype=np.uint8)
+        return np.array([True, *(column.any() for column in self.analyses.T)], dtype=np.uint8)
 
     @cached_property
     def kernel(self) -> Analyzer:

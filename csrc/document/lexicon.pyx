@@ -20,9 +20,11 @@ cdef u64 hash_folded(const u8* data, Py_ssize_t length) noexcept nogil:
     cdef u64 state = 0
     cdef Py_ssize_t position = 0
     cdef u8[4] encoded
+    cdef u32 point
     cdef int index
     while position < length:
-        for index in range(write_utf8(<Py_UCS4>fold_point(<u32>read_utf8(data, &position)), encoded)):
+        point = fold_point(<u32>read_utf8(data, &position))
+        for index in range(write_utf8(<Py_UCS4>point, encoded)):
             state = absorb(state, encoded[index])
     return scramble(state)
 
