@@ -9,6 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from corefx.base.errors import CorefxError
@@ -91,7 +92,7 @@ class _ThreadPool:
         return self._size
 
     def submit(self, item: object) -> Callable[[], Any]:
-        return self._executor.submit(self._function, self._shared, item).result
+        return partial(_result, self._executor.submit(self._function, self._shared, item))
 
     def close(self) -> None:
         # Ctrl-C must not wait for a long task.
@@ -114,10 +115,19 @@ class _ProcessPool:
 
     def submit(self, item: object) -> Callable[[], Any]:
         future = _unless_broken(self._executor.submit, _run_in_worker, item)
-        return lambda: _unless_broken(future.result)
+        return partial(_unless_broken, _result, future)
 
     def close(self) -> None:
         self._executor.shutdown(cancel_futures=True)
+
+
+def _result(future: Any) -> Any:
+    from concurrent.futures import wait
+
+    # On Windows, Ctrl-C cannot end a wait that has no time limit.
+    while not future.done():
+        wait([future], timeout=0.1)
+    return future.result()
 
 
 def _unless_broken(call: Callable[..., Any], *arguments: object) -> Any:
