@@ -15,7 +15,7 @@ from corefx._core.engine.search.proposers import AdaptiveSplitMerge
 from corefx.base.arrays import Doubles, Ints
 from corefx.engine import PairGraph, run, start_walk
 from corefx.features.attributes import Attributes, describe
-from corefx.features.declared import COMPARISONS
+from corefx.features.declared.ranker import COMPARISONS
 from corefx.features.templates import Comparison
 from corefx.knowledge.table import AssociationTable, as_table
 from corefx.ranking.ranker import Example, Ranker, train_ranker

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 from weakref import WeakKeyDictionary
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from corefx._core.document.batch import Batch
 from corefx._core.features import describe as kernel
+from corefx._core.features.mined import KnownWords
 from corefx._core.features.records import FIELD, RECORD
 from corefx.base.arrays import Bools, Bytes, Floats, Ints, Longs
 from corefx.base.errors import UsageError
@@ -35,16 +36,17 @@ class Slot(NamedTuple):
 Layout = Mapping[str, Slot]
 
 
-def _built_in_layout() -> Layout:
-    shapes: dict[str, Shape] = {"words": "bag", "axes": "vector"}
-    return {
-        name: Slot(offset, dtype.itemsize, shapes[dtype.names[0]] if dtype.names else "column")
-        for name, (dtype, offset, *_) in (RECORD.fields or {}).items()
-    }
+def _slots(record: np.dtype[np.void], start: int = 0) -> Iterator[tuple[str, Slot]]:
+    shapes: dict[str | None, Shape] = {None: "column", "words": "bag", "axes": "vector"}
+    for name, (dtype, offset, *_) in (record.fields or {}).items():
+        if shape := shapes.get(dtype.names and dtype.names[0]):
+            yield name, Slot(start + offset, dtype.itemsize, shape)
+        else:
+            yield from _slots(dtype, start + offset)
 
 
-BUILT_IN = _built_in_layout()
-_INDEXED: WeakKeyDictionary[WordKnowledge, kernel.KnownWords] = WeakKeyDictionary()
+BUILT_IN: Layout = dict(_slots(RECORD))
+_INDEXED: WeakKeyDictionary[WordKnowledge, KnownWords] = WeakKeyDictionary()
 
 
 def locate(layout: Layout, name: str, *shapes: Shape) -> Slot:
@@ -68,7 +70,11 @@ def extended(layout: Layout, added: Sequence[tuple[str, int, Shape]]) -> Layout:
     for name, width, shape in added:
         if name in slots:
             raise UsageError(f"there is already an attribute named {name!r}")
-        slots[name] = Slot(max(slot.offset + slot.width for slot in slots.values()), width, shape)
+        slots[name] = Slot(
+            max(RECORD.itemsize, *(slot.offset + slot.width for slot in slots.values())),
+            width,
+            shape,
+        )
     return slots
 
 
@@ -121,10 +127,10 @@ class Attributes(Records):
         return Attributes(self.rows.copy(), self.layout, self.document)
 
 
-def _indexed(words: WordKnowledge) -> kernel.KnownWords:
+def _indexed(words: WordKnowledge) -> KnownWords:
     known = _INDEXED.get(words)
     if known is None:
-        known = _INDEXED[words] = kernel.KnownWords(words)
+        known = _INDEXED[words] = KnownWords(words)
     return known
 
 

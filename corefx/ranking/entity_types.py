@@ -16,7 +16,7 @@ from corefx.base.archive import Section, State
 from corefx.base.arrays import Floats, Ints, as_ints
 from corefx.document.mentions import Mentions
 from corefx.features.attributes import BUILT_IN, Attributes, Records
-from corefx.features.declared import TYPE_COLUMNS
+from corefx.features.declared.ranker import TYPE_COLUMNS
 from corefx.ranking import network
 
 # Type 0 is "none", and the "cross" operator takes values below 16.

@@ -18,7 +18,7 @@ from corefx.base.arrays import Bools, Bytes, Floats, Ints, as_ints
 from corefx.base.errors import UsageError
 from corefx.features.attributes import Attributes, Layout, Records
 from corefx.features.candidates import Candidates, Reach
-from corefx.features.declared import COMPARISONS, MENTION_COLUMNS, RULES, TRAINING_REACH
+from corefx.features.declared.ranker import COMPARISONS, MENTION_COLUMNS, RULES, TRAINING_REACH
 from corefx.features.templates import Comparison, Rule, compare, compile_comparisons
 from corefx.ranking import network
 

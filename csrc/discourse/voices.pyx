@@ -52,7 +52,8 @@ cdef class Voices:
         for index in range(self.facts.size):
             if index == 0 or tokens[index].speaker != tokens[index - 1].speaker:
                 # Each turn answers the one before it; the first is spoken to the second.
-                spoken.listener, spoken.voice = spoken.voice, speaker_at(self.facts, index)
+                spoken.listener = spoken.voice
+                spoken.voice = speaker_at(self.facts, index)
                 spoken.voice.identity = spoken.voice.identity or NARRATOR
                 outer = self.add(spoken)
             elif index == talk.ended:

@@ -4,7 +4,8 @@ cimport cython
 
 from corefx._core.base.prefetch cimport prefetch
 from corefx._core.base.types cimport i64
-from corefx._core.features.records cimport BAG_ROOM, Bag, Mention, mixed, value_of
+from corefx._core.features.records cimport Mention
+from corefx._core.features.shapes cimport BAG_ROOM, Bag, mixed, value_of
 from corefx._core.text.categories cimport NAME_KIND
 
 import numpy as np
@@ -135,7 +136,7 @@ cdef inline void post(CandidateIndex index, i32 number, i32 mention) noexcept no
 
 
 cdef inline bint lasts(const Mention* mention) noexcept nogil:
-    return mention.kind == NAME_KIND or mention.participant != 0
+    return mention.kind == NAME_KIND or mention.speech.participant != 0
 
 
 cdef inline u32 salted(u32 word, i32 lookup) noexcept nogil:

@@ -1,7 +1,7 @@
 cimport cython
 
 from corefx._core.base.types cimport i32, u8
-from corefx._core.features.records cimport Field
+from corefx._core.features.shapes cimport Field
 
 
 cdef enum:

@@ -3,7 +3,8 @@
 cimport cython
 
 from corefx._core.base.types cimport i8, i64, u32
-from corefx._core.features.records cimport Bag, Mention, value_of
+from corefx._core.features.records cimport Mention
+from corefx._core.features.shapes cimport Bag, value_of
 
 import numpy as np
 

@@ -1,16 +1,17 @@
 """Fills in the Mention record of each span."""
 
-cimport cython
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from corefx._core.base.arena cimport Arena
 from corefx._core.base.interrupts cimport allow_interrupt
-from corefx._core.base.keyindex cimport KeyIndex
-from corefx._core.base.types cimport i8, i16, i32, u8, u32
-from corefx._core.discourse.voices cimport Party, Turn, Voices
+from corefx._core.base.types cimport i8, i32, u8, u32
+from corefx._core.discourse.voices cimport Voices
 from corefx._core.document.batch cimport Batch, Doc
 from corefx._core.document.flags cimport EMPTY_NODE
-from corefx._core.features.records cimport DIMENSIONS, Mention, Vector, mixed, put_in_bag
+from corefx._core.features.mined cimport KnownWords, add_knowledge
+from corefx._core.features.records cimport Mention, plain_referent
+from corefx._core.features.shapes cimport mixed, put_in_bag
+from corefx._core.features.speakers cimport add_voices, identify_parties
 from corefx._core.text cimport categories as c
 from corefx._core.text.tokenfacts cimport Listed, StringFacts, Token, TokenFacts, WordLists
 
@@ -22,10 +23,6 @@ cdef enum:
     MAX_SCAN = 60
     CLAUSE_REACH = 4
     MAX_COUNT = 100
-    # One bit of evidence, in the steps of WordKnowledge.traits.
-    GENDER_MARGIN = 24
-    # Surnames lean to "he" in mined text, though less than men's first names do.
-    SURNAME_MARGIN = 45
 
 cdef struct Order:
     # Of the mentions so far.
@@ -40,21 +37,6 @@ BUCKETS[:] = np.searchsorted(COUNT_EDGES, np.arange(MAX_COUNT + 1), side="right"
 
 cdef inline i32 bucket(i32 count) noexcept nogil:
     return BUCKETS[min(max(count, 0), MAX_COUNT)]
-
-
-@cython.final
-cdef class KnownWords:
-    """A WordKnowledge, indexed for the kernels."""
-
-    cdef KeyIndex index
-    cdef const i8[:, ::1] vectors, traits
-    cdef const i16[:, ::1] classes
-
-    def __init__(self, words):
-        self.index = KeyIndex(words.hashes)
-        self.vectors, self.traits, self.classes = words.vectors, words.traits, words.classes
-        if self.vectors.shape[1] != DIMENSIONS:
-            raise ValueError(f"word vectors must have {DIMENSIONS} dimensions")
 
 
 def describe_batch(Batch batch not None, WordLists lists not None, KnownWords known):
@@ -102,6 +84,7 @@ cdef int describe(const Doc* doc, Mention* mentions, TokenFacts facts, Voices vo
         add_context(mention, facts)
         add_words(mention, facts)
         add_voices(mention, facts, voices.at(mention.head))
+        mention.key = mention.noun or mention.speech.voiced_pronoun or mention.text
         if known is not None:
             add_knowledge(mention, facts, known)
         mention.referent = mention.referent or plain_referent(mention)
@@ -111,8 +94,10 @@ cdef int describe(const Doc* doc, Mention* mentions, TokenFacts facts, Voices vo
         mention_at[mention.head_at] = index
     for index in range(count - 1, -1, -1):
         add_related_keys(mentions, index, facts.tokens, mention_at)
-        take_after_reporter(mentions, index, mention_at)
         count_repeats(mentions, index)
+    identify_parties(mentions, count, mention_at, facts, voices, scratch)
+    for index in range(count):
+        add_sure_gender(&mentions[index])
     return 0
 
 
@@ -137,14 +122,20 @@ cdef void add_anatomy(Mention* mention, TokenFacts facts) noexcept nogil:
     mention.core = max(inner_child(mention, tokens, c.FLAT), mention.head)
     cdef const Token* core = &tokens[mention.core]
     cdef const StringFacts* spelling = &facts.strings[core.form_id]
-    mention.head_word, mention.head_lemma = head.word, head.lemma
-    mention.core_word, mention.core_lemma = core.word, core.lemma
+    mention.head_word = head.word
+    mention.head_lemma = head.lemma
+    mention.core_word = core.word
+    mention.core_lemma = core.lemma
     if mention.core > mention.head:
-        mention.first_name, mention.last_name = head.word, core.word
-    mention.upos, mention.xpos = head.upos, head.xpos
-    mention.ending, mention.shape = spelling.ending, spelling.shape
+        mention.first_name = head.word
+        mention.last_name = core.word
+    mention.upos = head.upos
+    mention.xpos = head.xpos
+    mention.ending = spelling.ending
+    mention.shape = spelling.shape
     mention.acronym = spelling.capitals
-    mention.first_word, mention.first_tag = tokens[mention.start].word, tokens[mention.start].upos
+    mention.first_word = tokens[mention.start].word
+    mention.first_tag = tokens[mention.start].upos
     mention.determiner = tokens[inner_child(mention, tokens, c.DETERMINER)].word
     mention.possessor = tokens[inner_child(mention, tokens, c.POSSESSOR)].word
     mention.compound = tokens[inner_child(mention, tokens, c.COMPOUND)].lemma
@@ -169,9 +160,11 @@ cdef void add_grammar(Mention* mention, TokenFacts facts) noexcept nogil:
         form = nominal_form(mention, facts)
         mention.kind = (c.NAME_KIND if form == c.NAME
                         else c.OTHER_KIND if form == c.CLAUSE else c.NOUN_KIND)
-    mention.form, mention.pronoun = form, form if form <= c.THEY else 0
+    mention.form = form
+    mention.pronoun = form if form <= c.THEY else 0
     mention.person = 1 if form <= c.WE else 2 if form == c.YOU else 3
-    mention.is_possessive, mention.is_reflexive = features.is_possessive, features.is_reflexive
+    mention.is_possessive = features.is_possessive
+    mention.is_reflexive = features.is_reflexive
     if mention.is_coordinated or english == c.WE or english == c.THEY:
         mention.number = c.PLURAL
     elif english != c.YOU:
@@ -223,11 +216,15 @@ cdef void add_context(Mention* mention, TokenFacts facts) noexcept nogil:
     cdef const Token* tokens = facts.tokens
     cdef const Token* head = &tokens[mention.head]
     cdef const Token* governor = &tokens[head.parent]
-    mention.sentence, mention.role, mention.deprel = head.sentence, head.role, head.deprel
-    mention.governor, mention.governor_at = head.parent, head.parent + 1
+    mention.sentence = head.sentence
+    mention.role = head.role
+    mention.deprel = head.deprel
+    mention.governor = head.parent
+    mention.governor_at = head.parent + 1
     mention.grandparent = governor.parent
     mention.great_grandparent = tokens[governor.parent].parent
-    mention.governor_lemma, mention.governor_deprel = governor.lemma, governor.deprel
+    mention.governor_lemma = governor.lemma
+    mention.governor_deprel = governor.deprel
     mention.apposed_at = mention.governor_at if head.role == c.APPOSITION else 0
     mention.has_copula = child(head, c.COPULA) >= 0
     if mention.has_copula:
@@ -238,7 +235,8 @@ cdef void add_context(Mention* mention, TokenFacts facts) noexcept nogil:
     mention.clause_subject_at = clause_subject(tokens, mention.head) + 1
     mention.preposition = tokens[child(head, c.CASE)].word
     mention.previous_word = tokens[mention.start - 1].word
-    mention.next_word, mention.next_tag = tokens[mention.end].word, tokens[mention.end].upos
+    mention.next_word = tokens[mention.end].word
+    mention.next_tag = tokens[mention.end].upos
     mention.place_in_document = bucket(head.sentence)
 
 
@@ -283,82 +281,6 @@ cdef void add_words(Mention* mention, TokenFacts facts) noexcept nogil:
         put_in_bag(&mention.heads, mention.core_lemma)
 
 
-cdef void add_voices(Mention* mention, TokenFacts facts, const Turn* turn) noexcept nogil:
-    cdef const Party* party
-    mention.has_speaker = facts.tokens[mention.head].speaker > 0
-    mention.is_quoted, mention.reporter_at = turn.quotation > 0, turn.reporter + 1
-    mention.voice, mention.exchange = turn.voice.identity, turn.exchange
-    mention.actor_at, mention.part = turn.actor + 1, find_part(mention, facts.tokens)
-    if mention.is_quoted:
-        if mention.part <= c.ADDRESSED:
-            mention.side = 1 + (turn.exchange + (mention.part != c.SPEAKER)) % 2
-        mention.part += c.QUOTED
-    if mention.form == c.I or mention.form == c.YOU or mention.role == c.VOCATIVE:
-        party = &turn.voice if mention.form == c.I else &turn.listener
-        mention.participant = party.identity
-        put_in_bag(&mention.participant_names, party.first_name)
-        put_in_bag(&mention.participant_names, party.last_name)
-    if mention.form == c.I and mention.has_speaker and not mention.is_quoted:
-        mention.given_voice = mention.voice
-    if mention.form == c.YOU:
-        mention.addresser_at = mention.reporter_at
-    mention.voiced_pronoun = mention.pronoun
-    if mention.person < 3:
-        mention.voiced_pronoun += mention.voice << 4
-    mention.key = mention.noun or mention.voiced_pronoun or mention.text
-
-
-cdef c.Part find_part(const Mention* mention, const Token* tokens) noexcept nogil:
-    if mention.form <= c.SHE:
-        return (c.SPEAKER if mention.form == c.I else c.SPEAKERS if mention.form == c.WE
-                else c.LISTENER if mention.form == c.YOU else c.THIRD_PERSON)
-    # Parsers miss most vocatives, but punctuation sets them off.
-    cdef bint is_set_off = (tokens[mention.start - 1].word_class == c.PUNCT
-                            and tokens[mention.end].word_class == c.PUNCT)
-    cdef bint could_address = mention.form == c.NAME or mention.form == c.BARE or mention.possessor
-    if mention.role == c.VOCATIVE or (
-        mention.is_quoted and is_set_off and could_address and mention.role != c.SUBJECT
-    ):
-        return c.ADDRESSED
-    return c.NO_PART
-
-
-cdef inline i32 word_row(KnownWords known, TokenFacts facts, i32 token) noexcept nogil:
-    return known.index.find(facts.strings[facts.tokens[token].form_id].folded)
-
-
-cdef void add_knowledge(Mention* mention, TokenFacts facts, KnownWords known) noexcept nogil:
-    cdef i32 head = word_row(known, facts, mention.head)
-    cdef i32 core = word_row(known, facts, mention.core)
-    cdef i32 governor = word_row(known, facts, mention.governor)
-    # The head of "Ada Lovelace" is the first name, which tells the gender.
-    cdef int he = known.traits[head, 0], she = known.traits[head, 1], it = known.traits[head, 2]
-    mention.coarse_class, mention.middle_class = known.classes[core, 0], known.classes[core, 1]
-    mention.fine_class, mention.head_class = known.classes[core, 2], known.classes[head, 1]
-    mention.governor_class = known.classes[governor, 1]
-    mention.he_level, mention.she_level = (he + 128) >> 4, (she + 128) >> 4
-    mention.it_level, mention.they_level = (it + 128) >> 4, (known.traits[head, 3] + 128) >> 4
-    if mention.form == c.NAME and not mention.gender:
-        mention.likely_gender = (c.MALE if he > max(she, it) + GENDER_MARGIN
-                                 else c.FEMALE if she > max(he, it) + GENDER_MARGIN else 0)
-    memcpy(&mention.core_vector, &known.vectors[core, 0], sizeof(Vector))
-    if head and plain_referent(mention) == c.UNKNOWN_NAME:
-        mention.referent = (c.NAMED_THING if it > max(he, she)
-                            else c.WOMAN if she > he + GENDER_MARGIN
-                            else c.MAN if he > she + SURNAME_MARGIN else c.NAMED_PERSON)
-    elif plain_referent(mention) == c.THING and max(he, she) > it:
-        mention.referent = c.PERSON
-
-
-cdef inline i32 plain_referent(const Mention* mention) noexcept nogil:
-    # What can be said without word knowledge.
-    if mention.pronoun or mention.number == c.PLURAL:
-        return mention.pronoun or c.SEVERAL
-    if mention.gender == c.MALE or mention.gender == c.FEMALE:
-        return c.MAN if mention.gender == c.MALE else c.WOMAN
-    return c.UNKNOWN_NAME if mention.form == c.NAME else c.THING if mention.kind == c.NOUN_KIND else 0
-
-
 cdef Mention* swap_latest(Mention* mentions, i32 index, i32* latest, u32 mask) noexcept nogil:
     # Notes the mention as the latest with its key, and returns the one that was, or NULL.
     cdef u32 key = mentions[index].key, slot = mixed(key) & mask
@@ -392,7 +314,8 @@ cdef void add_order(Mention* mention, Order* order) noexcept nogil:
         mention.noun_gender = gender
         order.nouns_of_gender[gender] += 1
     order.subjects += mention.role == c.SUBJECT
-    mention.subjects_so_far, mention.is_nested = order.subjects, order.furthest_end >= mention.end
+    mention.subjects_so_far = order.subjects
+    mention.is_nested = order.furthest_end >= mention.end
     order.furthest_end = max(order.furthest_end, mention.end)
 
 
@@ -411,17 +334,11 @@ cdef void add_related_keys(Mention* mentions, i32 index, const Token* tokens,
         mention.awaited_key = mention.subject_key * mention.awaits_subject
 
 
-cdef void take_after_reporter(Mention* mentions, i32 index, const i32* mention_at) noexcept nogil:
-    # The "I" of “I know,” she said is a woman.
-    cdef Mention* mention = &mentions[index]
-    cdef i32 reporter = mention_at[mention.reporter_at]
-    if mention.form == c.I and reporter >= 0:
-        mention.referent = mentions[reporter].referent
-        mention.likely_gender = mentions[reporter].likely_gender
+cdef inline void add_sure_gender(Mention* mention) noexcept nogil:
     mention.sure_gender = (c.MALE if mention.referent in (c.HE, c.MAN)
                            else c.FEMALE if mention.referent in (c.SHE, c.WOMAN) else 0)
     if mention.sure_gender and mention.person == 3:
-        mention.addressable_at = mention.head_at
+        mention.speech.addressable_at = mention.head_at
 
 
 cdef void count_repeats(Mention* mentions, i32 index) noexcept nogil:
@@ -429,4 +346,5 @@ cdef void count_repeats(Mention* mentions, i32 index) noexcept nogil:
     cdef Mention* mention = &mentions[index]
     if mention.key_previous:
         mentions[mention.key_previous - 1].key_after = min(mention.key_after + 1, MAX_COUNT)
-    mention.key_before, mention.key_after = bucket(mention.key_before), bucket(mention.key_after)
+    mention.key_before = bucket(mention.key_before)
+    mention.key_after = bucket(mention.key_after)

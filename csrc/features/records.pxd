@@ -3,29 +3,11 @@
 #
 # Stored models name these fields. A better estimate keeps its name; a new meaning gets a new one.
 
-from corefx._core.base.types cimport i8, i32, u8, u32
-
-
-cdef enum:
-    BAG_ROOM = 8
-    DIMENSIONS = 48
-
-
-cdef struct Bag:
-    # A small set of words.
-    u32[BAG_ROOM] words     # mixed, and 0 past `size`
-    u32 signature           # one bit a word: bags with no common bit share no word
-    i32 size
-
-
-cdef struct Vector:
-    i8[DIMENSIONS] axes     # of length 127, or all zero
-
-
-cdef struct Field:
-    # Where a column lies in a row.
-    i32 offset
-    i32 width               # 1 or 4 bytes
+from corefx._core.base.types cimport i32, u8, u32
+from corefx._core.features.mined_fields cimport Mined
+from corefx._core.features.shapes cimport Bag, Vector
+from corefx._core.features.speaker_fields cimport Speech
+from corefx._core.text cimport categories as c
 
 
 cdef struct Mention:
@@ -87,17 +69,6 @@ cdef struct Mention:
     u32 noun                # the core's lemma, unless it is a pronoun
     u32 noun_stem
 
-    # Speakers
-    u32 voice               # who says it
-    u32 given_voice         # the same, for an unquoted "I" whose speaker is known
-    u32 participant         # whom "I", "you" or a vocative stands for
-    u32 voiced_pronoun      # a pronoun with, for "I", "we" and "you", the voice that says it
-    i32 reporter_at         # the subject of the verb that reports its quotation
-    i32 actor_at            # the subject of the narration before its quotation
-    i32 addresser_at        # reporter_at, for "you"
-    i32 addressable_at      # head_at, for a man or a woman in the third person
-    i32 exchange            # the number of quoted turns so far
-
     # Recurrence
     u32 key                 # its noun, or else its voiced pronoun, or else its text
     u32 subject_key         # the key of its clause's subject
@@ -105,12 +76,8 @@ cdef struct Mention:
     u32 owner_key           # the key of its possessor, or of the noun after "of"
     i32 key_previous        # the ordinal of the last mention with its key
 
-    # Mined word classes
-    i32 coarse_class        # of the core
-    i32 middle_class
-    i32 fine_class
-    i32 head_class
-    i32 governor_class
+    Speech speech           # their fields are attributes too
+    Mined mined
 
     # Categories: see categories.pxd
     u8 form
@@ -124,8 +91,6 @@ cdef struct Mention:
     u8 person
     u8 role
     u8 referent
-    u8 part
-    u8 side                 # 1 or 2 for a quoted "I" or "you", if two people speak in turn
     u8 shape                # of the core's spelling
     u8 name_shape           # a name's length, and whether a title or the like comes first
     u8 type                 # from the entity-type classifier, from 1
@@ -138,9 +103,7 @@ cdef struct Mention:
     u8 is_reflexive
     u8 is_coordinated
     u8 is_nested
-    u8 is_quoted
     u8 has_copula
-    u8 has_speaker
     u8 awaits_subject
 
     # Small counts
@@ -153,10 +116,6 @@ cdef struct Mention:
     u8 key_after
     u8 times_subject        # of its key so far, up to 4
     u8 namesakes            # the earlier nouns of its likely gender, up to 4, plus one
-    u8 he_level             # mined affinity to each pronoun, from 0 to 15
-    u8 she_level
-    u8 it_level
-    u8 they_level
 
     Bag words               # the lemmas of content words
     Bag stems
@@ -164,32 +123,16 @@ cdef struct Mention:
     Bag modifier_words      # those before the head
     Bag name_words          # proper nouns up to the core
     Bag heads               # the lemmas of head and core
-    Bag participant_names
 
-    Vector core_vector      # mined
     Vector type_vector      # the roots of its types' probabilities
 
 
-cdef inline i32 value_of(const u8* row, Field field) noexcept nogil:
-    return row[field.offset] if field.width == 1 else (<const i32*>(row + field.offset))[0]
-
-
-cdef inline u32 mixed(u32 value) noexcept nogil:
-    # One to one, and 0 only for 0.
-    value *= 0x9E3779B1U
-    return value ^ value >> 15
-
-
-cdef inline void put_in_bag(Bag* bag, u32 value) noexcept nogil:
-    # Zero, a repeat and whatever does not fit are left out.
-    cdef u32 word = mixed(value), bit = 1U << (word >> 27)
-    cdef i32 place
-    if value == 0 or bag.size == BAG_ROOM:
-        return
-    if bag.signature & bit:
-        for place in range(bag.size):
-            if bag.words[place] == word:
-                return
-    bag.words[bag.size] = word
-    bag.signature |= bit
-    bag.size += 1
+cdef inline i32 plain_referent(const Mention* mention) noexcept nogil:
+    # What can be said without word knowledge.
+    if mention.pronoun or mention.number == c.PLURAL:
+        return mention.pronoun or c.SEVERAL
+    if mention.gender == c.MALE or mention.gender == c.FEMALE:
+        return c.MAN if mention.gender == c.MALE else c.WOMAN
+    if mention.form == c.NAME:
+        return c.UNKNOWN_NAME
+    return c.THING if mention.kind == c.NOUN_KIND else 0

@@ -1,5 +1,7 @@
 """Mention records as NumPy sees them."""
 
+from corefx._core.features.shapes cimport Field, value_of
+
 import numpy as np
 
 cdef Mention BLANK

@@ -34,7 +34,9 @@ cdef class Table:
     cdef float decay
 
     def __init__(self, float[:, :, ::1] arrays not None, float decay):
-        self.arrays, self.n_rows, self.decay = arrays, arrays.shape[1], decay
+        self.arrays = arrays
+        self.n_rows = arrays.shape[1]
+        self.decay = decay
         self.weights, self.gradient = &arrays[0, 0, 0], &arrays[1, 0, 0]
 
     cdef void step_row(self, i32 row, float rate) noexcept nogil:
@@ -106,8 +108,11 @@ cdef class EncoderLearner:
     def __init__(self, Table embeddings not None, Table mixer not None, tuple dropouts,
                  tuple max_rows, u64 seed):
         """`dropouts` are of features and of units; `max_rows` is (mentions, columns)."""
-        self.embeddings, self.mixer, self.rng = embeddings, mixer, seeded(seed)
-        self.feature_cut, self.unit_cut = round(256 * dropouts[0]), round(256 * dropouts[1])
+        self.embeddings = embeddings
+        self.mixer = mixer
+        self.rng = seeded(seed)
+        self.feature_cut = round(256 * dropouts[0])
+        self.unit_cut = round(256 * dropouts[1])
         self.unit_scale = 256.0 / (256 - self.unit_cut)
         self.kept_rows = np.empty(max_rows, dtype=np.int32)
         self.units, self.slopes = np.empty((2, max_rows[0], ROW_WIDTH), dtype=np.float32)
@@ -167,7 +172,9 @@ cdef class TypeLearner:
     cdef float[:, ::1] logit_slopes
 
     def __init__(self, EncoderLearner encoder not None, Table output not None, int n_types):
-        self.encoder, self.output, self.n_types = encoder, output, n_types
+        self.encoder = encoder
+        self.output = output
+        self.n_types = n_types
         self.logit_slopes = np.zeros_like(encoder.units)
 
     def slopes(self, rows, dense, const i32[::1] targets):
@@ -175,7 +182,8 @@ cdef class TypeLearner:
         cdef EncoderLearner encoder = self.encoder
         cdef i32 count = targets.shape[0], item
         cdef double loss = 0
-        encoder.rows, encoder.dense = rows, dense
+        encoder.rows = rows
+        encoder.dense = dense
         with nogil:
             encoder.forward()
             for item in range(count):
@@ -229,7 +237,9 @@ cdef class RankLearner:
     cdef double[::1] odds
 
     def __init__(self, EncoderLearner encoder not None, tables, bases, costs, float drawn_share):
-        self.encoder, self.bases, self.drawn_share = encoder, bases, drawn_share
+        self.encoder = encoder
+        self.bases = bases
+        self.drawn_share = drawn_share
         self.outcomes, self.as_earlier, self.as_later, self.outputs = tables
         self.false_new_cost, self.wrong_link_cost = costs
         self.earlier, self.later, self.earlier_slopes, self.later_slopes = np.zeros(
@@ -240,8 +250,11 @@ cdef class RankLearner:
         cdef EncoderLearner encoder = self.encoder
         cdef i32 count = starts.shape[0] - 1, item
         cdef double loss = 0
-        encoder.rows, encoder.dense = rows, dense
-        self.first, self.codes, self.is_right = first, codes, is_right
+        encoder.rows = rows
+        encoder.dense = dense
+        self.first = first
+        self.codes = codes
+        self.is_right = is_right
         self.odds = np.empty(starts[count])
         with nogil:
             encoder.forward()

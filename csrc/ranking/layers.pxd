@@ -2,7 +2,7 @@ cimport cython
 
 from corefx._core.base.keyindex cimport KeyIndex
 from corefx._core.base.types cimport i32, u8
-from corefx._core.features.records cimport Field
+from corefx._core.features.shapes cimport Field
 
 
 cdef extern from "base/rows.h" nogil:

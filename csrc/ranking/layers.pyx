@@ -6,7 +6,7 @@ from libc.string cimport memcpy, memset
 from corefx._core.base.hashing cimport combine
 from corefx._core.base.prefetch cimport prefetch_span
 from corefx._core.base.types cimport i8, u32, u64
-from corefx._core.features.records cimport value_of
+from corefx._core.features.shapes cimport value_of
 
 import numpy as np
 

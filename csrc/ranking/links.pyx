@@ -196,7 +196,7 @@ cdef class Links(PairFeatures):
 
     cdef inline void note(self, i32 index, const Mention* mention) noexcept nogil:
         self.summaries[index] = Summary(mention.form, mention.noun, mention.names,
-                                        mention.modifiers, mention.participant)
+                                        mention.modifiers, mention.speech.participant)
 
     cdef trim(self):
         cdef i64 size = self.begins[self.n_items]
@@ -226,9 +226,12 @@ cdef class Links(PairFeatures):
     cdef i32 sparse(self, i32 first, i32 second, i64 pair, i32* indices,
                     float* values) noexcept nogil:
         cdef i32 later = self.summaries[second].form
-        indices[0], values[0] = later, 1
-        indices[1], values[1] = N_FORMS + later, self.beliefs[pair]
-        indices[2], values[2] = 2 * N_FORMS + self.summaries[first].form, 1
+        indices[0] = later
+        values[0] = 1
+        indices[1] = N_FORMS + later
+        values[1] = self.beliefs[pair]
+        indices[2] = 2 * N_FORMS + self.summaries[first].form
+        values[2] = 1
         return 3
 
     cdef void measures(self, i32 first, i32 second, i64 pair, float* values) noexcept nogil:

@@ -80,8 +80,10 @@ cdef void break_at_layout(Splitter text, u8* breaks) noexcept nogil:
         if (lines_before(text, token) > 1 or starts_block(text, token)
                 or first(text, line) in "#|=" and starts_block(text, line)
                 or is_deliberate(text, line, token, widest)):
-            breaks[token], widest = PARAGRAPH, 0
-        line, token = token, following
+            breaks[token] = PARAGRAPH
+            widest = 0
+        line = token
+        token = following
 
 
 cdef bint starts_block(Splitter text, Py_ssize_t token) noexcept nogil:
@@ -187,5 +189,6 @@ cdef Py_ssize_t best_cut(Splitter text, Py_ssize_t earliest, Py_ssize_t latest) 
                  + 2 * (text.role(text.start_char[token], text.end_char[token]) & OPENER > 0)
                  + (lines_before(text, token) > 0))
         if merit >= best_merit:
-            best, best_merit = token, merit
+            best = token
+            best_merit = merit
     return best

@@ -32,7 +32,8 @@ cdef class WordLists:
     """Rows of the dtype LISTED, found by the hash of a folded string or of a feature item."""
 
     def __init__(self, keys, rows):
-        self.index, self.rows = KeyIndex(keys), rows
+        self.index = KeyIndex(keys)
+        self.rows = rows
 
 
 @cython.final
@@ -136,7 +137,8 @@ cdef void spell(const u8* text, Py_ssize_t n_bytes, StringFacts* facts) noexcept
             n_digits += u"0" <= character <= u"9"
             n_dots += character == u"."
         else:
-            is_capital, letter = Py_UNICODE_ISUPPER(character), Py_UNICODE_TOLOWER(character)
+            is_capital = Py_UNICODE_ISUPPER(character)
+            letter = Py_UNICODE_TOLOWER(character)
             n_digits += Py_UNICODE_ISDIGIT(character)
         if length < STEM_LENGTH:
             stem = combine(stem, letter)

@@ -230,7 +230,8 @@ cdef class Tokens:
                 parent = -1
             self.tree[token] = Node(parent, -1, -1, -1, -1, token, token)
         for token in range(start, end):
-            parent, child = self.tree[token].parent, self.tree[token].first_child
+            parent = self.tree[token].parent
+            child = self.tree[token].first_child
             if child >= 0:
                 self.tree[token].left_edge = self.tree[child].left_edge
             if parent < 0:
@@ -239,7 +240,8 @@ cdef class Tokens:
             if child < 0:
                 self.tree[parent].first_child = token
             else:
-                self.tree[child].next_sibling, self.tree[token].previous_sibling = token, child
+                self.tree[child].next_sibling = token
+                self.tree[token].previous_sibling = child
             self.tree[parent].last_child = token
         for token in range(end - 1, start - 1, -1):
             child = self.tree[token].last_child

@@ -7,7 +7,7 @@ from corefx import AssociationTable, UsageError
 from corefx._core.resolvers.extractors import MEASURES
 from corefx.features.attributes import describe
 from corefx.features.candidates import Lookup, Reach
-from corefx.features.declared import COMPARISONS
+from corefx.features.declared.ranker import COMPARISONS
 from corefx.features.templates import Comparison, compare
 from corefx.resolvers.samplerank.extractors import N_WEIGHTS, Rarity, paper_features
 from tests.features.nonsense import nonsense

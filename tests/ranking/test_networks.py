@@ -8,7 +8,7 @@ from corefx._core.base.arena import Arena
 from corefx._core.ranking import backprop
 from corefx._core.text.categories import Form
 from corefx.features.attributes import describe
-from corefx.features.declared import TRAINING_REACH
+from corefx.features.declared.ranker import TRAINING_REACH
 from corefx.features.templates import Comparison, Rule
 from corefx.ranking.entity_types import TypeClassifier, common_types
 from corefx.ranking.folds import cross_fit

@@ -8,7 +8,6 @@ import numpy as np
 from corefx._core.document.lexicon import fold, string_hash
 from corefx._core.features.comparisons import GAP_EDGES
 from corefx._core.features.describe import COUNT_EDGES
-from corefx._core.features.records import RECORD
 from corefx._core.text.categories import Kind
 
 CONTENT = {"NOUN", "PROPN", "NUM", "ADJ", "VERB", "X"}
@@ -84,12 +83,14 @@ def describe(document, keys):
 
 def attribute(mentions, index, name):
     """A column's value, a bag as a set, or a vector."""
-    value = mentions.rows[index].view(RECORD)[0][name]
-    if value.dtype.names is None:
-        return signed(int(value))
-    if "axes" in value.dtype.names:
-        return value["axes"].astype(int)
-    return set(value["words"][: value["size"]].tolist())
+    offset, width, shape = mentions.layout[name]
+    value = mentions.rows[index, offset : offset + width]
+    if shape == "column":
+        return int(value[0] if width == 1 else value.view(np.int32)[0])
+    if shape == "vector":
+        return value.view(np.int8).astype(int)
+    *words, _, size = value.view(np.uint32).tolist()
+    return set(words[:size])
 
 
 def compare(mentions, comparison, first, second):

@@ -12,6 +12,7 @@ from corefx.base.archive import Section
 from corefx.base.checks import check_count, check_name
 from corefx.base.errors import UsageError
 from corefx.engine import UPDATES, Learning, Model, Search
+from corefx.features.declared import speakers
 from corefx.ranking.entity_types import MAX_TYPES
 from corefx.resolvers.samplerank.extractors import N_WEIGHTS
 from corefx.resolvers.samplerank.paper import PaperPairs
@@ -32,7 +33,7 @@ def _default(update: str) -> Settings:
             n_features=LINK_WEIGHTS, best_link=True, column_values=tuple(_TALLIES.values())
         ),
         tallies=tuple(_TALLIES),
-        one_value=("given_voice",),
+        one_value=speakers.ONE_VALUE,
         # No steps: from this start they measure no better. The temperatures are for those who ask.
         decoding=Search(temperature=0.3, final_temperature=0.03),
         training=Search(steps_per_item=20, temperature=0.5),

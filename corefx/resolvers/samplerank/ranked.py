@@ -16,7 +16,7 @@ from corefx.base.progress import Progress
 from corefx.engine import Decoded, PairFeatures, PairGraph
 from corefx.features.attributes import Attributes, Layout, Records
 from corefx.features.candidates import Reach
-from corefx.features.declared import REACHES
+from corefx.features.declared.ranker import REACHES
 from corefx.ranking.folds import cross_fit
 from corefx.ranking.ranker import Example, Ranker, train_ranker
 from corefx.resolvers.samplerank.pairs import PairSource, ScoredPairs

@@ -1,9 +1,10 @@
-"""What the default resolver looks at. A model stores these lists, so they are free to change."""
+"""All the evidence of the type classifier and the link ranker, and how far back they look."""
 
 from math import ceil
 
 from corefx.features.candidates import Lookup, Reach
-from corefx.features.templates import Comparison, Rule
+from corefx.features.declared import mined, speakers
+from corefx.features.templates import Comparison
 
 _LOOKUPS = (
     Lookup("key", "key", 8),
@@ -11,13 +12,12 @@ _LOOKUPS = (
     Lookup("stems", "stems", 6),
     Lookup("heads", "heads", 3),
     Lookup("noun_sort", "sort", 6),
-    Lookup("participant", "participant", 2),
-    Lookup("name_words", "participant_names", 2),
-    Lookup("participant_names", "name_words", 1),
     Lookup("initials", "acronym", 1),
     Lookup("noun_gender", "gender", 3),
     Lookup("key", "awaited_key", 1),
     Lookup("pronoun", "pronoun", 3),
+    *speakers.LOOKUPS,
+    *mined.LOOKUPS,
 )
 
 
@@ -29,24 +29,25 @@ def _reach(scale: float) -> Reach:
 REACHES = {"low": _reach(0.15), "medium": _reach(0.33), "high": _reach(0.66)}
 TRAINING_REACH = _reach(1)
 
-_AFFINITIES = ("he_level", "she_level", "it_level", "they_level")
 
 TYPE_COLUMNS = (
     *("form", "number", "gender", "length", "is_coordinated"),
     *("head_lemma", "core_lemma", "ending", "shape", "xpos"),
     *("first_word", "determiner", "compound", "modifier"),
     *("deprel", "preposition", "governor_lemma", "previous_word", "next_word"),
-    *("coarse_class", "middle_class", "fine_class", "head_class", "governor_class", *_AFFINITIES),
+    *mined.TYPE_COLUMNS,
 )
 
 MENTION_COLUMNS = (
     *("form", "type", "number", "likely_gender", "is_possessive", "is_reflexive"),
-    *("head_word", "coarse_class", *_AFFINITIES),
+    "head_word",
+    *mined.MENTION_COLUMNS,
+    *speakers.MENTION_COLUMNS,
     *("first_word", "first_tag", "determiner", "possessor", "modifier"),
     *("is_coordinated", "length", "tail_length", "is_nested"),
     *("deprel", "governor_deprel", "has_copula", "preposition", "previous_word", "next_tag"),
     *("place_in_document", "document_size"),
-    *("has_speaker", "is_quoted", "namesakes", "awaits_subject", "times_subject"),
+    *("namesakes", "awaits_subject", "times_subject"),
     *("key_last_seen", "key_before", "key_after"),
 )
 
@@ -56,14 +57,12 @@ COMPARISONS = (
     Comparison("entity types", "cross", "type"),
     Comparison("numbers", "cross", "number"),
     Comparison("kinds of referent", "cross", "referent"),
-    Comparison("parts in the talk", "cross", "part"),
     Comparison("shapes of names", "cross", "name_shape"),
     # Distance
     Comparison("sentences apart", "gap", "sentence"),
     Comparison("mentions apart", "gap", "index"),
     Comparison("tokens apart", "gap", "end", "start"),
     Comparison("subjects apart", "gap", "subjects_so_far"),
-    Comparison("quoted turns apart", "gap", "exchange"),
     # Wording
     Comparison("same text", "match", "text"),
     Comparison("same noun", "match", "noun"),
@@ -98,21 +97,9 @@ COMPARISONS = (
     Comparison("same governing word", "match", "governor_lemma"),
     Comparison("same word before", "match", "previous_word"),
     Comparison("same word after", "match", "next_word"),
-    # Speakers
-    Comparison("voice", "agreement", "voice"),
-    Comparison("speaker or listener", "agreement", "participant"),
-    Comparison("side of the dialogue", "agreement", "side"),
-    Comparison("antecedent acts before the quotation", "match", "head_at", "actor_at"),
-    Comparison("antecedent says the quotation", "match", "head_at", "reporter_at"),
-    Comparison("says the antecedent's quotation", "match", "reporter_at", "head_at"),
-    Comparison("antecedent names the participant", "overlap", "name_words", "participant_names"),
-    Comparison("names the antecedent's participant", "overlap", "participant_names", "name_words"),
-    # Meaning
-    Comparison("similar heads", "similarity", "core_vector"),
+    *speakers.COMPARISONS,
+    *mined.COMPARISONS,
     Comparison("similar types", "similarity", "type_vector"),
 )
 
-RULES = (
-    # Corpora are full of a generic "you", but in “I like you,” he said, it is someone else present.
-    Rule(Comparison("another listens", "agreement", "addressable_at", "addresser_at"), "differ", 2),
-)
+RULES = (*speakers.RULES, *mined.RULES)

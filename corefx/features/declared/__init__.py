@@ -1,0 +1,1 @@
+"""What the default resolver looks at. A model stores these lists, so they are free to change."""
