@@ -6,11 +6,16 @@ from collections import Counter
 from collections.abc import Sequence
 
 from corefx.document.document import Document
+from corefx.text.english.words import PERSONAL_PRONOUNS
 
 ENGLISH = "en"
 UNDETERMINED = "und"
 """Not English, and not known any better."""
 
+_MAX_TITLE = 40
+_PRONOUNS = {
+    word for name in ("HE", "SHE", "IT", "THEY") for word in PERSONAL_PRONOUNS[name].split()
+}
 _SAMPLE_WORDS = 300
 _SAMPLE_DOCUMENTS = 50
 # The log-likelihood by which another language must lead. Of GUM's and EWT's sentences, only
@@ -38,8 +43,17 @@ def language_of(documents: Sequence[Document]) -> str:
     return votes.most_common(1)[0][0]
 
 
+def _may_be_a_title(document: Document) -> bool:
+    """One short sentence, as any collection quotes, in which nothing passes for a pronoun."""
+    if len(document.sentence_starts) > 2 or len(document) > _MAX_TITLE:
+        return False
+    return _PRONOUNS.isdisjoint(word.lower() for word in document.strings(document.form))
+
+
 def other_language(document: Document, expected: str) -> str | None:
     """The language of a document that is clearly not in the expected one."""
+    if _may_be_a_title(document):
+        return None
     likelihoods = _likelihoods(document)
     best = max(likelihoods, key=likelihoods.__getitem__)
     if expected not in likelihoods:
