@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 TABLE_VARIABLE = "COREFX_BENCHMARK_TABLE"
 
@@ -32,6 +33,12 @@ def race(
             run()
             taken[name].append(time.perf_counter() - began)
     return {name: summary(seconds) for name, seconds in taken.items()}
+
+
+def cpu_timed(work: Callable[[], Any]) -> tuple[Any, float]:
+    """The result, and the processor seconds that it took."""
+    began = time.process_time()
+    return work(), time.process_time() - began
 
 
 def record(work: str, rival: str, figure: str, ours: str = "", theirs: str = "") -> None:

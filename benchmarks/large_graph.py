@@ -1,46 +1,38 @@
-"""`corefx.cluster` on one connected graph of a million items, against a tenth of the size."""
+"""`corefx.cluster` on one connected graph, against a tenth of the size.
+
+    python -m benchmarks.large_graph [ITEMS]
+
+The default of 10 million items needs about 10 GB.
+"""
 
 import resource
 import sys
-from statistics import fmean
+from concurrent.futures import ProcessPoolExecutor
 
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+import numpy as np
 
 import corefx
-from benchmarks.harness import race, record
+from benchmarks.harness import cpu_timed, record
 from benchmarks.planted import pairwise_f1, sparse_edges
 
 
-class Job:
-    def __init__(self, n_items):
-        self.n_items, (self.edges, self.gold) = n_items, sparse_edges(n_items)
-
-    def __call__(self):
-        self.labels = corefx.cluster(self.edges, absent=-0.1, jobs=1)
-
-    def report(self, seconds):
-        first, second, scores = self.edges
-        attracts = scores > 0
-        ends = first[attracts], second[attracts]
-        graph = coo_array((attracts[attracts], ends), shape=(self.n_items, self.n_items))
-        n_components, components = connected_components(graph, directed=False)
-        f1 = pairwise_f1(self.labels, self.gold)
-        print(
-            f"{self.n_items:,} items, {len(scores):,} edges: {seconds:.2f} s, pairwise F1 "
-            f"{f1:.4f}; the positive edges' {n_components} connected "
-            f"component(s) score {pairwise_f1(components, self.gold):.4f}"
-        )
-        return f"{seconds:.2f} s, F1 {f1:.3f}"
+def measure(n_items):
+    """Processor seconds, the process's peak gigabytes, and pair F1."""
+    edges, gold = sparse_edges(n_items)
+    labels, seconds = cpu_timed(lambda: corefx.cluster(edges, absent=-0.1, jobs=1))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return (
+        seconds,
+        peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024),
+        pairwise_f1(labels, gold),
+    )
 
 
 if __name__ == "__main__":
-    jobs = {"small": Job(100_000), "large": Job(1_000_000)}
-    seconds = race(jobs, rounds=5, summary=fmean)
-    of_small, of_large = (job.report(seconds[name]) for name, job in jobs.items())
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
-        1 if sys.platform == "darwin" else 1024
-    )
-    figure = f"{seconds['large'] / seconds['small']:.1f}× the time"
-    ours = f"{of_large}, {peak / 1e9:.2f} GB"
-    record("Clustering 1M items and 10M edges", "a tenth the size", figure, ours, of_small)
+    n_items = int(sys.argv[1]) if sys.argv[1:] else 10_000_000
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        before, large, after = pool.map(measure, [n_items // 10, n_items, n_items // 10])
+    small = np.mean([before, after], axis=0)
+    figure = f"{large[0] / small[0]:.1f}× the time, {large[1] / small[1]:.1f}× the memory"
+    shown = ("{:.3g} s, {:.2f} GB, F1 {:.3f}".format(*each) for each in (large, small))
+    record(f"Clustering {n_items:,} items with ten edges each", "a tenth the size", figure, *shown)

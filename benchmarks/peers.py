@@ -2,7 +2,7 @@
 
     python -m benchmarks.peers
 
-It takes about ten minutes, and needs two idle cores.
+It takes about a quarter of an hour, and needs two idle cores.
 """
 
 import os
@@ -24,7 +24,7 @@ BENCHMARKS = (
     "formats",
     "sampler",
     "learner",
-    "time_to_score",
+    "clustering cplib graphs splink",
     "large_graph",
 )
 

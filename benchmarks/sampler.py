@@ -1,181 +1,105 @@
-"""Single-flip steps on fixed pair scores against pure Python, plain C and graph-tool."""
+"""`corefx.sample`: effective samples a second against plain C, and mixing on Splink's scores."""
 
 import ctypes
 import os
-import random
 import shlex
 import subprocess
 import tempfile
 import warnings
-from math import exp
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
-from benchmarks.harness import race, record_rates
-from benchmarks.planted import dense_scores, planted_labels
-from corefx.clustering.landscape import score_landscape
-from corefx.engine import Search, run, start_walk
+import corefx
+from benchmarks.harness import cpu_timed, data_folder, record, record_rates
+from benchmarks.planted import dense_scores
+from corefx.clustering.diagnostics import effective_sample_size
 
-STEPS = 500_000
-TEMPERATURE = 0.5
-# A row of the table costs Python far more than it does C, so it waits longer before filling one.
-PYTHON_WAIT = 30
+N_CHAINS = 4
+BURN_IN = 50
+SWEEPS = 5000
 # Those of the kernels' release build.
 C_FLAGS = ["-O3", "-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
+UNLISTED = -0.5
+MAX_DIFFERENCE = 0.3
 
 
-def engine_flips(landscape, temperature=TEMPERATURE):
-    search = Search(proposer="single-flip", start="singletons", temperature=temperature)
-    walk = start_walk(landscape, search, 0)
-    run(walk, STEPS)
-    return walk
-
-
-def python_flips(rows):
-    """The same walk on lists. It does not keep the best labels, which favours it a little."""
-    n, draw, score, best = len(rows), random.Random(0).random, 0.0, 0.0
-    clusters = [[item] for item in range(n)]
-    home = list(clusters)
-    for _ in range(STEPS):
-        item = int(draw() * n)
-        source, row = home[item], rows[item]
-        alone = len(source) == 1
-        target = clusters[int(draw() * (len(clusters) - alone))]
-        if target is source:
-            target = clusters[-1] if alone else []
-        delta = 0.0
-        for other in target:
-            delta += row[other]
-        for other in source:
-            delta -= row[other]
-        if delta >= 0 or draw() < exp(delta / TEMPERATURE):
-            if alone:
-                clusters.remove(source)
-            elif not target:
-                clusters.append(target)
-            source.remove(item)
-            target.append(item)
-            home[item] = target
-            score += delta
-            if score > best:
-                best = score
-    return best
-
-
-def python_tabled_flips(rows):
-    """As `python_flips`, with the engine's table of pulls. The faster of the two counts."""
-    n, draw, score, best = len(rows), random.Random(0).random, 0.0, 0.0
-    # Each cluster is its members, its pull on every item or None, and the pulls until it gets one.
-    clusters = [[[item], None, PYTHON_WAIT] for item in range(n)]
-    home = list(clusters)
-
-    def listed_pull(item, cluster):
-        cluster[2] -= 1
-        if not cluster[2]:
-            cluster[1] = list(map(sum, zip(*map(rows.__getitem__, cluster[0]), strict=True)))
-        return sum(map(rows[item].__getitem__, cluster[0]))
-
-    for _ in range(STEPS):
-        item = int(draw() * n)
-        source = home[item]
-        alone = len(source[0]) == 1
-        target = clusters[int(draw() * (len(clusters) - alone))]
-        if target is source:
-            target = clusters[-1] if alone else [[], None, PYTHON_WAIT]
-        gained, lost = target[1], source[1]
-        delta = (gained[item] if gained else listed_pull(item, target)) - (
-            lost[item] if lost else listed_pull(item, source)
-        )
-        if delta >= 0 or draw() < exp(delta / TEMPERATURE):
-            if alone:
-                clusters.remove(source)
-            elif not target[0]:
-                clusters.append(target)
-            source[0].remove(item)
-            target[0].append(item)
-            source[1:] = target[1:] = None, PYTHON_WAIT
-            home[item] = target
-            score += delta
-            if score > best:
-                best = score
-    return best
-
-
-def compile_c_flips(folder):
-    library, source = Path(folder, "single_flip.so"), Path(__file__).with_name("single_flip.c")
-    compiler = shlex.split(os.environ.get("CC", "cc"))
-    subprocess.run(
-        [*compiler, *C_FLAGS, "-shared", "-fPIC", source, "-o", library, "-lm"], check=True
-    )
-    function = ctypes.CDLL(str(library)).single_flip
-    function.restype = ctypes.c_double
-    function.argtypes = [
-        np.ctypeslib.ndpointer(np.float32, flags="C"),
-        *(ctypes.c_int, ctypes.c_int64, ctypes.c_double, ctypes.c_uint64),
-        np.ctypeslib.ndpointer(np.int32),
-    ]
-    return lambda scores: function(
-        scores, len(scores), STEPS, TEMPERATURE, 0, np.empty(len(scores), np.int32)
-    )
-
-
-def against_loops():
-    scores, _ = dense_scores(280)
-    landscape, rows = score_landscape(scores), scores.tolist()
+def compile_gibbs():
     with tempfile.TemporaryDirectory() as folder:
-        c_flips = compile_c_flips(folder)
-    if not np.isclose(c_flips(scores), engine_flips(landscape).best_score, rtol=1e-12):
-        raise SystemExit("the C loop and the engine no longer take the same walk")
-    rivals = {"corefx": lambda: engine_flips(landscape), "plain C": lambda: c_flips(scores)}
-    rivals |= {"lists": lambda: python_flips(rows), "table": lambda: python_tabled_flips(rows)}
-    seconds = race(rivals, rounds=20)
-    seconds["pure Python"] = min(seconds["lists"], seconds["table"])
-    for rival in ("pure Python", "plain C"):
-        rates = STEPS / seconds["corefx"], STEPS / seconds[rival]
-        record_rates("Single flips, 280 items", f"a {rival} loop", "steps", *rates)
+        library, source = Path(folder, "gibbs.so"), Path(__file__).with_name("gibbs.c")
+        compiler = shlex.split(os.environ.get("CC", "cc"))
+        command = [*compiler, *C_FLAGS, "-shared", "-fPIC", source, "-o", library, "-lm"]
+        subprocess.run(command, check=True)
+        function = ctypes.CDLL(str(library)).gibbs
+    floats, doubles = (np.ctypeslib.ndpointer(kind, flags="C") for kind in (np.float32, np.float64))
+    function.argtypes = [floats, ctypes.c_int, ctypes.c_int, ctypes.c_uint64, doubles]
+
+    def traces(scores, seed):
+        found = np.empty((N_CHAINS, BURN_IN + SWEEPS))
+        for chain, trace in enumerate(found):
+            function(scores, len(scores), len(trace), N_CHAINS * seed + chain, trace)
+        return found[:, BURN_IN:]
+
+    return traces
 
 
-def against_graph_tool(n_items=260, temperature=0.1):
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about drawing, which is not needed
-            import graph_tool.all as graph_tool
-    except ImportError:
-        print("graph-tool is not installed (conda-forge has it): skipped")
-        return
-    rng = np.random.default_rng(0)
-    gold = planted_labels(n_items, 5, rng)
-    edges = np.triu(rng.random((n_items, n_items)) < np.where(gold[:, None] == gold, 0.9, 0.01), 1)
-    degrees = (edges + edges.T).sum(axis=1)
-    # Its entropy is -2m times the modularity, which is a constant less this pair sum.
-    scores = 2 * (edges + edges.T - np.outer(degrees, degrees) / degrees.sum())
-    landscape = score_landscape(scores)
-    graph = graph_tool.Graph(n_items, directed=False)
-    graph.add_edge_list(np.argwhere(edges))
-    graph_tool.seed_rng(1)
+def effective_samples():
+    """Of the score. corefx's time is that of the whole call, which also keeps every partition."""
 
-    def state_at(labels):
-        return graph_tool.ModularityState(graph, b=graph.new_vertex_property("int32_t", labels))
+    def ours(scores, seed):
+        return corefx.sample(scores, SWEEPS, jobs=1, seed=seed).traces["score"]
 
-    def peer_flips():
-        state = state_at(np.arange(n_items))
-        _, attempts, _ = state.mcmc_sweep(beta=1 / temperature, niter=STEPS // n_items)
-        return state, attempts
+    rivals, totals = [ours, compile_gibbs()], np.zeros((2, 2))
+    for seed in range(5):
+        scores, means = 0.5 * dense_scores(200, size=10, noise=1, seed=seed)[0], []
+        for total, rival in zip(totals, rivals, strict=True):
+            traces, seconds = cpu_timed(partial(rival, scores, seed))
+            total += effective_sample_size(traces), seconds
+            means.append(traces.mean())
+        if abs(means[0] - means[1]) > 0.3 * traces.std():
+            raise SystemExit("the C loop and corefx do not sample one distribution")
+    rates = totals[:, 0] / totals[:, 1]
+    record_rates("Sampling 200 planted items", "a plain Gibbs sweep in C", "effective", *rates)
 
-    walk, (state, attempts) = engine_flips(landscape, temperature), peer_flips()
-    ours = state_at(walk.labels())
-    if not np.isclose(
-        state_at(np.arange(n_items)).entropy() - ours.entropy(), walk.score, rtol=1e-4
-    ):
-        raise SystemExit("graph-tool's objective is not the pair sum that corefx was given")
-    seconds = race({"corefx": lambda: engine_flips(landscape, temperature), "peer": peer_flips}, 10)
-    rates = STEPS / seconds["corefx"], attempts / seconds["peer"]
-    record_rates(f"Single moves, modularity of {n_items} nodes", "graph-tool", "steps", *rates)
-    print(
-        f"  final modularity: corefx {ours.modularity():.3f}, graph-tool {state.modularity():.3f}"
+
+def splink_groups(sizes=range(13, 41), count=200):
+    """Dense scores within the groups of records that Splink's matches connect."""
+    people = np.load(data_folder() / "clustering/graph-people.npz")
+    shape = (len(people["entity"]),) * 2
+    upper = sparse.csr_array((people["score"] - UNLISTED, (people["i"], people["j"])), shape)
+    raised = upper + upper.T
+    _, group = connected_components(raised > -UNLISTED)
+    for each in np.flatnonzero(np.isin(np.bincount(group), sizes))[:count]:
+        yield raised[group == each][:, group == each].toarray() + UNLISTED
+
+
+def mixing():
+    """The pairs whose probability depends on the seed."""
+    groups, found = list(splink_groups()), {}
+
+    def disputed(**options):
+        runs = (
+            [corefx.sample(each, seed=seed, jobs=1, **options).coclustering() for seed in range(4)]
+            for each in groups
+        )
+        return sum(np.triu(np.ptp(each, axis=0) > MAX_DIFFERENCE).sum() for each in runs)
+
+    with warnings.catch_warnings(action="ignore", category=corefx.CorefxWarning):
+        for proposer in ("tempering", "guided"):
+            found[proposer] = cpu_timed(partial(disputed, proposer=proposer))
+    shown = (f"{count} disputed pairs, {seconds:.1f} s" for count, seconds in found.values())
+    ratio = found["tempering"][1] / found["guided"][1]
+    record(
+        "Sampling 200 groups of Splink's records",
+        "the guided walk",
+        f"{ratio:.2f}× the time",
+        *shown,
     )
 
 
 if __name__ == "__main__":
-    against_loops()
-    against_graph_tool()
+    effective_samples()
+    mixing()

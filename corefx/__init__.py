@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from corefx.clustering.estimator import SampleRankClustering
     from corefx.clustering.optimize import cluster
     from corefx.clustering.reasons import explain_clusters
+    from corefx.clustering.records import cluster_pairs
     from corefx.clustering.sampling import Chain, sample
     from corefx.document.document import Document
     from corefx.document.prediction import Prediction
@@ -57,6 +58,7 @@ __all__ = [
     "UnselResolver",
     "UsageError",
     "cluster",
+    "cluster_pairs",
     "explain_clusters",
     "lab",
     "load",
@@ -76,6 +78,7 @@ _HOMES = {
     "clustering.estimator": "SampleRankClustering",
     "clustering.optimize": "cluster",
     "clustering.reasons": "explain_clusters",
+    "clustering.records": "cluster_pairs",
     "clustering.sampling": "Chain sample",
     "document.document": "Document",
     "base.errors": "CorefxError CorefxWarning InputError ModelError UsageError",

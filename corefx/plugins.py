@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from corefx._core.engine.plugins import Move, PythonProposer, PythonSignal, State
+from corefx._core.engine.search.proposers import NoRatioError
 from corefx.base.arrays import Ints
 from corefx.base.errors import UsageError
 from corefx.engine.search import Landscape
@@ -33,10 +34,7 @@ class Proposer(ABC):
 
     def log_ratio(self, state: State, move: Move) -> float:
         """log q(back) - log q(forth) for the move just proposed. Only sampling needs it."""
-        raise UsageError(
-            f"{type(self).__name__} cannot sample exactly until it defines log_ratio, "
-            "which is 0 for a symmetric proposer"
-        )
+        raise NoRatioError(type(self).__name__)
 
     def observe(self, state: State, move: Move, delta: float) -> None:  # noqa: B027
         """Learn from the move's change of score. It is not called once sampling has begun."""
@@ -52,7 +50,7 @@ class Proposer(ABC):
         plugin = copy(self)
         plugin.start(landscape.n_items)
         adapts = type(self).observe is not Proposer.observe
-        return PythonProposer(plugin, landscape.n_items, adapts)
+        return PythonProposer(plugin, landscape, adapts)
 
 
 class Signal:

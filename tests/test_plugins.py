@@ -24,12 +24,20 @@ written = examples.load("plugins.py")
 SCORES = np.array([[0, 1, -1, 0.5], [1, 0, 0.3, -0.5], [-1, 0.3, 0, 1], [0.5, -0.5, 1, 0]])
 GOLD = np.arange(18) % 5
 FEATURES = pdist(GOLD[:, None] + np.random.default_rng(0).normal(0, 0.15, (18, 1)))[:, None]
+WITHOUT_RATIO = """
+cdef class Bare(Proposer):
+    cdef int propose(self, Partition partition, Rng* rng) except -1 nogil:
+        with gil:
+            return partition.stage([0], partition.label[1])
+"""
 
 
 @pytest.fixture(scope="module")
 def compiled(tmp_path_factory):
     folder = tmp_path_factory.mktemp("compiled")
     source = shutil.copy(examples.EXAMPLES / "compiled_plugins.pyx", folder)
+    with Path(source).open("a") as stream:
+        stream.write(WITHOUT_RATIO)
     settings = {"CFLAGS": "-O0 -g0", "PYTHONPATH": str(Path(corefx.__file__).parents[1])}
     command = [sys.executable, "-m", "Cython.Build.Cythonize", "-i", source]
     subprocess.run(command, cwd=folder, env=os.environ | settings, check=True)
@@ -45,7 +53,7 @@ def distance_from_exact(proposer):
     """The total variation between the samples and exp(score), over all 15 partitions."""
     states = {tuple(renumber(labels)) for labels in product(range(4), repeat=4)}
     weights = {s: math.exp(SCORES[np.equal.outer(s, s)].sum() / 2) for s in states}
-    chain = corefx.sample(SCORES, 5000, proposer=proposer, thin=4)
+    chain = corefx.sample(SCORES, 1250, proposer=proposer, thin=4)
     counts, total = Counter(map(tuple, chain.labels)), sum(weights.values())
     return sum(abs(counts[state] / 5000 - weights[state] / total) for state in states) / 2
 
@@ -79,13 +87,29 @@ class TestProposers:
         assert (one == again).all() and (one != other).any()
 
     def test_sees_the_users_item_numbers_in_a_graph_of_many_components(self):
-        class Joiner(Proposer):
-            def propose(self, state, rng):
-                return Move([2001], state.labels[2000])
+        seen = []
 
-        edges = [(item, item + 1, 1.0) for item in range(0, 6000, 2)]
-        labels = corefx.cluster(edges, proposer=Joiner(), steps=100)
-        assert labels[2000] == labels[2001] and len(set(labels)) == 5999
+        class Reader(Proposer):
+            def propose(self, state, rng):
+                seen.append(state.scores[[9001, 0, 0], [9000, 5, 6]].tolist())
+
+        edges = [(item, item + 1, item + 1.0) for item in range(0, 12_000, 2)]
+        corefx.cluster(edges, proposer=Reader(), steps=1, cannot_link=[(0, 5)])
+        assert seen == [[9001, -np.inf, 0]]
+
+    def test_reads_dense_scores_and_those_of_a_model(self):
+        seen = []
+
+        class Reader(Proposer):
+            def propose(self, state, rng):
+                seen.append(state.scores)
+
+        corefx.cluster(SCORES, proposer=Reader(), steps=1)
+        assert seen[0] == pytest.approx(SCORES) and not seen[0].flags.writeable
+        model = fitted()
+        model.set_params(proposer=Reader()).predict(FEATURES)
+        expected = model.decision_function(FEATURES)
+        assert seen[-1][np.triu_indices(18, 1)] == pytest.approx(expected, abs=1e-4)
 
     def test_trains_the_estimator(self):
         assert fitted(proposer=written.Follow()).score(FEATURES, GOLD) > 0.8
@@ -104,7 +128,7 @@ class TestProposers:
                 assert state.sizes.tolist() == np.bincount(state.labels, minlength=4).tolist()
                 seen.append(delta)
 
-        corefx.sample(SCORES, 100, proposer=Watcher(), burn_in=50, thin=10)
+        corefx.sample(SCORES, 100, proposer=Watcher(), burn_in=50, thin=10, n_chains=1)
         assert 10 < len(seen) <= 50
 
     def test_each_walk_has_its_own_copy(self):
@@ -132,7 +156,7 @@ class TestProposers:
     )
     def test_a_bad_move_is_a_clear_error(self, move, message):
         with pytest.raises(corefx.UsageError, match=f"Constant.propose .* bad move.*{message}"):
-            corefx.cluster(SCORES, proposer=Constant(move), steps=5)
+            corefx.cluster(SCORES, proposer=Constant(move), steps=5, init="singletons")
 
     @given(
         st.lists(
@@ -157,7 +181,7 @@ class TestProposers:
     @pytest.mark.parametrize("ratio", [math.nan, math.inf, None, "0"])
     def test_a_bad_ratio_is_a_clear_error(self, ratio):
         with pytest.raises(corefx.UsageError, match="log_ratio must return"):
-            corefx.sample(SCORES, 5, proposer=Constant(Move([0], 1), ratio))
+            corefx.sample(SCORES, 5, proposer=Constant(Move([0], 1), ratio), init=[])
 
     def test_sampling_needs_a_ratio(self):
         class Bare(Proposer):
@@ -165,7 +189,7 @@ class TestProposers:
                 return Move([0], 1)
 
         with pytest.raises(corefx.UsageError, match="Bare cannot sample exactly"):
-            corefx.sample(SCORES, 5, proposer=Bare())
+            corefx.sample(SCORES, 5, proposer=Bare(), init=[])
 
     @pytest.mark.parametrize("method", ["start", "propose", "log_ratio", "observe"])
     def test_exceptions_propagate(self, method):
@@ -182,7 +206,7 @@ class TestProposers:
             def propose(self, state, rng):
                 states.append(state)
 
-        corefx.cluster(SCORES, proposer=Keeper(), steps=1)
+        corefx.cluster(SCORES, proposer=Keeper(), steps=1, init="singletons")
         state = states[0]
         for array in (state.labels, state.sizes, state.clusters):
             with pytest.raises(ValueError, match="WRITEABLE"):
@@ -243,9 +267,9 @@ class TestSignals:
 def test_one_kind_of_plug_in_is_not_taken_for_the_other():
     plugins = examples.load("plugins.py")
     with pytest.raises(corefx.UsageError, match="Cautious is a signal, not a proposer"):
-        corefx.cluster(np.ones((3, 3)), proposer=plugins.Cautious)
+        corefx.cluster(SCORES, proposer=plugins.Cautious)
     with pytest.raises(corefx.UsageError, match="Follow is a proposer, not a signal"):
-        corefx.SampleRankClustering(signal=plugins.Follow()).fit([[1.0]], [0, 0])
+        corefx.SampleRankClustering(signal=plugins.Follow()).fit(FEATURES, GOLD)
 
 
 def test_a_resolver_trains_and_predicts_with_both():
@@ -260,6 +284,10 @@ def test_a_resolver_trains_and_predicts_with_both():
 class TestCompiled:
     def test_the_proposer_samples_exactly(self, compiled):
         assert distance_from_exact(compiled.Follow) < 0.04
+
+    def test_sampling_needs_a_ratio(self, compiled):
+        with pytest.raises(corefx.UsageError, match="Bare cannot sample exactly"):
+            corefx.sample(SCORES, proposer=compiled.Bare)
 
     def test_the_signal_teaches_what_its_python_twin_does(self, compiled):
         model = fitted(signal=lambda gold: compiled.Cautious(gold))

@@ -28,7 +28,8 @@ COMMANDS = {
     "data": "Fetch a public corpus.",
     "mine": "Mine word associations from raw text.",
     "associations": "Show a word's strongest associations.",
-    "bench": "Compare proposers for speed and quality.",
+    "cluster": "Cluster records from a matcher's scored pairs.",
+    "bench": "Compare samplers for speed and quality.",
 }
 
 FAILED, MISUSED, INTERRUPTED, TERMINATED = 1, 2, 130, 143

@@ -1,15 +1,14 @@
 """corefx bench"""
 
 import json
+import runpy
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
 from itertools import islice
 from pathlib import Path
-from types import ModuleType
 from typing import Annotated, Any, Literal
 
 import typer
@@ -19,14 +18,19 @@ from corefx import lab
 from corefx.base.atomic import check_output, write_atomically
 from corefx.base.errors import CorefxError, InputError, UsageError
 from corefx.cli.console import progress_bars, say
+from corefx.clustering.pair_files import read_score_file
+from corefx.clustering.samplers import GIBBS_SAMPLERS
 from corefx.engine import PROPOSERS, ProposerChoice
+from corefx.lab.workloads import Workload
 
+NAMES = (*GIBBS_SAMPLERS, *PROPOSERS)
 Format = Literal["table", "json", "csv"]
 
 
 def command(
     corpus: Annotated[
-        str | None, typer.Argument(help="A labelled corpus. Without one, a synthetic problem.")
+        str | None,
+        typer.Argument(help="A labelled corpus. Without it or --scores, a synthetic problem."),
     ] = None,
     proposer: Annotated[
         list[str] | None,
@@ -34,9 +38,19 @@ def command(
             "--proposer",
             "-p",
             metavar="NAME",
-            help=f"{', '.join(PROPOSERS)}, or your own as FILE.py:Name or module:Name. "
+            help=f"{', '.join(NAMES)}, or your own as FILE.py:Name or module:Name. "
             "May be repeated.  [default: the built-in ones]",
         ),
+    ] = None,
+    scores: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="Your own pair scores: a matrix as .npy or SciPy's .npz, or a table of edges.",
+        ),
+    ] = None,
+    absent: Annotated[
+        float | None, typer.Option(help="The score of the pairs that they leave out.")
     ] = None,
     model: Annotated[
         Path | None,
@@ -72,6 +86,10 @@ def command(
     target: Annotated[
         float | None, typer.Option(help="The score to time.  [default: 90% of the best reached]")
     ] = None,
+    samples: Annotated[
+        int | None,
+        typer.Option(help="Samples for each seed; 0 for none.  [default: 250, or fewer if large]"),
+    ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write to this file.")
     ] = None,
@@ -79,13 +97,13 @@ def command(
         Format | None, typer.Option(help="[default: by the output's suffix, or table]")
     ] = None,
     plots: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Draw traces and affinities here.")
+        Path | None, typer.Option(metavar="FOLDER", help="Draw the plots here.")
     ] = None,
 ) -> None:
-    """Compare proposers, on a synthetic problem or on a corpus with a model.
+    """Compare proposers, on a synthetic problem, your own scores, or a corpus with a model.
 
-    It reports speed, acceptance, score and F1 against steps and time, the time to reach a score,
-    and effective samples a second, with intervals over seeds.
+    It reports speed, acceptance, the gap to the best score and F1 against steps and time, the time
+    to reach a score, and effective samples a second, with intervals over seeds.
     """
     output = None if str(output) == "-" else output
     _check_plots(plots)
@@ -93,8 +111,13 @@ def command(
     chosen = {name: _find_proposer(name) for name in proposer or ()}
     places = [name.rpartition(":")[0] for name in chosen]
     plugins = [getattr(sys.modules.get(place), "__file__", place) for place in places]
-    check_output(output or "-", [corpus, model, *plugins])
-    workload = _workload(corpus, source_format, model, documents, shape)
+    check_output(output or "-", [corpus, scores, model, *plugins])
+    if scores is None and absent is None:
+        workload = _workload(corpus, source_format, model, documents, shape)
+    else:
+        workload = _own_scores(
+            scores, absent, [corpus, source_format, model, documents, *shape.values()]
+        )
     with progress_bars() as progress, _blaming_plugins():
         report = lab.bench(
             workload,
@@ -104,6 +127,7 @@ def command(
             start=start,
             temperature=temperature,
             target=target,
+            samples=samples,
             progress=progress,
         )
     text = _render(report, to or (output.suffix[1:].lower() if output else "table"))
@@ -124,13 +148,24 @@ def _check_plots(plots: Path | None) -> None:
             raise UsageError(f"--plots takes a folder, but {taken} is a file")
 
 
+def _own_scores(path: str | None, absent: float | None, others: list[Any]) -> Workload:
+    if path is None:
+        raise UsageError("--absent needs --scores")
+    if any(other is not None for other in others):
+        raise UsageError("--scores goes with neither a corpus nor a synthetic problem's options")
+    try:
+        return lab.scores(read_score_file(path), absent=absent)
+    except InputError as error:
+        raise InputError(error.cause, error.path or path, error.line) from None
+
+
 def _workload(
     corpus: str | None,
     format: str | None,
     model: Path | None,
     documents: int | None,
     shape: dict[str, Any],
-) -> lab.Workload:
+) -> Workload:
     given = {name: value for name, value in shape.items() if value is not None}
     if corpus is None:
         if format or model or documents:
@@ -152,30 +187,22 @@ def _render(report: lab.Report, form: str) -> str:
 
 
 def _find_proposer(name: str) -> ProposerChoice:
-    if name in PROPOSERS:
+    if name in NAMES:
         return name
     place, _, attribute = name.rpartition(":")
     if not place or not attribute:
         raise UsageError(
-            f"a proposer is one of {', '.join(PROPOSERS)}, FILE.py:Name or module:Name, "
-            f"not {name!r}"
+            f"a proposer is one of {', '.join(NAMES)}, FILE.py:Name or module:Name, not {name!r}"
         )
     with _blaming_plugins():
-        found: ProposerChoice | None = getattr(_import(place), attribute, None)
+        found: ProposerChoice | None = _names_in(place).get(attribute)
     if found is None:
         raise UsageError(f"{place} defines no {attribute}")
     return found
 
 
-def _import(place: str) -> ModuleType:
-    if not place.endswith(".py"):
-        return import_module(place)
-    # Under a name of its own, so that it cannot replace a real module.
-    spec = spec_from_file_location(f"corefx_plugin_{Path(place).stem}", place)
-    assert spec is not None and spec.loader is not None
-    module = sys.modules[spec.name] = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+def _names_in(place: str) -> dict[str, Any]:
+    return runpy.run_path(place) if place.endswith(".py") else vars(import_module(place))
 
 
 @contextmanager
@@ -193,7 +220,8 @@ def _blaming_plugins() -> Iterator[None]:
         theirs = [
             frame
             for frame in frames
-            if not frame.filename.startswith(ours) and "importlib" not in frame.filename
+            if not frame.filename.startswith(ours)
+            and not any(word in frame.filename for word in ("importlib", "runpy", "pkgutil"))
         ]
         place = (theirs[0].filename, theirs[0].lineno) if theirs else ()
         raise InputError(f"{type(error).__name__}: {error}", *place) from None

@@ -1,7 +1,6 @@
 """Constraints are checked against each other, and records that must link become one item."""
 
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,17 @@ from corefx._core.engine.model.partition import components
 from corefx.base.arrays import Floats, Ints, Longs, as_ints
 from corefx.base.checks import check_count
 from corefx.base.errors import InputError, UsageError
-from corefx.clustering.inputs import LARGEST_SCORE, Csr, later_items, summed_pairs
+from corefx.clustering.inputs import Csr, ScoresLike, later_items, read_scores, summed_pairs
 from corefx.clustering.instance import Instance
-from corefx.clustering.values import read_array, read_labels, read_pairs
+from corefx.clustering.signs import absent_score, signed_or_sparse
+from corefx.clustering.values import (
+    ItemError,
+    listed,
+    number_names,
+    read_array,
+    read_names,
+    read_pairs,
+)
 
 
 @dataclass(frozen=True)
@@ -61,16 +68,18 @@ def read_start(init: ArrayLike, n_records: int) -> Longs:
     return np.pad(labels.astype(np.int64), (0, n_records - len(labels)), constant_values=-1)
 
 
-def check_absent(absent: float) -> None:
-    if not isinstance(absent, Real) or not (
-        abs(float(absent)) <= LARGEST_SCORE or absent == -np.inf
-    ):
-        raise UsageError(f"absent must be a score, or -inf to forbid absent pairs, not {absent!r}")
+def read_problem(
+    scores: ScoresLike, n_items: int | None, absent: float | None, constraints: Constraints
+) -> Contraction:
+    """The user's scores and constraints, checked, with the default for `absent`."""
+    pairs = read_scores(scores := listed(scores), n_items)
+    if absent is None and isinstance(pairs, np.ndarray) and constraints.max_size is None:
+        pairs = signed_or_sparse(pairs, scores)
+    return contract(pairs, absent_score(pairs, absent), constraints)
 
 
 def contract(scores: Floats | Csr, absent: float, constraints: Constraints) -> Contraction:
     """The problem to walk over. Dense `scores` may be overwritten."""
-    check_absent(absent)
     n_records = scores.shape[0]
     must = read_pairs(constraints.must_link, "must_link", n_records)
     cannot = read_pairs(constraints.cannot_link, "cannot_link", n_records)
@@ -90,10 +99,12 @@ def _check_apart(pairs: NDArray[Any], groups: Ints, cause: str) -> None:
     if len(clash):
         i, j = sorted(clash[0])
         if i == j:
-            raise InputError(f"{cause} keeps item {i} apart from itself")
-        raise InputError(
-            f"the constraints contradict each other: must_link joins items {i} and {j}, "
-            f"but {cause} keeps them apart"
+            raise ItemError(f"{cause} keeps item {{}} apart from itself", i)
+        raise ItemError(
+            "the constraints contradict each other: must_link joins items {} and {}, "
+            f"but {cause} keeps them apart",
+            i,
+            j,
         )
 
 
@@ -103,25 +114,32 @@ def _check_size(instance: Instance, groups: Ints) -> None:
     check_count("max_size", instance.max_size, 1)
     if instance.masses.max(initial=0) > instance.max_size:
         item = np.argmax(groups == instance.masses.argmax())
-        raise InputError(
-            f"the constraints contradict each other: must_link puts item {item} in a cluster of "
-            f"{instance.masses.max()}, but max_size is {instance.max_size}"
+        raise ItemError(
+            "the constraints contradict each other: must_link puts item {} in a cluster of "
+            f"{instance.masses.max()}, but max_size is {instance.max_size}",
+            item,
         )
 
 
 def _source_rows(sources: ArrayLike, groups: Ints) -> Csr:
     from scipy.sparse import coo_array
 
-    source = read_labels(sources, "sources")
-    if source.shape != groups.shape:
+    values = read_names(sources, "sources")
+    if values.shape != groups.shape:
         raise InputError(f"sources must name one source for each of the {len(groups)} items")
+    limited = np.arange(len(values))
+    if values.dtype == object:
+        limited = limited[[value is not None for value in values]]
+    source = number_names(values[limited], "sources", limited)
     n_sources = int(source.max(initial=-1)) + 1
-    keys = groups.astype(np.int64) * n_sources + source
+    keys = groups[limited].astype(np.int64) * n_sources + source
     order = np.argsort(keys, kind="stable")
     repeats = np.flatnonzero(np.diff(keys[order]) == 0)
-    _check_apart(np.column_stack([order[repeats], order[repeats + 1]]), groups, "their one source")
+    twins = limited[np.column_stack([order[repeats], order[repeats + 1]])]
+    _check_apart(twins, groups, "their one source")
     shape = groups.max(initial=-1) + 1, n_sources
-    return coo_array((np.ones(len(groups), dtype=bool), (groups, source)), shape=shape).tocsr()
+    entries = np.ones(len(limited), dtype=bool), (groups[limited], source)
+    return coo_array(entries, shape=shape).tocsr()
 
 
 def _contract_dense(instance: Instance, groups: Ints, cannot: Ints) -> Contraction:
@@ -160,7 +178,7 @@ def _contract_sparse(instance: Instance, groups: Ints, cannot: Ints) -> Contract
     base = float(pairs.data[within].sum(dtype=np.float64))
     base += _absent_within(instance, groups, np.bincount(first[within], minlength=n_items))
     scores = summed_pairs(first, second, pairs.data, n_items)
-    counts = summed_pairs(first, second, np.ones_like(pairs.data), n_items)
+    counts = summed_pairs(first, second, np.ones(pairs.nnz, dtype=np.int32), n_items)
     return Contraction(replace(instance, scores=scores, counts=counts), groups, base)
 
 
@@ -169,9 +187,9 @@ def _absent_within(instance: Instance, groups: Ints, present: Longs) -> float:
     if not missing.any():
         return 0.0
     if instance.absent == -np.inf:
-        raise InputError(
-            f"the constraints contradict each other: must_link puts item "
-            f"{np.argmax(groups == missing.argmax())} in a cluster with an absent pair, "
-            "but absent=-inf forbids those"
+        raise ItemError(
+            "the constraints contradict each other: must_link puts item {} in a cluster with an "
+            "absent pair, but absent=-inf forbids those",
+            np.argmax(groups == missing.argmax()),
         )
     return instance.absent * int(missing.sum())

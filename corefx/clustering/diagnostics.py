@@ -23,6 +23,15 @@ def r_hat(traces: ArrayLike) -> float:
     return math.sqrt(pooled / within) if within > 0 else math.inf
 
 
+def pooled_r_hat(shares: Doubles, length: int) -> float:
+    """That of many yes-or-no traces at once, from each one's mean in each half of a chain."""
+    within = float((shares * (1 - shares)).mean(axis=0).sum()) * length / (length - 1)
+    pooled = within * (1 - 1 / length) + float(shares.var(axis=0, ddof=1).sum())
+    if within == 0:
+        return math.inf if pooled else math.nan
+    return math.sqrt(pooled / within)
+
+
 def effective_sample_size(traces: ArrayLike) -> float:
     """How many independent samples would be as informative. NaN where `r_hat` is."""
     halves = _halves(traces)

@@ -13,7 +13,7 @@ from sklearn.exceptions import NotFittedError
 
 from corefx.base.arrays import Doubles, Floats, Ints, Longs
 from corefx.base.checks import check_amount, check_count
-from corefx.base.errors import InputError, UsageError
+from corefx.base.errors import InputError, ModelError, UsageError
 from corefx.clustering.pair_table import PairTable, checked_features
 from corefx.clustering.scaling import Scaling
 from corefx.clustering.values import read_labels
@@ -31,13 +31,14 @@ from corefx.engine import (
 from corefx.metrics import score
 
 # Aggregates keep a dense table with this many columns for every pair and every cluster.
-MOST_AGGREGATED = 64
+MAX_AGGREGATED = 64
 # These are of the cluster itself, and need no feature.
 _OF_CLUSTERS = ("bias", "size")
 _COOLING = 0.1  # over the whole of decoding
 _GUIDE_SCALE = 0.2  # the share of a typical score that is worth one log-odds to the guided proposer
 _LEGS = 20  # of each training walk
 _SAMPLED_PAIRS = 500
+_OUTLYING = 10  # times the median score
 _GOLD_HINTS = 0.1
 _STEP = 0.01
 _VARIANCE = 0.03
@@ -59,6 +60,13 @@ class _Learned:
     current: Floats
     passes: int = 0
     steps: int = 0
+    version: int = 1
+    """Of this class and those that it holds, whose modules a pickle names: they cannot move."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state.get("version", 1) > _Learned.version:
+            raise ModelError("this estimator was saved by a later release: upgrade corefx")
+        vars(self).update(state)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,9 +84,11 @@ class _Task:
         return cls(problem, rows[:: 1 + rows.shape[0] // _SAMPLED_PAIRS])
 
     def typical_score(self, weights: Floats) -> float:
-        """The mean size of a pair's score, or 1 if all are 0."""
+        """The mean size of a pair's score, without the excess of outliers; 1 if all are 0."""
         sizes = np.abs(self.sample @ weights[: self.sample.shape[1]])
-        return float(sizes.mean(dtype=np.float64)) if sizes.any() else 1.0
+        if not sizes.any():
+            return 1.0
+        return float(sizes.clip(max=_OUTLYING * np.median(sizes[sizes > 0])).mean(dtype=np.float64))
 
 
 class SampleRankClustering(BaseEstimator):  # type: ignore[misc]
@@ -105,7 +115,7 @@ class SampleRankClustering(BaseEstimator):  # type: ignore[misc]
         passes: int = 5,
         steps_per_item: float = 100,
         temperature: float = 0.1,
-        random_state: int | None = 0,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 0,
     ) -> None:
         self.proposer = proposer
         self.update = update
@@ -186,9 +196,9 @@ class SampleRankClustering(BaseEstimator):  # type: ignore[misc]
         if any(name not in _OF_CLUSTERS for name in aggregates):
             chosen = range(n_features) if self.aggregated is None else self.aggregated
             measured = list(_as_tuple("aggregated", chosen))
-        if len(measured) > MOST_AGGREGATED:
+        if len(measured) > MAX_AGGREGATED:
             raise UsageError(
-                f"aggregates take at most {MOST_AGGREGATED} features, not {len(measured)}: "
+                f"aggregates take at most {MAX_AGGREGATED} features, not {len(measured)}: "
                 "choose their columns with aggregated="
             )
         for column in measured:
@@ -226,6 +236,8 @@ class SampleRankClustering(BaseEstimator):  # type: ignore[misc]
     def _generator(self, stream: int) -> np.random.Generator:
         if self.random_state is None:
             return np.random.default_rng()
+        if isinstance(self.random_state, np.random.RandomState | np.random.Generator):
+            return np.random.default_rng(list(self.random_state.bytes(16)))
         check_count("random_state", self.random_state)
         return np.random.default_rng([self.random_state, stream])
 

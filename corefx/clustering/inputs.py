@@ -5,6 +5,7 @@ matrix that holds each pair once, below the diagonal, and in which a stored 0 is
 """
 
 import sys
+from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,14 +14,21 @@ from numpy.typing import NDArray
 from corefx.base.arrays import Floats, Ints
 from corefx.base.checks import check_count
 from corefx.base.errors import InputError
-from corefx.clustering.values import MOST_ITEMS, count_items, listed, read_items, read_numbers
+from corefx.clustering.values import (
+    MAX_ITEMS,
+    ItemError,
+    count_items,
+    listed,
+    read_items,
+    read_numbers,
+)
 
 # A dense array, a SciPy sparse matrix or an edge list.
 ScoresLike: TypeAlias = Any
 Csr: TypeAlias = Any
 
 # Leaves room to add scores up in single precision.
-LARGEST_SCORE = 1e30
+MAX_SCORE = 1e30
 # Two scores of one pair may differ by this share of their own or a typical size, by rounding.
 TOLERANCE = 1e-4
 EDGE_FORMS = "an edge list is a list of (i, j, score) tuples, or a tuple of three arrays"
@@ -28,7 +36,7 @@ EDGE_FORMS = "an edge list is a list of (i, j, score) tuples, or a tuple of thre
 
 def read_scores(scores: ScoresLike, n_items: int | None) -> Floats | Csr:
     if n_items is not None:
-        check_count("n_items", n_items, 0, MOST_ITEMS)
+        check_count("n_items", n_items, 0, MAX_ITEMS)
         n_items = int(n_items)
     if (columns := _edge_columns(scores := listed(scores))) is not None:
         return _from_edges(*columns, n_items=n_items)
@@ -40,7 +48,7 @@ def read_scores(scores: ScoresLike, n_items: int | None) -> Floats | Csr:
         raise InputError(f"scores must be a square matrix, not {matrix.shape}; {hint}")
     if n_items not in (None, matrix.shape[0]):
         raise InputError(f"there are {n_items} items, but scores has {matrix.shape[0]} rows")
-    check_count("the number of items", matrix.shape[0], 0, MOST_ITEMS)
+    check_count("the number of items", matrix.shape[0], 0, MAX_ITEMS)
     return _from_sparse(matrix) if sparse else _from_dense(matrix)
 
 
@@ -60,6 +68,8 @@ def later_items(pairs: Csr) -> Ints:
 
 
 def _edge_columns(scores: ScoresLike) -> tuple[Any, ...] | None:
+    if isinstance(scores, tuple) and _holds_edges(scores):
+        scores = list(scores)
     if isinstance(scores, list) and (not scores or isinstance(scores[0], tuple)):
         table = read_numbers(scores, "the edge list") if scores else np.empty((0, 3))
         if table.ndim != 2 or table.shape[1] != 3:
@@ -73,17 +83,35 @@ def _edge_columns(scores: ScoresLike) -> tuple[Any, ...] | None:
     return columns
 
 
+def _holds_edges(rows: tuple[Any, ...]) -> bool:
+    """Whether a tuple holds (i, j, score) tuples, and not the three columns."""
+    if not all(isinstance(row, tuple) and len(row) == 3 for row in rows):
+        return False
+    if len(rows) != 3:
+        return True
+    as_edges = all(isinstance(value, Integral) for row in rows for value in row[:2])
+    as_columns = all(isinstance(value, Integral) for row in rows[:2] for value in row)
+    if as_edges == as_columns:
+        raise InputError(
+            "three tuples of three numbers could be three edges or three columns: "
+            "give a list of edges, or a tuple of three lists or arrays"
+        )
+    return as_edges
+
+
 def _checked_scores(values: NDArray[Any], first: Any, second: Any) -> Floats:
     """The values as float32, copied. `first` and `second` broadcast to their items."""
     values = values.astype(np.promote_types(values.dtype, np.float32), copy=False)
-    if values.size and not (values.max() <= LARGEST_SCORE and values.min() >= -LARGEST_SCORE):
-        usable = (np.abs(values) <= LARGEST_SCORE) | (values == -np.inf)
+    if values.size and not (values.max() <= MAX_SCORE and values.min() >= -MAX_SCORE):
+        usable = (np.abs(values) <= MAX_SCORE) | (values == -np.inf)
         wrong = np.isnan(values) | (~usable & (first != second))
         if wrong.any():
             i, j, value = (array[wrong][0] for array in np.broadcast_arrays(first, second, values))
-            raise InputError(
-                f"the score of items {i} and {j} is {'NaN' if np.isnan(value) else value}: a score "
-                f"must lie within ±{LARGEST_SCORE:g}, or be -inf to keep the pair apart"
+            raise ItemError(
+                f"the score of items {{}} and {{}} is {'NaN' if np.isnan(value) else value}: a "
+                f"score must lie within ±{MAX_SCORE:g}, or be -inf to keep the pair apart",
+                i,
+                j,
             )
         values = np.where(usable, values, 0)
     return np.array(values, dtype=np.float32, order="C")
@@ -163,8 +191,9 @@ def _from_edges(first: Any, second: Any, values: Any, *, n_items: int | None) ->
     _, once, original = np.unique(keys, return_index=True, return_inverse=True)
     if (differ := _differ(values, values[once][original]) & (first != second)).any():
         at = differ.argmax()
-        raise InputError(
-            f"the edge list gives items {first[at]} and {second[at]} two scores: "
-            f"{values[once[original[at]]]} and {values[at]}"
+        raise ItemError(
+            f"items {{}} and {{}} have two scores: {values[once[original[at]]]} and {values[at]}",
+            first[at],
+            second[at],
         )
     return summed_pairs(first[once], second[once], values[once], n_items)

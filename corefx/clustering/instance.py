@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from corefx.base.arrays import Ints, Longs
-from corefx.clustering.inputs import Csr, later_items, summed_pairs
+from corefx._core.clustering.graph import ScoreGraph, dense_graph, sparse_graph
+from corefx.base.arrays import Ints, Longs, as_ints
+from corefx.clustering.inputs import Csr, later_items
+from corefx.clustering.values import MAX_ITEMS
 
 # Enough scores to judge their scale by.
 SCALE_SAMPLE = 100_000
@@ -23,6 +25,7 @@ class Instance:
     forbidden: Csr | None = None
     sources: Csr | None = None  # a row of sources for each item
     max_size: int | None = None
+    connected: bool = False  # whether a walk may only make clusters that scored pairs connect
 
     @property
     def n_items(self) -> int:
@@ -49,25 +52,28 @@ class Instance:
             sources=None if self.sources is None else self.sources[items],
         )
 
-    def reordered(self, order: Ints) -> "Instance":
-        """The same sparse problem, with its items in this order."""
-        rank = np.empty_like(order)
-        rank[order] = np.arange(len(order))
+    def graph(self) -> ScoreGraph:
+        """The problem as the solver and the Gibbs sampler take it."""
+        masses = as_ints(self.masses)
+        graph = dense_graph(self.scores, masses) if self.dense else self._sparse_graph(masses)
+        limit = MAX_ITEMS if self.max_size is None else int(self.max_size)
+        if self.sources is not None:
+            starts = self.sources.indptr.astype(np.int64)
+            graph.constrain(limit, starts, as_ints(self.sources.indices), self.sources.shape[1])
+        elif self.max_size is not None:
+            graph.constrain(limit, np.zeros(self.n_items + 1, dtype=np.int64), as_ints([]), 0)
+        return graph
 
-        def renamed(pairs: Csr | None) -> Csr | None:
-            if pairs is None:
-                return None
-            ends = rank[pairs.indices], rank[later_items(pairs)]
-            return summed_pairs(*ends, pairs.data, len(order))
-
-        return replace(
-            self,
-            scores=renamed(self.scores),
-            masses=self.masses[order],
-            counts=renamed(self.counts),
-            forbidden=renamed(self.forbidden),
-            sources=None if self.sources is None else self.sources[order],
-        )
+    def _sparse_graph(self, masses: Ints) -> ScoreGraph:
+        pairs, barred = self.scores, self.forbidden
+        first, second, scores = as_ints(pairs.indices), later_items(pairs), pairs.data
+        counts = None if self.counts is None else as_ints(self.counts.data)
+        if barred is not None:
+            first = np.append(first, as_ints(barred.indices))
+            second = np.append(second, later_items(barred))
+            scores = np.pad(scores, (0, barred.nnz), constant_values=-np.inf)
+            counts = None if counts is None else np.pad(counts, (0, barred.nnz))
+        return sparse_graph(first, second, scores, counts, masses, self.absent)
 
     def scale(self) -> float:
         """The size of a typical attraction, by which temperatures and affinities are set."""

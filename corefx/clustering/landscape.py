@@ -5,6 +5,7 @@ from operator import add
 
 import numpy as np
 
+from corefx._core.clustering.connected import Connected
 from corefx._core.engine.model.factors import (
     AbsentPairs,
     DensePairSum,
@@ -18,9 +19,7 @@ from corefx._core.engine.model.linear import greedy_labels
 from corefx._core.engine.model.pairs import PairGraph
 from corefx._core.engine.search.affinity import graph_guide, matrix_guide
 from corefx._core.engine.search.guided import Guided
-from corefx._core.engine.search.proposers import SingleFlip
-from corefx._core.engine.search.sampler import Walk
-from corefx.base.arrays import Ints, as_ints
+from corefx.base.arrays import Floats, Ints, as_ints
 from corefx.clustering.constraints import Constraints, contract
 from corefx.clustering.inputs import Csr, ScoresLike, read_scores
 from corefx.clustering.instance import Instance
@@ -44,7 +43,10 @@ class ScoreLandscape:
 
     def factor(self) -> Factor:
         # Constraints come first, as a forbidden move then needs no score.
-        return reduce(add, [*self._constraints(), *self._scores()])
+        terms = [*self._constraints(), *self._scores()]
+        if self.instance.connected:
+            terms.append(Connected(self.instance.graph()))
+        return reduce(add, terms)
 
     def _constraints(self) -> list[Factor]:
         instance = self.instance
@@ -70,7 +72,7 @@ class ScoreLandscape:
         # price takes no precision from the scores.
         if instance.counts is None:
             return [Priced(AbsentPairs(self.graph), instance.absent), present]
-        less = self.graph.by_slot(-instance.counts.data)
+        less = self.graph.by_slot(-instance.counts.data.astype(np.float32))
         absent = Mass(instance.masses, 1, NO_LIMIT) + SparsePairSum(self.graph, less)
         return [Priced(absent, instance.absent), present]
 
@@ -78,15 +80,27 @@ class ScoreLandscape:
         absent = self.instance.absent
         if self.instance.dense:
             return Guided(matrix_guide(self.instance.scores, search.guide_scale), None, BLIND_SHARE)
-        leaves_edges = absent > -np.inf if search.exact else absent > 0
+        may_leave = absent > -np.inf and not self.instance.connected
+        leaves_edges = may_leave if search.exact else absent > 0
         guide = graph_guide(self.graph, self.by_slot, search.guide_scale)
         return Guided(guide, None, BLIND_SHARE if leaves_edges else 0, dwell(self.n_items))
 
-    def score(self, labels: Ints) -> float:
-        """The score of a partition that obeys the constraints."""
-        walk = Walk(self.factor(), SingleFlip(), 0)
-        walk.place(labels)
-        return walk.score
+    def pair_scores(self) -> Floats | Csr:
+        """The symmetric scores: read-only if dense, and else a copy. Forbidden pairs score -inf."""
+        instance = self.instance
+        if instance.dense:
+            view: Floats = instance.scores.view()
+            view.flags.writeable = False
+            return view
+        from scipy.sparse import coo_array
+
+        halves = [instance.scores.tocoo()]
+        if instance.forbidden is not None:
+            halves.append(instance.forbidden.astype(np.float32).tocoo() * -np.inf)
+        rows = np.concatenate([ends for half in halves for ends in (half.row, half.col)])
+        columns = np.concatenate([ends for half in halves for ends in (half.col, half.row)])
+        values = np.concatenate([np.tile(half.data, 2) for half in halves])
+        return coo_array((values, (rows, columns)), shape=instance.scores.shape).tocsr()
 
     def greedy_labels(self) -> Ints:
         scores, alone = self.instance.scores, np.zeros(self.n_items, dtype=np.float32)

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+from sklearn.utils import check_array
 
-from corefx.base.arrays import Floats, Ints, as_ints, renumber
+from corefx._core.engine.model.partition import components
+from corefx.base.arrays import Floats, Ints, as_ints
 from corefx.base.checks import check_count
 from corefx.base.errors import InputError
-from corefx.clustering.values import MOST_ITEMS, count_items, read_numbers, read_pairs
+from corefx.clustering.values import MAX_ITEMS, count_items, read_array, read_pairs
 from corefx.engine import FeatureRows, PairGraph, Problem, StoredPairs
 
 
@@ -31,7 +32,7 @@ class PairTable:
     def build(cls, features: Any, pairs: ArrayLike | None, n_items: int | None) -> PairTable:
         rows = checked_features(features)
         if n_items is not None:
-            check_count("n_items", n_items, 0, MOST_ITEMS)
+            check_count("n_items", n_items, 0, MAX_ITEMS)
         if pairs is None:
             n_items = _items_with_all_pairs(rows.shape[0], n_items)
             first, second = map(as_ints, np.triu_indices(n_items, 1))
@@ -47,9 +48,7 @@ class PairTable:
     def connected(self, labels: Ints) -> Ints:
         """The labels, with each cluster split into the pieces that its listed pairs connect."""
         inside = labels[self.first] == labels[self.second]
-        edges = np.ones(inside.sum(), dtype=bool), (self.first[inside], self.second[inside])
-        graph = sparse.csr_array(edges, shape=(self.n_items, self.n_items))
-        return renumber(connected_components(graph, directed=False)[1])
+        return components(self.first[inside], self.second[inside], self.n_items)
 
     def problem(self, rows: sparse.csr_array, measures: Floats) -> Problem:
         """These pairs for the engine, with a row of features and one of measures for each."""
@@ -66,24 +65,18 @@ class PairTable:
 
 def checked_features(features: Any) -> sparse.csr_array:
     """A canonical CSR copy of a dense or sparse matrix of finite numbers."""
-    matrix = features.copy() if sparse.issparse(features) else read_numbers(features, "X")
     try:
-        if matrix.ndim != 2 or matrix.shape[1] == 0:
-            raise ValueError(f"its shape is {matrix.shape}")
-        if matrix.dtype.kind not in "biuf":
-            raise ValueError(f"its type is {matrix.dtype}")
-        if hasattr(matrix, "check_format"):
-            matrix.check_format()
-        rows = sparse.csr_array(matrix.astype(np.float64))
-    except ValueError as error:
-        raise InputError(
-            f"X must be numbers with a row for each pair and a column for each feature: {error}"
-        ) from None
+        if hasattr(features, "check_format"):  # SciPy's own loops trust the indices
+            features.copy().check_format()
+        elif not sparse.issparse(features):
+            features = read_array(features, "X")
+        matrix = check_array(features, accept_sparse="csr", ensure_min_samples=0, input_name="X")
+    except (TypeError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"X needs a row of finite numbers for each pair: {cause}") from None
+    rows = sparse.csr_array(matrix.astype(np.float64))
     rows.sum_duplicates()
     rows.eliminate_zeros()
-    for entry in np.flatnonzero(~np.isfinite(rows.data)):
-        row = np.searchsorted(rows.indptr, entry, side="right") - 1
-        raise InputError(f"X holds {rows.data[entry]} in row {row}, column {rows.indices[entry]}")
     return rows
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from corefx.base.arrays import Doubles, Ints, Longs
-from corefx.clustering.constraints import check_absent
-from corefx.clustering.inputs import ScoresLike, later_items, read_scores
-from corefx.clustering.values import read_labels
+from corefx.base.arrays import Doubles, Floats, Ints, Longs, renumber
+from corefx.clustering.inputs import Csr, ScoresLike, later_items, read_scores
+from corefx.clustering.signs import absent_score, signed_or_sparse
+from corefx.clustering.values import listed, read_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +33,30 @@ class Reasons:
     margin: Doubles
 
 
-def explain_clusters(scores: ScoresLike, labels: ArrayLike, *, absent: float = 0.0) -> Reasons:
+def explain_clusters(
+    scores: ScoresLike, labels: ArrayLike, *, absent: float | None = None
+) -> Reasons:
     """The evidence for a partition, from the scores as `cluster` takes them.
 
     Constraints are not considered, and a rival has at least one given score with the item.
     """
-    check_absent(absent)
     cluster = read_labels(labels, "labels")
+    pairs = read_scores(scores := listed(scores), len(cluster))
+    if absent is None and isinstance(pairs, np.ndarray):
+        pairs = signed_or_sparse(pairs, scores)
+    return _explain(pairs, cluster, absent_score(pairs, absent), 0.0)
+
+
+def review_margins(scores: ScoresLike, labels: Longs, absent: float) -> Doubles:
+    """The margins, but that of an item alone is what it would lose in its best cluster, or inf."""
+    pairs, cluster = read_scores(scores, len(labels)), renumber(labels)
+    return _explain(pairs, cluster, absent, -np.inf).margin
+
+
+def _explain(pairs: Floats | Csr, cluster: Ints, absent: float, lone_floor: float) -> Reasons:
+    """A rival attracts an item by more than 0, or one that is alone by more than `lone_floor`."""
     n_items, sizes = len(cluster), np.bincount(cluster)
-    items, others, values = _directed_pairs(scores, n_items)
+    items, others, values = _directed_pairs(pairs)
     inside = cluster[items] == cluster[others]
     missing = sizes[cluster] - 1 - np.bincount(items[inside], minlength=n_items)
     support = np.bincount(items[inside], values[inside], n_items) + _priced(missing, absent)
@@ -54,15 +69,16 @@ def explain_clusters(scores: ScoresLike, labels: ArrayLike, *, absent: float = 0
     pull = np.bincount(which, values[~inside], len(keys)) + _priced(
         sizes[towards] - present, absent
     )
-    rival, attraction = _best(drawn[pull > 0], leader[towards[pull > 0]], pull[pull > 0], n_items)
-    margin = support - attraction
+    floor = np.where(sizes[cluster] == 1, lone_floor, 0)
+    counts = pull > floor[drawn]
+    rival, attraction = _best(drawn[counts], leader[towards[counts]], pull[counts], n_items)
+    margin = support - np.where(rival < 0, floor, attraction)
     return Reasons(float(support.sum()) / 2, support, partner, leader[cluster], rival, margin)
 
 
-def _directed_pairs(scores: ScoresLike, n_items: int) -> tuple[Ints, Ints, Doubles]:
-    pairs = read_scores(scores, n_items)
+def _directed_pairs(pairs: Floats | Csr) -> tuple[Ints, Ints, Doubles]:
     if isinstance(pairs, np.ndarray):
-        second, first = (ends.astype(np.int32) for ends in np.tril_indices(n_items, -1))
+        second, first = (ends.astype(np.int32) for ends in np.tril_indices(len(pairs), -1))
         values = pairs[second, first]
     else:
         first, second, values = pairs.indices, later_items(pairs), pairs.data

@@ -15,11 +15,15 @@ from corefx.clustering.pair_table import PairTable
 # Of the true pairs, and of the false ones.
 SAMPLED_PAIRS = 5000
 # As a share of the false pairs' median distance, in case the true pairs are all but equal.
-LEAST_SPREAD = 0.1
-# A smaller share of a feature's range is rounding.
+MIN_SPREAD = 0.1
+# A smaller share of a feature's usual reach is rounding.
 NEGLIGIBLE = 1e-9
-# A feature this many spreads from its centre could overflow the scores.
-FARTHEST = 1e15
+# A feature this many spreads from its centre is taken for a mistake.
+MAX_SPREADS = 1e15
+# Values are cut off this many spreads from the centre, so that no one pair outweighs all others.
+CLIPPED_SPREADS = 300
+# ... and for the aggregates, whose range it would squeeze, this many.
+MEASURED_SPREADS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,25 +53,35 @@ class Scaling:
                 for each, gold in zip(tables, golds, strict=True)
             ]
         )
-        sides = [np.flatnonzero(side) for side in (is_true, ~is_true) if side.any()]
+        if is_true.all() or not is_true.any():
+            kind = "within" if is_true.all() else "across"
+            raise InputError(f"every pair lies {kind} true clusters, but learning needs both kinds")
+        sides = [np.flatnonzero(side) for side in (is_true, ~is_true)]
         count = min(SAMPLED_PAIRS, *map(len, sides))
         samples = [rows[side[np.arange(count) * len(side) // count]] for side in sides]
         dense = np.flatnonzero(np.bincount(rows.indices, minlength=len(low)) > rows.shape[0] / 2)
         centre = np.zeros(len(low))
         centre[dense] = np.median(samples[0][:, dense].toarray(), axis=0)
         reach = np.maximum(high - centre, centre - low)
-        both = _median_distances(sparse.vstack(samples, format="csr"), centre, reach)
-        spread = np.maximum(both, LEAST_SPREAD * _median_distances(samples[-1], centre, reach))
-        return cls(low, high, centre, np.where(spread > 0, spread, np.where(reach > 0, reach, 1)))
+        both = sparse.vstack(samples, format="csr")
+        rounding = NEGLIGIBLE * _distances(both, centre, np.zeros(len(low)), 0.9)
+        spread = np.maximum(
+            _distances(both, centre, rounding, 0.5),
+            MIN_SPREAD * _distances(samples[1], centre, rounding, 0.5),
+        )
+        spread = np.where(spread > 0, spread, np.where(reach > 0, reach, 1))
+        low = np.maximum(low, centre - MEASURED_SPREADS * spread)
+        high = np.minimum(high, centre + MEASURED_SPREADS * spread)
+        return cls(low, high, centre, spread)
 
     def scaled(self, table: PairTable) -> sparse.csr_array:
         """The features in spreads from their centres, and a last one that is always 1."""
         constant = sparse.csr_array(np.ones((len(table.first), 1)))
         rows = sparse.hstack([_less(table.features, self.centre), constant], format="csr")
         spreads = np.append(self.spread, 1)[rows.indices]
-        if (np.abs(rows.data) / FARTHEST > spreads).any():
+        if (np.abs(rows.data) / MAX_SPREADS > spreads).any():
             raise InputError("X has values far beyond the range of those that it was fitted on")
-        rows.data /= spreads
+        rows.data = (rows.data / spreads).clip(-CLIPPED_SPREADS, CLIPPED_SPREADS)
         return rows.astype(np.float32)
 
     def unscaled(self, weights: Doubles) -> tuple[Doubles, float]:
@@ -86,13 +100,13 @@ def _less(rows: sparse.csr_array, centre: Doubles) -> sparse.csr_array:
     return rows - sparse.csr_array(centre[None])[np.zeros(rows.shape[0], dtype=np.int32)]
 
 
-def _median_distances(rows: sparse.csr_array, centre: Doubles, reach: Doubles) -> Doubles:
-    """Each column's median distance from its centre, among the values that are not at it."""
+def _distances(rows: sparse.csr_array, centre: Doubles, above: Doubles, quantile: float) -> Doubles:
+    """A quantile of each column's distances from its centre, among those `above` a size."""
     distances = abs(_less(rows, centre))
-    apart = distances.data > NEGLIGIBLE * reach[distances.indices]
+    apart = distances.data > above[distances.indices]
     columns, values = distances.indices[apart], distances.data[apart]
     counts = np.bincount(columns, minlength=len(centre))
-    middles = (np.cumsum(counts) - counts + counts // 2)[counts > 0]
-    medians = np.zeros(len(centre))
-    medians[counts > 0] = values[np.lexsort((values, columns))[middles]]
-    return medians
+    places = (np.cumsum(counts) - counts + (quantile * counts).astype(int))[counts > 0]
+    found = np.zeros(len(centre))
+    found[counts > 0] = values[np.lexsort((values, columns))[places]]
+    return found

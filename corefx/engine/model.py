@@ -285,5 +285,9 @@ class ModelLandscape:
         blind = BLIND_SHARE if graph.complete or search.exact else 0
         return Guided(guide, None if search.exact else self.links, blind, dwell(self.n_items))
 
+    def pair_scores(self) -> Floats:
+        """As a symmetric matrix, with -inf where the model scores no pair."""
+        return self.problem.graph.as_matrix(self.snapshot())
+
     def greedy_labels(self) -> Ints:
         return (self._start or start_greedily(self.problem, self.model, self.weights)).labels

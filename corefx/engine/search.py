@@ -3,12 +3,11 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
-from corefx._core.engine.model.factors import DensePairSum, Factor
-from corefx._core.engine.search.flips import FlipWalk
+from corefx._core.engine.model.factors import Factor
 from corefx._core.engine.search.guided import Guided
 from corefx._core.engine.search.proposers import (
     AdaptiveSplitMerge,
@@ -26,9 +25,10 @@ STARTS = ("greedy", "singletons", "random")
 # The share of the guided proposer's steps that ignore its guide, where that may hide good moves.
 BLIND_SHARE = 0.1
 # From this many items on, a graph outgrows the cache, and each item gets several steps running.
-LARGE, DWELL = 10_000, 5
+LARGE = 10_000
+DWELL = 5
 # The adaptive proposer's matrix takes 1.6 GB at this size.
-MOST_ADAPTIVE_ITEMS = 20_000
+MAX_ADAPTIVE_ITEMS = 20_000
 
 
 class Landscape(Protocol):
@@ -43,6 +43,9 @@ class Landscape(Protocol):
     def guided(self, search: "Search") -> Guided:
         """The default proposer, started from the pair scores."""
 
+    def pair_scores(self) -> Any:
+        """A symmetric array or sparse matrix, for a user's proposer."""
+
     def greedy_labels(self) -> Ints: ...
 
 
@@ -50,13 +53,18 @@ class Landscape(Protocol):
 ProposerChoice: TypeAlias = str | Proposer | Callable[[Landscape], Proposer]
 
 
+def check_proposer(choice: ProposerChoice, *other_names: str) -> None:
+    if not isinstance(choice, Proposer) and not callable(choice):
+        check_name("proposer", choice, (*other_names, *PROPOSERS))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Search:
     """A walk's settings. Its budget is `steps` plus `steps_per_item` for each item.
 
-    It cools geometrically from `temperature` to `final_temperature` (None: it does not cool), and
-    stops early after `patience` steps an item without a new best (0: never). The guided proposer
-    reads pair scores over `guide_scale` as log-odds: a larger scale tries unlikelier moves.
+    It cools geometrically from `temperature` to `final_temperature` (None: it does not cool).
+    The guided proposer reads pair scores over `guide_scale` as log-odds: a larger scale tries
+    unlikelier moves.
     """
 
     proposer: ProposerChoice = "guided"
@@ -65,17 +73,15 @@ class Search:
     steps_per_item: float = 0
     temperature: float = 0.1
     final_temperature: float | None = None
-    patience: float = 0
     exact: bool = False
     guide_scale: float = 1.0
     adaptation_rate: float = 1.0
 
     def __post_init__(self) -> None:
-        if not isinstance(self.proposer, Proposer) and not callable(self.proposer):
-            check_name("proposer", self.proposer, PROPOSERS)
+        check_proposer(self.proposer)
         check_name("start", self.start, STARTS)
         check_count("steps", self.steps)
-        for name in ("steps_per_item", "patience", "adaptation_rate"):
+        for name in ("steps_per_item", "adaptation_rate"):
             check_amount(name, getattr(self, name))
         for name in ("temperature", "guide_scale"):
             check_amount(name, getattr(self, name), positive=True)
@@ -95,7 +101,7 @@ def make_proposer(landscape: Landscape, search: Search) -> Proposer:
     if choice == "guided":
         return landscape.guided(search)
     if choice == "adaptive":
-        if n_items > MOST_ADAPTIVE_ITEMS:
+        if n_items > MAX_ADAPTIVE_ITEMS:
             raise UsageError(
                 f"the adaptive proposer keeps an n-by-n matrix, too large for {n_items:,} items: "
                 "use the guided one"
@@ -112,11 +118,7 @@ def make_proposer(landscape: Landscape, search: Search) -> Proposer:
 
 def start_walk(landscape: Landscape, search: Search, seed: int, labels: Ints | None = None) -> Walk:
     """A walk at `labels`, or else at the search's start, with its schedule set."""
-    factor = landscape.factor()
-    if search.proposer == "single-flip" and isinstance(factor, DensePairSum):
-        walk: Walk = FlipWalk(factor, stream(seed))
-    else:
-        walk = Walk(factor, make_proposer(landscape, search), stream(seed))
+    walk = Walk(landscape.factor(), make_proposer(landscape, search), stream(seed))
     prepare(walk, landscape, search, seed, labels)
     return walk
 
@@ -125,24 +127,33 @@ def stream(seed: int) -> int:
     return int(seed) % 2**64
 
 
+def cooling(search: Search, n_items: int) -> float:
+    """What multiplies the temperature after each step."""
+    fall = (search.final_temperature or search.temperature) / search.temperature
+    return float(fall ** (1 / max(search.budget(n_items), 1)))
+
+
+def start_labels(landscape: Landscape, search: Search, seed: int) -> Ints | None:
+    """Where the search starts; None if all items are alone."""
+    if search.start == "random":
+        rng, n_items = np.random.default_rng(stream(seed)), landscape.n_items
+        return rng.integers(max(n_items, 1), size=n_items, dtype=np.int32)
+    return landscape.greedy_labels() if search.start == "greedy" else None
+
+
 def prepare(
     walk: Walk, landscape: Landscape, search: Search, seed: int, labels: Ints | None = None
 ) -> None:
-    n_items = landscape.n_items
-    walk.exact, walk.temperature = search.exact, search.temperature
-    if search.final_temperature is not None:
-        fall = search.final_temperature / search.temperature
-        walk.cooling = fall ** (1 / max(search.budget(n_items), 1))
-    if labels is None and search.start == "greedy":
-        labels = landscape.greedy_labels()
-    elif labels is None and search.start == "random":
-        rng = np.random.default_rng(stream(seed))
-        labels = rng.integers(max(n_items, 1), size=n_items, dtype=np.int32)
+    walk.exact = search.exact
+    walk.temperature = search.temperature
+    walk.cooling = cooling(search, landscape.n_items)
+    if labels is None:
+        labels = start_labels(landscape, search, seed)
     if labels is not None:
         walk.place(labels)
 
 
-def run(walk: Walk, steps: int, patience: int = 0) -> None:
-    """Take `steps` more steps, or fewer once settled, coming up for Ctrl-C on the way."""
-    while steps > 0 and (taken := walk.advance(steps, patience)):
-        steps -= taken
+def run(walk: Walk, steps: int) -> None:
+    """Take `steps` more steps, coming up for Ctrl-C on the way."""
+    while steps > 0:
+        steps -= walk.advance(steps)

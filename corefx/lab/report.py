@@ -12,14 +12,13 @@ from typing import Any
 import numpy as np
 
 from corefx import __version__
-from corefx.base.arrays import Floats, Ints
+from corefx.base.arrays import Doubles, Floats, Ints
 from corefx.base.atomic import StrPath
-from corefx.lab.results import Estimate, Run, estimate, median_r_hat
+from corefx.formats.tables import inert
+from corefx.lab.results import MAX_R_HAT, Estimate, Run, estimate, median_r_hat
 from corefx.lab.table import as_table
 
 FORMAT_VERSION = 1
-# Each traced measure, and the attribute of a run that holds it.
-_TRACED = {"seconds": "seconds", "score": "scores", "f1": "f1"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,14 +28,14 @@ class Report:
     _settings: dict[str, Any]
     _runs: dict[str, list[Run]]
     _affinities: dict[str, dict[int, Floats]]
-    _shown_gold: Ints
+    _shown_gold: Ints | None
 
     def __str__(self) -> str:
         summaries = {name: self._summary(name) for name in self._runs}
         return as_table(self._settings, summaries, self._runs)
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain data for JSON: each proposer's summary and trace, and its measures by seed."""
+        """Plain data for JSON: each proposer's summary and trace, and both for each seed."""
         proposers = {
             name: {
                 "summary": {key: each._asdict() for key, each in self._summary(name).items()},
@@ -44,7 +43,11 @@ class Report:
                     {"steps": steps, **{key: each._asdict() for key, each in point.items()}}
                     for steps, point in self._trace(name).items()
                 ],
-                "seeds": [run.measures(self._settings["target"]) for run in runs],
+                "seeds": self._measures(name),
+                "seed_traces": [
+                    {"steps": run.steps, **self._traced(run), "sampled_scores": run.sampled}
+                    for run in runs
+                ],
             }
             for name, runs in self._runs.items()
         }
@@ -57,35 +60,43 @@ class Report:
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(["proposer", "measure", "steps", *Estimate._fields])
         for name in self._runs:
-            label = f"'{name}" if name.startswith(("=", "+", "-", "@", "\t", "\r")) else name
+            label = inert(name)
             for steps, point in [(None, self._summary(name)), *self._trace(name).items()]:
                 writer.writerows([label, key, steps, *_plain(each)] for key, each in point.items())
         return text.getvalue()
 
     def plot(self, folder: StrPath) -> list[Path]:
-        """Write traces.png and, if a proposer has affinities, affinity.png. Needs Matplotlib."""
+        """Write traces.png, and mixing.png and affinity.png if they apply. Needs Matplotlib."""
         from corefx.lab import plots
 
         figures = {"traces.png": plots.traces(self._settings, self._runs)}
+        if sampled := {name: runs for name, runs in self._runs.items() if runs[0].sampled}:
+            summaries = {name: self._summary(name) for name in sampled}
+            figures["mixing.png"] = plots.mixing(sampled, summaries)
         if learned := {name: each for name, each in self._affinities.items() if each}:
             figures["affinity.png"] = plots.affinities(learned, self._shown_gold)
         Path(folder).mkdir(parents=True, exist_ok=True)
         return [plots.save(figure, Path(folder, name)) for name, figure in figures.items()]
 
+    def _measures(self, name: str) -> list[dict[str, float]]:
+        runs, settings = self._runs[name], self._settings
+        mixed = not median_r_hat(runs) > MAX_R_HAT
+        return [run.measures(settings["target"], settings["best"], mixed) for run in runs]
+
     def _summary(self, name: str) -> dict[str, Estimate]:
-        runs = self._runs[name]
-        rows = [run.measures(self._settings["target"]) for run in runs]
-        summary = {key: estimate([row[key] for row in rows]) for key in rows[0]}
-        return summary | {"r_hat": Estimate(median_r_hat(runs), math.nan, math.nan, len(runs))}
+        rows, r_hat = self._measures(name), median_r_hat(self._runs[name])
+        summary = {key: estimate([row[key] for row in rows], key) for key in rows[0]}
+        return summary | {"r_hat": Estimate(r_hat, math.nan, math.nan, len(rows))}
+
+    def _traced(self, run: Run) -> dict[str, Doubles]:
+        gaps = run.gaps(self._settings["best"])
+        return {"seconds": run.seconds, "score": run.scores, "gap": gaps, "f1": run.f1}
 
     def _trace(self, name: str) -> dict[int, dict[str, Estimate]]:
-        runs = self._runs[name]
+        by_seed = [self._traced(run) for run in self._runs[name]]
         return {
-            steps: {
-                key: estimate([getattr(run, attribute)[at] for run in runs])
-                for key, attribute in _TRACED.items()
-            }
-            for at, steps in enumerate(runs[0].steps.tolist())
+            steps: {key: estimate([each[key][at] for each in by_seed], key) for key in by_seed[0]}
+            for at, steps in enumerate(self._runs[name][0].steps.tolist())
         }
 
 
@@ -93,6 +104,8 @@ def _plain(value: Any) -> Any:
     """The same data with None for NaN and infinity, which JSON lacks."""
     if isinstance(value, dict):
         return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, np.ndarray):
+        return _plain(value.tolist())
     if isinstance(value, list | tuple):
         return [_plain(each) for each in value]
     return value if np.isfinite(value) else None

@@ -1,14 +1,15 @@
 """A comparison as plain text, with a column for each proposer."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from corefx._core.engine.search.sampler import KINDS
+from corefx.base.arrays import Doubles
 from corefx.base.escape import printable
-from corefx.lab.results import Estimate, Run, estimate
+from corefx.lab.results import MAX_R_HAT, Estimate, Run, estimate
 
 _SHARES = (0.01, 0.1, 1.0)
 _PREFIXES = ((1e9, "G"), (1e6, "M"), (1e4, "k"))
@@ -39,12 +40,13 @@ def as_table(
     )
     legend = (
         f"Means ± 95% intervals over {settings['seeds']} seeds; (n) if only n gave a value; "
-        "- if none did."
+        "- if none did; [low, high] at a bound."
     )
     footer = (
         f"{legend if settings['seeds'] > 1 else 'One seed, so no intervals.'}\n"
         "Times are processor time, with set-up. "
-        "Effective samples mean little if R-hat is above 1.1."
+        f"Gaps are to the best score found, {_number(settings['best'])}.\n"
+        f"Effective samples are left out where R-hat is above {MAX_R_HAT}: try more --samples."
     )
     return "\n".join([title, *body, footer])
 
@@ -66,8 +68,10 @@ def _sections(
         for label, measure in (("of steps", "share"), ("accepted", "acceptance"))
     ]
     quickest = min(summary["seconds"].mean for summary in summaries)
-    yield list(_progress("score", "scores", 1, runs, quickest))
-    yield list(_progress(settings["f1"], "f1", 100, runs, quickest))
+    yield list(_progress("score", lambda run: run.scores, 1, runs, quickest))
+    yield list(_progress("gap, %,", lambda run: run.gaps(settings["best"]), 100, runs, quickest))
+    if settings["f1"]:
+        yield list(_progress(settings["f1"], lambda run: run.f1, 100, runs, quickest))
     target = f"to score {_number(settings['target'])}"
     yield [
         row(f"steps {target}", "steps_to_target"),
@@ -77,13 +81,14 @@ def _sections(
 
 
 def _progress(
-    name: str, trace: str, unit: float, runs: list[list[Run]], seconds: float
+    name: str, trace: Callable[[Run], Doubles], unit: float, runs: list[list[Run]], seconds: float
 ) -> Iterator[_Row]:
     """A trace at equal steps, and at the time when the quickest proposer has finished."""
+    measure = "f1" if name.endswith("F1") else name
 
     def at(point: float, axis: str) -> list[Estimate]:
         return [
-            estimate([np.interp(point, getattr(run, axis), getattr(run, trace), 0) for run in each])
+            estimate([np.interp(point, getattr(run, axis), trace(run)) for run in each], measure)
             for each in runs
         ]
 
@@ -96,8 +101,11 @@ def _cell(value: Estimate, unit: float, seeds: int) -> str:
     if math.isnan(value.mean):
         return "-"
     text = _number(unit * value.mean)
-    if not math.isnan(value.high):
-        text += f" ± {_number(unit * (value.high - value.mean), unit * value.mean)}"
+    above, below = value.high - value.mean, value.mean - value.low
+    if math.isclose(above, below, abs_tol=1e-9 * abs(value.mean)):
+        text += f" ± {_number(unit * above, unit * value.mean)}"
+    elif not math.isnan(above):
+        text += f" [{_number(unit * value.low)}, {_number(unit * value.high)}]"
     return text if value.seeds == seeds else f"{text} ({value.seeds})"
 
 

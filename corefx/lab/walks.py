@@ -1,15 +1,18 @@
 """Watching one walk. Times are the processor's, and leave out the watching."""
 
-from dataclasses import dataclass, replace
+import threading
+from dataclasses import dataclass
 from time import process_time
 from typing import NamedTuple
 
 import numpy as np
 
+from corefx._core.engine.search.proposers import NoRatioError
 from corefx._core.engine.search.sampler import KINDS, Walk
 from corefx.base.arrays import Doubles, Floats, Ints, Longs
 from corefx.base.errors import UsageError
-from corefx.engine import Landscape, Search, run, start_walk
+from corefx.clustering import samplers
+from corefx.engine import ProposerChoice, Search, run
 from corefx.lab.workloads import Case
 
 # The shares of the budget at which a walk is looked at: finely enough for a logarithmic axis,
@@ -18,10 +21,9 @@ SHARES = np.unique(np.r_[0, np.logspace(-3, 0, 19), np.linspace(0, 1, 11)].round
 SNAPSHOT_SHARES = (0.0, 0.01, 0.1, 1.0)
 SHOWN_ITEMS = 60
 # A proposer hands over its affinities as an n-by-n matrix.
-MOST_SNAPSHOT_ITEMS = 3000
-# Each sample is this many steps an item after the last.
-THINNING = 0.5
-_RECORDED_LABELS = 1 << 20
+MAX_SNAPSHOT_ITEMS = 3000
+# The lab runs on the main thread, where Ctrl-C arrives by itself.
+_NEVER = threading.Event()
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +42,13 @@ class Samples(NamedTuple):
     seconds: float
 
 
-def trace_search(case: Case, search: Search, seed: int) -> Trace:
-    steps = np.ceil(SHARES * search.budget(len(case.gold))).astype(np.int64)
-    landscape = case.landscape()
+def trace_search(case: Case, proposer: ProposerChoice, search: Search, seed: int) -> Trace:
+    steps = np.ceil(SHARES * search.budget(case.n_items)).astype(np.int64)
     began = process_time()
-    walk = start_walk(landscape, search, seed)
+    walk = case.searcher(proposer, search, seed)
     seconds, scores, labels = [], [], []
     for stop in steps.tolist():
-        run(walk, stop - walk.steps)
+        samplers.walk_on(walk, stop - walk.steps, _NEVER)
         seconds.append(process_time() - began)
         scores.append(walk.best_score)
         labels.append(walk.best_labels())
@@ -56,39 +57,36 @@ def trace_search(case: Case, search: Search, seed: int) -> Trace:
     return Trace(steps, np.cumsum(seconds), np.array(scores), labels, moves)
 
 
-def draw_samples(landscape: Landscape, search: Search, start: Ints, seed: int) -> Samples:
-    """Exact samples at the first temperature, after a burn-in of half as many steps again."""
-    n_items, budget = landscape.n_items, search.budget(landscape.n_items)
-    walk = start_walk(landscape, replace(search, exact=True, final_temperature=None), seed, start)
-    run(walk, budget // 2)
-    walk.adapting = False
-    thin = max(int(THINNING * n_items), 1)
-    began = process_time()
-    scores = _record_scores(walk, budget // thin, thin)
+def draw_samples(
+    case: Case, proposer: ProposerChoice, search: Search, n_samples: int, chain: int, seed: int
+) -> Samples | None:
+    """One chain as `sample` runs it, at the search's first temperature; None without a ratio."""
+    spacing = samplers.Spacing.usual(proposer, case.n_items)
+    labels, scores = np.zeros((n_samples, case.n_items), dtype=np.int32), np.zeros(n_samples)
+    try:
+        walk = case.sampler(proposer, samplers.exact_search(search), chain, seed)
+        samplers.burn_in(walk, spacing.burn_in, _NEVER)
+        began = process_time()
+        samplers.record(walk, labels, scores, spacing.thin, _NEVER)
+    except NoRatioError:
+        return None
     return Samples(scores, process_time() - began)
 
 
-def _record_scores(walk: Walk, count: int, thin: int) -> Doubles:
-    n_items = walk.partition.n_items
-    scores, done = np.empty(count), 0
-    room = np.empty((min(count, 1 + _RECORDED_LABELS // n_items), n_items), dtype=np.int32)
-    while done < count:
-        rows = min(len(room), count - done)
-        done += walk.record(room[:rows], scores[done : done + rows], thin)
-    return scores
-
-
-def shown_items(gold: Ints) -> Longs:
+def shown_items(case: Case) -> Longs:
     """The items whose affinities are kept: the first true clusters, one after another."""
-    return np.argsort(gold, kind="stable")[:SHOWN_ITEMS]
+    order = np.arange(case.n_items) if case.gold is None else np.argsort(case.gold, kind="stable")
+    return order[:SHOWN_ITEMS]
 
 
-def snapshot_affinities(case: Case, search: Search, seed: int) -> dict[int, Floats]:
+def snapshot_affinities(case: Case, proposer: ProposerChoice, search: Search) -> dict[int, Floats]:
     """The shown items' affinities by step, in a walk of their own; none if it keeps none."""
-    n_items, shown = len(case.gold), shown_items(case.gold)
-    if n_items > MOST_SNAPSHOT_ITEMS:
+    n_items, shown = case.n_items, shown_items(case)
+    if n_items > MAX_SNAPSHOT_ITEMS:
         return {}
-    walk, snapshots = start_walk(case.landscape(), search, seed), {}
+    walk, snapshots = case.searcher(proposer, search, 0), {}
+    if not isinstance(walk, Walk):
+        return {}
     for share in SNAPSHOT_SHARES:
         run(walk, int(share * search.budget(n_items)) - walk.steps)
         if (affinity := walk.proposer.affinity()) is None:

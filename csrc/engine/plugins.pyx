@@ -31,10 +31,12 @@ cdef class State:
     cdef Partition partition
     cdef readonly i32 n_items
     cdef readonly object labels
-    cdef object all_sizes, all_clusters
+    cdef object all_sizes, all_clusters, landscape, pair_scores
 
-    def __cinit__(self, Partition partition not None):
-        self.partition, self.n_items = partition, partition.n_items
+    def __cinit__(self, Partition partition not None, landscape=None):
+        self.landscape = landscape
+        self.partition = partition
+        self.n_items = partition.n_items
         self.labels = read_only(partition.label[:self.n_items])
         self.all_sizes = read_only(partition.size[:self.n_items])
         self.all_clusters = read_only(partition.clusters)
@@ -48,6 +50,13 @@ cdef class State:
     def sizes(self):
         """The size of each cluster, by number: 0 for one that is not in use."""
         return self.all_sizes
+
+    @property
+    def scores(self):
+        """The symmetric pair scores, as an array or a SciPy CSR array. A signal sees None."""
+        if self.pair_scores is None and self.landscape is not None:
+            self.pair_scores = self.landscape.pair_scores()
+        return self.pair_scores
 
     def members(self, cluster):
         """A new array of the cluster's items, in no particular order."""
@@ -84,11 +93,14 @@ cdef str method_name(plugin, str method):
 cdef class PythonProposer(Proposer):
     """Asks `plugin` for each move, and checks its answers."""
 
-    cdef object plugin, generator, move
+    cdef object plugin, landscape, generator, move
     cdef State state
 
-    def __init__(self, plugin, i32 n_items, bint adapts):
-        self.plugin, self.n_items, self.adapts = plugin, n_items, adapts
+    def __init__(self, plugin, landscape, bint adapts):
+        self.plugin = plugin
+        self.landscape = landscape
+        self.adapts = adapts
+        self.n_items = landscape.n_items
 
     def affinity(self):
         return self.plugin.affinity()
@@ -96,7 +108,8 @@ cdef class PythonProposer(Proposer):
     cdef int propose(self, Partition partition, Rng* rng) except -1 nogil:
         with gil:
             if self.state is None or self.state.partition is not partition:
-                self.state, self.generator = State(partition), np.random.default_rng(next_bits(rng))
+                self.state = State(partition, self.landscape)
+                self.generator = np.random.default_rng(next_bits(rng))
             self.move = self.plugin.propose(self.state, self.generator)
             return self.move is not None and self.stage(partition)
 
@@ -134,7 +147,8 @@ cdef class PythonSignal(Signal):
     cdef State state
 
     def __init__(self, plugin, i32 n_items):
-        self.plugin, self.n_items = plugin, n_items
+        self.plugin = plugin
+        self.n_items = n_items
 
     cdef double delta(self, Partition partition) except? -1e300 nogil:
         with gil:

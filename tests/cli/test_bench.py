@@ -1,18 +1,21 @@
 import json
 
+import numpy as np
 import pytest
+from scipy import sparse
 
 import corefx
+from corefx.engine import PROPOSERS
 from tests.examples import EXAMPLES
 
-SMALL = ("bench", "--items", 12, "--seeds", 2, "--steps-per-item", 20)
+SMALL = ("bench", "--items", 6, "--seeds", 2, "--steps-per-item", 20)
 TINY = EXAMPLES / "tiny.conllu"
 
 
 def test_prints_a_table_of_the_built_in_proposers(cli):
     status, out, _ = cli(*SMALL, "-o", "-")
-    assert status == 0 and out.startswith("12 synthetic items")
-    assert out.splitlines()[3].split() == ["guided", "adaptive", "split-merge", "single-flip"]
+    assert status == 0 and out.startswith("6 synthetic items")
+    assert out.splitlines()[3].split() == ["gibbs", "tempering", *PROPOSERS]
 
 
 def test_takes_a_proposer_from_a_file(cli):
@@ -36,7 +39,7 @@ def test_a_plug_in_is_not_overwritten(cli, tmp_path, monkeypatch, place):
 def test_writes_by_suffix_and_plots(cli, tmp_path):
     _, out, _ = cli(*SMALL, "-p", "single-flip", "-o", tmp_path / "a.csv", "--plots", tmp_path)
     assert out == "" and (tmp_path / "a.csv").read_text().startswith("proposer,measure,steps,")
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "traces.png"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "mixing.png", "traces.png"]
 
 
 def test_runs_on_a_corpus_with_a_model(cli, tmp_path):
@@ -67,11 +70,14 @@ def test_a_faulty_proposer_gets_one_line(cli, tmp_path, source, message):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["-p", "gibbs"], "a proposer is one of"),
+        (["-p", "slice"], "a proposer is one of"),
         (["-p", "nowhere:Mine"], "No module named 'nowhere'"),
         (["-p", "nowhere.py:Mine"], "No such file"),
         (["--items", 1], "number of items must be"),
         (["--noise", "nan"], "noise must be"),
+        (["--absent", 0], "needs --scores"),
+        (["--scores", TINY], "tiny.conllu: this is CoNLL-U"),
+        (["--scores", "a.npy", "--items", 5], "goes with neither"),
         (["--model", "m"], "need a corpus"),
         ([TINY, "--items", 5], "do not go with a corpus"),
         ([TINY, "-o", TINY], "is also an input"),
@@ -89,3 +95,21 @@ def test_a_corpus_format_can_be_named(cli):
     arguments, columns = ("bench", "-", "-p", "guided", "--seeds", 1), "Tom (1)\nleft -\nHe (1)\n"
     assert "--from" in cli(*arguments, stdin=columns).err
     assert cli(*arguments, "--from", "conll2012", stdin=columns).status == 0
+
+
+@pytest.mark.parametrize("name", ["m.npy", "m.npz", "m.csv", "edges.txt"])
+def test_takes_a_file_of_scores(cli, tmp_path, name):
+    matrix, path = (
+        np.array([[0, 2, -1, 0], [2, 0, -3, 0], [-1, -3, 0, 1], [0, 0, 1, 0]]),
+        tmp_path / name,
+    )
+    np.save(tmp_path / "m.npy", matrix)
+    sparse.save_npz(tmp_path / "m.npz", sparse.csr_array(matrix))
+    np.savetxt(tmp_path / "m.csv", matrix, delimiter=";")
+    (tmp_path / "edges.txt").write_text("% signed\na b 2\na c -1\nb c -3\nc d 1\n")
+    arguments = "bench", "--scores", path, "-p", "gibbs", "--to", "json"
+    settings = json.loads(cli(*arguments).out)["settings"]
+    assert settings["workload"].startswith("4 items") and settings["best"] == 3
+    assert "also an input" in cli(*arguments, "-o", path).err
+    path.write_bytes(path.read_bytes()[:-30] if "np" in name else b"1 2 3 4\n1 x 3 4\n")
+    assert f"error: {path}" in cli(*arguments).err

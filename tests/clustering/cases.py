@@ -20,11 +20,12 @@ def sparse_case(rng, n_items, absent):
 
 def constrained_score(matrix, labels, must_link=(), cannot_link=(), max_size=None, sources=None):
     labels = list(labels)
+    limited = [pair for pair in zip(labels, sources or (), strict=False) if pair[1] is not None]
     allowed = (
         all(labels[i] == labels[j] for i, j in must_link)
         and all(labels[i] != labels[j] for i, j in cannot_link)
         and (max_size is None or max(map(labels.count, labels)) <= max_size)
-        and (sources is None or len(set(zip(labels, sources, strict=True))) == len(labels))
+        and len(set(limited)) == len(limited)
     )
     return pair_sum(matrix, labels) if allowed else -np.inf
 

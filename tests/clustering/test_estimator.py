@@ -1,13 +1,17 @@
 import pickle
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
+import sklearn
 from scipy import sparse
 from scipy.spatial.distance import pdist
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV, cross_val_score
 
-from corefx import InputError, SampleRankClustering, UsageError
+from corefx import InputError, ModelError, SampleRankClustering, UsageError
 from corefx.engine import AGGREGATES, PROPOSERS, SIGNALS, UPDATES
 from corefx.plugins import Signal
 from tests import examples
@@ -113,7 +117,7 @@ def test_the_order_of_pairs_and_names_of_labels_do_not_matter(model):
 
 def test_items_without_a_path_of_pairs_stay_apart():
     eager = SampleRankClustering(aggregates=["bias"], proposer="single-flip")
-    eager.fit(np.ones((15, 1)), np.zeros(6))
+    eager.fit(np.ones((21, 1)), np.arange(7) // 6)
     labels = eager.predict(np.ones((2, 1)), pairs=[(0, 1), (3, 2)], n_items=6)
     assert labels.tolist() == [0, 0, 1, 1, 2, 3]
 
@@ -165,18 +169,22 @@ def test_a_failed_fit_changes_nothing():
     ("features", "labels", "pairs", "message"),
     [
         (X[:-1], Y, None, "779 rows, but 40 items make 780 pairs"),
-        (X[:, 0], Y, None, r"its shape is \(780,\)"),
-        (X.astype(str), Y, None, "X must hold real numbers, not text"),
-        (X.astype(complex), Y, None, "not complex"),
+        (X[:, 0], Y, None, "Expected 2D array"),
+        (X.astype(str), Y, None, "strings"),
+        (X.astype(complex), Y, None, "Complex data"),
         ([[1, 2], [3]], Y, None, "different lengths"),
         (np.ma.masked_less(X, 1), Y, None, "X has masked"),
         (X, np.ma.masked_less(Y, 1), None, "y has masked"),
         (X, Y[PAIRS[:, 0]] == Y[PAIRS[:, 1]], PAIRS, "a label for each pair"),
-        ([[1.0], [np.nan], [1.0]], [0, 0, 1], None, "nan in row 1, column 0"),
-        (sparse.csr_array([[0, np.inf]]), [0, 0], None, "inf in row 0, column 1"),
+        ([[1.0], [np.nan], [1.0]], [0, 0, 1], None, "contains NaN"),
+        (sparse.csr_array([[0, np.inf]]), [0, 0], None, "contains infinity"),
         (X, None, None, "one label for each item"),
         (X[:1], [0, np.nan], None, "NaN"),
         (X[:1], [0, None], None, "none missing"),
+        (X[:3], ["a", np.nan, np.nan], None, "NaN for item 1"),
+        (X, np.where(Y < 2, -1, Y), None, "y is -1 for item"),
+        (X, np.zeros(40), None, "every pair lies within"),
+        (X, np.arange(40), None, "every pair lies across"),
         (X[:0], [0], None, "no pairs to learn from"),
         (X[:1], Y, [(0, 40)], "pairs names item 40,"),
         (X[:1], Y, [(-1, 2)], "pairs names item -1,"),
@@ -223,3 +231,43 @@ def test_huge_features_are_refused_before_they_overflow(model):
 def test_deduplication_beats_connected_components():
     *components, ours = examples.load("deduplicate.py").main().values()
     assert ours.f1 > max(each.f1 for each in components) + 0.02
+
+
+@pytest.mark.parametrize("size", [1e4, 1e12, -1e12])
+@pytest.mark.parametrize(
+    "options", [{}, {"update": "perceptron"}, {"aggregates": ["max"]}], ids=str
+)
+def test_one_outlying_value_spoils_neither_training_nor_prediction(options, size):
+    def spoiled(features, labels):
+        features = features.copy()
+        features[0, 0] = size
+        return features, labels
+
+    assert SampleRankClustering(**options).fit(*spoiled(X, Y)).score(*spoiled(*blobs(1))) > 0.8
+
+
+@pytest.mark.parametrize("make", [np.random.RandomState, np.random.default_rng])
+def test_a_random_state_may_be_a_generator(make):
+    one, again, other = (SampleRankClustering(random_state=make(s)).fit(X, Y) for s in (1, 1, 2))
+    assert (one.coef_ == again.coef_).all() and (one.coef_ != other.coef_).any()
+
+
+def test_cross_validation_holds_out_whole_problems():
+    features, labels = map(list, zip(*map(blobs, range(3)), strict=True))
+    model = SampleRankClustering(passes=2)
+    assert (
+        GridSearchCV(model, {"update": ["mira", "cw"]}, cv=3).fit(features, labels).best_score_
+        > 0.8
+    )
+    with sklearn.config_context(enable_metadata_routing=True):
+        model.set_fit_request(pairs=True).set_score_request(pairs=True)
+        backwards, routed = [rows[::-1] for rows in features], {"pairs": [PAIRS[::-1]] * 3}
+        assert cross_val_score(model, backwards, labels, cv=3, params=routed).min() > 0.8
+
+
+def test_an_estimator_pickled_by_release_0_1_predicts_and_goes_on_learning():
+    model = pickle.loads(Path(__file__).with_name("estimator-v1.pickle").read_bytes())
+    assert model.score(*blobs(1)) > 0.95
+    assert model.partial_fit(X, Y).score(*blobs(1)) > 0.9
+    with pytest.raises(ModelError, match="later release"):
+        pickle.loads(pickle.dumps(replace(model._learned, version=2)))

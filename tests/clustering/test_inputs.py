@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy import sparse
+from scipy.special import expit
 
 import corefx
 
@@ -10,6 +11,7 @@ MATRIX = np.zeros((5, 5))
 for i, j, value in EDGES:
     MATRIX[i, j] = MATRIX[j, i] = value
 APART = MATRIX - np.where(MATRIX == 0, 0.01, 0)
+DISTANCES = np.abs(np.subtract.outer(*[[0, 0.5, 1, 9, 10]] * 2))
 
 
 def changed(row, column, value):
@@ -33,12 +35,24 @@ def changed(row, column, value):
         APART.astype(object),
         EDGES,
         set(EDGES),
+        tuple(EDGES),
         [*EDGES, (1, 0, 2.0), (3, 3, 9.0)],
         tuple(zip(*EDGES, strict=True)),
     ],
 )
 def test_every_form_of_scores(scores):
     assert corefx.cluster(scores, steps=2000).tolist() == [0, 0, 1, 2, 2]
+
+
+def test_a_tuple_of_three_edges_is_not_transposed():
+    edges = ((0, 1, 2.0), (1, 2, 1.0), (3, 4, 1.0))
+    for scores in (edges, tuple(zip(*edges, strict=True))):
+        assert corefx.cluster(scores).tolist() == [0, 0, 0, 1, 1]
+
+
+def test_scores_that_all_attract_are_taken_if_they_are_few_or_vouched_for():
+    assert corefx.cluster([[0, 9, 7], [9, 0, 2.5], [7, 2.5, 0]]).tolist() == [0, 0, 0]
+    assert corefx.cluster(DISTANCES, absent=0).tolist() == [0] * 5
 
 
 def test_iterators_and_small_numpy_integers():
@@ -68,7 +82,7 @@ def test_nothing_to_join(n_items):
     for scores in forms:
         options = {"n_items": n_items, "absent": -np.inf, "sources": range(n_items), "init": []}
         assert corefx.cluster(scores, **options).tolist() == list(range(n_items))
-        chain = corefx.sample(scores, 4, **options)
+        chain = corefx.sample(scores, 1, **options)
         assert chain.labels.tolist() == [list(range(n_items))] * 4
         assert chain.consensus().tolist() == list(range(n_items))
 
@@ -105,6 +119,14 @@ def test_nothing_to_join(n_items):
         ([(0, -1, 1.0)], {}, "item -1"),
         ([(0, 1.5, 1.0)], {}, "whole number"),
         ([(0, 1, 1.0), (1, 0, 2.0)], {}, "two scores"),
+        (((0, 1, 2), (1, 2, 1), (3, 4, 1)), {}, "three edges or three columns"),
+        (expit(APART), {}, "no score is negative.*probabilities"),
+        (MATRIX > 0, {}, "no score is negative.*booleans"),
+        (DISTANCES, {}, "no score is negative.*distances"),
+        (DISTANCES**2, {}, "no score is negative.*distances"),
+        (100 - DISTANCES, {}, "no score is negative.*similarities"),
+        (5 - 5 * np.eye(60), {}, "no score is negative"),
+        (EDGES, {"sources": ["a", "b", np.nan, "c", "d"]}, "sources is NaN for item 2"),
         (EDGES, {"n_items": 4}, "item 4"),
         (MATRIX, {"n_items": 4}, "5 rows"),
         (EDGES, {"absent": np.nan}, "absent"),
@@ -122,7 +144,7 @@ def test_nothing_to_join(n_items):
         (EDGES, {"sources": [1]}, "one source for each"),
         (EDGES, {"init": [0] * 6}, "init"),
         (EDGES, {"init": [0.5]}, "init"),
-        (EDGES, {"proposer": "gibbs"}, "proposer must be one of"),
+        (EDGES, {"proposer": "slice"}, "proposer must be one of"),
         (EDGES, {"jobs": 0}, "jobs"),
         (EDGES, {"seed": -1}, "seed"),
     ],

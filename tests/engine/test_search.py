@@ -83,14 +83,8 @@ def test_annealing_ends_at_the_final_temperature():
     assert walk.best_labels().tolist() == GOLD.tolist()
 
 
-def test_a_settled_walk_stops_early():
-    walk = walk_with()
-    run(walk, 10**9, patience=1000)
-    assert 1000 <= walk.steps - walk.last_improvement < 1300
-
-
 def test_a_walk_comes_up_for_interrupts():
-    assert walk_with().advance(10**15, 0, 0.001) < 10**15
+    assert walk_with().advance(10**15, 0.001) < 10**15
 
 
 @pytest.mark.parametrize("choice", [SingleFlip(), SingleFlip, lambda landscape: SingleFlip()])

@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from corefx._core.engine.model.factors import AbsentPairs, DensePairSum
+from corefx._core.engine.model.factors import AbsentPairs
 from corefx._core.engine.model.linear import LinearScores
-from corefx._core.engine.search.flips import FlipWalk
 from corefx._core.engine.search.proposers import SingleFlip
 from corefx._core.engine.search.sampler import Walk
 from corefx.engine import (
@@ -19,25 +18,10 @@ from corefx.engine import (
     Problem,
     Search,
     StoredPairs,
-    run,
 )
 from tests.engine.problems import graph_of, random_move
 
 pytestmark = pytest.mark.kernel
-
-
-@pytest.mark.parametrize("n_items", [2, 3, 40, 300, 1100])
-def test_the_flip_walk_takes_the_general_steps(n_items):
-    upper = np.triu(np.random.default_rng(0).normal(size=(n_items, n_items)), 1)
-    factor = DensePairSum(np.ascontiguousarray(upper + upper.T, dtype=np.float32))
-
-    def outcome(walk):
-        walk.temperature, walk.cooling = 3, 0.999
-        run(walk, 3000)
-        state = walk.labels().tolist(), walk.score, walk.temperature, walk.steps
-        return state, walk.best_labels().tolist(), walk.last_improvement, walk.moves()
-
-    assert outcome(FlipWalk(factor, 5)) == outcome(Walk(factor, SingleFlip(), 5))
 
 
 def test_absent_pairs_are_counted():

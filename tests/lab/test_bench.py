@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 
 import corefx
+from benchmarks.planted import dense_scores, sparse_edges
 from corefx import lab
+from corefx.clustering import parts
 from corefx.lab import experiment
 from corefx.lab.results import Run, estimate
+from corefx.lab.walks import draw_samples
 from corefx.plugins import Move, Proposer
 from tests import examples
 
@@ -42,8 +45,9 @@ def test_finds_the_planted_optimum(report):
 def test_what_did_not_happen_has_no_value(report):
     idle = means(report, "=$^$\x1b[2J")
     assert idle["score"] == idle["merge_share"] == 0
-    for measure in ("steps_to_target", "merge_acceptance", "effective_samples_per_second", "r_hat"):
+    for measure in ("steps_to_target", "merge_acceptance", "effective_samples_per_second"):
         assert idle[measure] is None
+    assert idle["gap"] == 1
     assert means(report, "adaptive")["transfer_acceptance"] is None
 
 
@@ -71,7 +75,7 @@ def test_plots(report, tmp_path):
     from matplotlib.image import imread
 
     paths = report.plot(tmp_path / "new")
-    assert [path.name for path in paths] == ["traces.png", "affinity.png"]
+    assert [path.name for path in paths] == ["traces.png", "mixing.png", "affinity.png"]
     assert all(imread(path)[..., :3].std() > 0.05 for path in paths)
     before, *_, after = report._affinities["adaptive"].values()
     apart = report._shown_gold[:, None] != report._shown_gold
@@ -95,19 +99,20 @@ def test_temperature_and_start_reach_the_walks():
 
 def test_intervals_are_students_and_skip_missing_values():
     assert estimate([1, 2, 3, math.nan]) == pytest.approx((2, -0.4841, 4.4841, 3), abs=1e-4)
+    assert estimate([0.1, 0.2, 0.9], "f1")[1:3] == (0, 1)
 
 
 def test_the_time_to_a_target_is_interpolated():
     steps, seconds, scores = np.array([[0, 10, 20], [1, 2, 6], [0, 4, 8]])
-    measures = Run(steps, seconds, scores, scores, np.ones((3, 2)), 1, []).measures(5)
+    measures = Run(steps, seconds, scores, scores, np.ones((3, 2)), 1, []).measures(5, 10, True)
     assert (measures["steps_to_target"], measures["seconds_to_target"]) == (12.5, 3)
-    assert measures["steps_per_second"] == 4
+    assert (measures["steps_per_second"], measures["gap"]) == (4, 0.2)
 
 
 def test_a_large_problem_is_sparse_and_leaves_the_adaptive_proposer_out(monkeypatch):
-    monkeypatch.setattr(experiment, "MOST_ADAPTIVE_ITEMS", 2000)
+    monkeypatch.setattr(experiment, "MAX_ADAPTIVE_ITEMS", 2000)
     with pytest.warns(corefx.CorefxWarning, match="adaptive proposer is left out"):
-        report = lab.bench(lab.synthetic(3001), seeds=1, steps_per_item=30)
+        report = lab.bench(lab.synthetic(3001), seeds=1, steps_per_item=30, samples=0)
     assert "adaptive" not in str(report) and means(report, "guided")["f1"] > 0.8
 
 
@@ -120,6 +125,8 @@ def test_a_corpus_with_a_model(preset):
     expected = corefx.score(documents, answers).conll
     assert means(report, "guided")["f1"] == pytest.approx(expected, abs=0.1)
     assert "CoNLL F1" in str(report)
+    with pytest.raises(corefx.UsageError, match="needs plain pair scores"):
+        lab.bench(lab.corpus(documents, resolver), ["gibbs"])
 
 
 @pytest.mark.parametrize(
@@ -128,7 +135,8 @@ def test_a_corpus_with_a_model(preset):
         ({"proposers": "guided"}, "a list or a dict"),
         ({"proposers": []}, "no proposers"),
         ({"proposers": [Idle(), Idle()]}, "2 of the proposers are called Idle"),
-        ({"proposers": ["gibbs"]}, "proposer must be one of"),
+        ({"proposers": ["slice"]}, "proposer must be one of"),
+        ({"samples": -1}, "samples must be"),
         ({"seeds": 0}, "seeds must be"),
         ({"steps_per_item": 0}, "steps_per_item must be"),
         ({"temperature": -1}, "temperature must be"),
@@ -143,3 +151,32 @@ def test_bad_settings_get_a_clear_error(options, message):
 def test_a_corpus_needs_a_samplerank_model():
     with pytest.raises(corefx.UsageError, match="on a samplerank model"):
         lab.corpus([], corefx.HeadMatchResolver())
+
+
+@pytest.mark.parametrize("proposer", ["gibbs", "tempering", "adaptive"])
+def test_it_measures_the_very_chain_that_sample_runs(proposer):
+    scores = 3 * dense_scores(12)[0]
+    workload, seed = lab.scores(scores), parts.seeds(0, 1)[0]
+    drawn = draw_samples(workload._cases[0], proposer, workload._search, 40, 0, seed)
+    chain = corefx.sample(scores, 40, proposer=proposer, n_chains=1)
+    assert drawn.scores.tolist() == chain.scores.tolist()
+
+
+def test_own_scores_with_gibbs_as_the_baseline(tmp_path):
+    edges, gold = sparse_edges(60)
+    report = lab.bench(lab.scores(edges), seeds=2, steps_per_item=5, samples=20)
+    data = json.loads(json.dumps(report.to_dict(), allow_nan=False))
+    labels = corefx.cluster(edges)
+    assert data["settings"]["best"] == pytest.approx(corefx.explain_clusters(edges, labels).score)
+    name, gibbs = next(iter(data["proposers"].items()))
+    trace = gibbs["seed_traces"][1]
+    assert trace["gap"][-1] == pytest.approx(1 - trace["score"][-1] / data["settings"]["best"])
+    assert (name, np.shape(trace["sampled_scores"])) == ("gibbs", (1, 20))
+    assert "F1" not in str(report) and len(report.plot(tmp_path)) == 3
+    assert means(lab.bench(lab.scores(edges, gold), ["gibbs"], seeds=1), "gibbs")["f1"] > 0.5
+
+
+def test_chains_that_disagree_get_no_effective_samples():
+    report = lab.bench(lab.scores(20 * dense_scores(40, noise=2)[0]), ["single-flip"], seeds=3)
+    found = means(report, "single-flip")
+    assert found["r_hat"] > 1.1 and found["effective_samples_per_second"] is None

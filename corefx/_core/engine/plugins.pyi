@@ -1,5 +1,5 @@
 from collections.abc import Collection
-from typing import NamedTuple, Self, final
+from typing import Any, NamedTuple, Self, final
 
 import numpy as np
 
@@ -14,7 +14,9 @@ class Move(NamedTuple):
 
 @final
 class State:
-    def __new__(cls, partition: Partition) -> Self: ...
+    def __new__(cls, partition: Partition, landscape: object = None) -> Self: ...
+    @property
+    def scores(self) -> Any: ...
     @property
     def n_items(self) -> int: ...
     @property
@@ -28,7 +30,7 @@ class State:
 
 @final
 class PythonProposer(Proposer):
-    def __init__(self, plugin: object, n_items: int, adapts: bool) -> None: ...
+    def __init__(self, plugin: object, landscape: object, adapts: bool) -> None: ...
 
 @final
 class PythonSignal(Signal):

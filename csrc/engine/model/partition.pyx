@@ -207,29 +207,6 @@ def components(const i32[::1] first not None, const i32[::1] second not None, i3
     return result
 
 
-def neighbourhoods(const i32[::1] first not None, const i32[::1] second not None, i32 n_items,
-                   i32 largest):
-    """Each item's group, when edges in turn join groups that stay within `largest` items.
-
-    The caller has checked that the edges' ends are items.
-    """
-    cdef Py_ssize_t edge
-    cdef i32 one, other
-    if first.shape[0] != second.shape[0]:
-        raise ValueError("each edge needs two ends")
-    result = np.arange(n_items, dtype=np.int32)
-    cdef i32[::1] parent = result, size = np.ones(n_items, dtype=np.int32)
-    with nogil:
-        for edge in range(first.shape[0]):
-            one, other = root(parent, first[edge]), root(parent, second[edge])
-            if one != other and size[one] + size[other] <= largest:
-                parent[max(one, other)] = min(one, other)
-                size[min(one, other)] = size[one] + size[other]
-        for one in range(n_items):
-            parent[one] = parent[parent[one]]
-    return result
-
-
 cdef inline i32 root(i32[::1] parent, i32 item) noexcept nogil:
     while parent[item] != item:
         parent[item] = parent[parent[item]]

@@ -1,4 +1,8 @@
-"""Sparse affinities, started from pair scores, that tell a proposer where to look."""
+"""Sparse affinities, started from pair scores, that tell a proposer where to look.
+
+A guide is in CSR form, with a slot for each of an item's partners. Within an item's slots `reach`
+rises, so a partner is drawn by binary search.
+"""
 
 cimport cython
 from libc.math cimport INFINITY, expf
@@ -68,7 +72,9 @@ def graph_guide(PairGraph graph not None, const float[::1] scores not None, doub
     for item in range(graph.n_items):
         later[item] = graph.later_slots(item)
     cdef Guide guide = Guide()
-    guide.n_items, guide.slots, guide.later = graph.n_items, graph.slots, later
+    guide.n_items = graph.n_items
+    guide.slots = graph.slots
+    guide.later = later
     guide.partner = graph.neighbour
     return weighed(guide, scores, alone, <float>scale)
 
@@ -90,22 +96,27 @@ def matrix_guide(const float[:, ::1] matrix not None, double scale, alone=None):
             for side in range(2):
                 later[item] = count
                 for lane in range(LANES):
-                    partner[count], scores[count] = winner[lane], matrix[item, winner[lane]]
+                    partner[count] = winner[lane]
+                    scores[count] = matrix[item, winner[lane]]
                     count += winner[lane] > item if side else winner[lane] < item
             slots[item + 1] = count
     cdef Guide guide = Guide()
-    guide.n_items, guide.slots, guide.later, guide.partner = n_items, slots, later, partner
+    guide.n_items = n_items
+    guide.slots = slots
+    guide.later = later
+    guide.partner = partner
     return weighed(guide, scores, alone, <float>scale)
 
 
 cdef inline void find_winners(const float* row, i32 length, i32 item, i32* winner) noexcept nogil:
-    # Deals the row into lanes and finds the best of each, or `item` if it has none. This comes
+    # Splits the row into lanes and finds the best of each, or `item` if it has none. This comes
     # close to the best 16 at a fraction of the cost, as it has no branches.
     cdef float[LANES] best
     cdef i32[LANES] found
     cdef i32 lane, start = 0
     for lane in range(LANES):
-        best[lane], found[lane] = -INFINITY, item
+        best[lane] = -INFINITY
+        found[lane] = item
     while start + LANES <= length:
         challenge(row, start, LANES, best, found)
         start += LANES
@@ -114,14 +125,18 @@ cdef inline void find_winners(const float* row, i32 length, i32 item, i32* winne
         winner[lane] = found[lane]
 
 
+cdef inline i32 select(i32 condition, i32 if_one, i32 if_zero) noexcept nogil:
+    # By masks, which the compiler vectorises.
+    return (if_one & -condition) | (if_zero & ~-condition)
+
+
 cdef inline void challenge(const float* row, i32 start, i32 lanes, float* best,
                            i32* found) noexcept nogil:
-    cdef i32 lane, wins
+    cdef i32 lane
     cdef float value
     for lane in range(lanes):
         value = row[start + lane]
-        wins = -(value > best[lane])
-        found[lane] = (found[lane] & ~wins) | ((start + lane) & wins)
+        found[lane] = select(value > best[lane], start + lane, found[lane])
         best[lane] = value if value > best[lane] else best[lane]
 
 
@@ -137,7 +152,8 @@ def link_margins(PairGraph graph not None, const float[::1] pair_scores not None
     cdef float[::1] pairs = result[0], new = result[1]
     with nogil:
         for item in range(graph.n_items):
-            best, second = new_scores[item], -INFINITY
+            best = new_scores[item]
+            second = -INFINITY
             for pair in range(graph.starts[item], graph.starts[item + 1]):
                 score = pair_scores[pair]
                 best, second = max(best, score), max(second, min(best, score))

@@ -1,4 +1,7 @@
-"""The default proposer: single moves, branch moves and adaptive split-merge, all along a guide."""
+"""The guided proposer: single moves, branch moves and split-merge by sequential allocation.
+
+`members` and `queue` have an entry for each item. Between steps, every `side` is OUTSIDE.
+"""
 
 cimport cython
 from libc.math cimport log
@@ -19,8 +22,8 @@ cdef double BRANCH_SHARE = 0.5
 # cost of a step does not grow with the clusters.
 cdef double CHEAP_SIZE = 3
 cdef float ODDS_FACTOR = 2          # how far one verdict moves a belief
-cdef float LEAST_DOUBT = 0.02
-cdef double LEAST_PULL = 0.02
+cdef float MIN_DOUBT = 0.02
+cdef double MIN_PULL = 0.02
 
 cdef enum Side:
     OUTSIDE, WAITING, QUEUED, WITH_ITEM, WITH_PARTNER
@@ -46,17 +49,22 @@ cdef class Guided(Proposer):
     cdef i32 dwell, turns_left
     cdef i32 item, partner
     cdef i64 slot               # the partner's, or NONE if it was drawn blindly
-    cdef double log_dealt       # the log probability of the staged split, given its seeds
+    cdef double log_allocated       # the log probability of the staged split, given its seeds
     cdef i32[::1] members, queue
     cdef u8[::1] side           # by item, and one more that is always OUTSIDE
     cdef i32 lowest, highest    # of `members`
 
     def __init__(self, Guide guide not None, BestLinks links=None, double blind=0,
                  i32 dwell=1):
-        self.n_items, self.adapts, self.item = guide.n_items, True, NONE
+        self.n_items = guide.n_items
+        self.adapts = True
+        self.item = NONE
         if links is not None and links.n_items != self.n_items:
             raise ValueError("the guide and the links must have the same items")
-        self.guide, self.links, self.blind, self.flip = guide, links, blind, SingleFlip()
+        self.guide = guide
+        self.links = links
+        self.blind = blind
+        self.flip = SingleFlip()
         self.dwell = dwell
         self.members = np.empty(self.n_items, dtype=np.int32)
         self.queue = np.empty(self.n_items, dtype=np.int32)
@@ -72,7 +80,8 @@ cdef class Guided(Proposer):
             self.kind = BLIND_FLIP
             return self.flip.propose(partition, rng)
         if choice < self.blind:
-            self.slot, self.partner = NONE, next_below(rng, self.n_items - 1)
+            self.slot = NONE
+            self.partner = next_below(rng, self.n_items - 1)
             self.partner += self.partner >= self.item
             return self.split_or_merge(partition, rng)
         if self.links is not None and choice >= 1 - BRANCH_SHARE:
@@ -95,19 +104,19 @@ cdef class Guided(Proposer):
         self.item = self.item + 1 if self.item + 1 < self.n_items else 0
         self.turns_left = self.dwell
         if self.dwell > 1 and self.item < self.n_items - 3:
-            self.expect_turns(partition, self.item + 1)
+            self.prefetch_turns(partition, self.item + 1)
 
-    cdef inline void expect_turns(self, Partition partition, i32 item) noexcept nogil:
+    cdef inline void prefetch_turns(self, Partition partition, i32 item) noexcept nogil:
         # Partners are fetched a turn before their labels, and those before their clusters.
         cdef i64 slot
-        self.expect_partners(item + 2)
+        self.prefetch_partners(item + 2)
         for slot in range(self.guide.slots[item], self.guide.slots[item + 1]):
             prefetch(&partition.size[partition.label[self.guide.partner[slot]]])
         for slot in range(self.guide.slots[item + 1], self.guide.slots[item + 2]):
             prefetch(&partition.label[self.guide.partner[slot]])
             prefetch(&self.guide.reach[slot])
 
-    cdef inline void expect_partners(self, i32 item) noexcept nogil:
+    cdef inline void prefetch_partners(self, i32 item) noexcept nogil:
         cdef i64 first = self.guide.slots[item], last = self.guide.slots[item + 1] - 1
         if first <= last:
             prefetch(&self.guide.partner[first])
@@ -131,7 +140,7 @@ cdef class Guided(Proposer):
         return True
 
     cdef inline double belief(self) noexcept nogil:
-        return 0.5 if self.slot == NONE else doubted(self.guide.belief[self.slot])
+        return 0.5 if self.slot == NONE else clamped_belief(self.guide.belief[self.slot])
 
     cdef inline double merge_chance(self, i32 smaller) noexcept nogil:
         return self.belief() * min(1.0, CHEAP_SIZE / smaller)
@@ -151,19 +160,21 @@ cdef class Guided(Proposer):
         if next_uniform(rng) >= self.split_chance(count):
             return False
         partition.list_members(one, &self.members[0])
-        self.log_dealt = self.deal(partition, count, rng)
+        self.log_allocated = self.sequential_allocation(partition, count, rng)
         for index in range(count):
             item = self.members[index]
             if self.side[item] == WITH_ITEM:
-                self.members[index], self.members[front] = self.members[front], item
+                self.members[index] = self.members[front]
+                self.members[front] = item
                 front += 1
             self.side[item] = OUTSIDE
         partition.stage_split(&self.members[0], front, count)
         return True
 
-    cdef double deal(self, Partition partition, i32 count, Rng* rng) noexcept nogil:
+    cdef double sequential_allocation(self, Partition partition, i32 count,
+                                      Rng* rng) noexcept nogil:
         # Gives each of `members` a side, outwards from the two seeds, by its beliefs about those
-        # already dealt; returns the log probability. Seeds in two clusters keep those as sides.
+        # already placed; returns the log probability. Seeds in two clusters keep those as sides.
         # The order never depends on the sides, so a merge can replay the split that undoes it.
         cdef bint replay = partition.label[self.item] != partition.label[self.partner]
         cdef i32 index, item, queued = 2, unreached = 0
@@ -173,16 +184,20 @@ cdef class Guided(Proposer):
         for index in range(count):
             item = self.members[index]
             self.side[item] = WAITING
-            self.lowest, self.highest = min(self.lowest, item), max(self.highest, item)
-            self.expect_partners(item)
-        self.queue[0], self.queue[1] = self.item, self.partner
-        self.side[self.item], self.side[self.partner] = WITH_ITEM, WITH_PARTNER
+            self.lowest = min(self.lowest, item)
+            self.highest = max(self.highest, item)
+            self.prefetch_partners(item)
+        self.queue[0] = self.item
+        self.queue[1] = self.partner
+        self.side[self.item] = WITH_ITEM
+        self.side[self.partner] = WITH_PARTNER
         for index in range(count):
             while index == queued:
                 item = self.draw_member(unreached, count, rng)
                 unreached += 1
                 if self.side[item] == WAITING:
-                    self.queue[queued], self.side[item] = item, QUEUED
+                    self.queue[queued] = item
+                    self.side[item] = QUEUED
                     queued += 1
             item = self.queue[index]
             with_item = self.visit(item, &queued)
@@ -199,7 +214,8 @@ cdef class Guided(Proposer):
     cdef inline i32 draw_member(self, i32 drawn, i32 count, Rng* rng) noexcept nogil:
         # One step of a shuffle.
         cdef i32 place = drawn + next_below(rng, count - drawn), item = self.members[place]
-        self.members[place], self.members[drawn] = self.members[drawn], item
+        self.members[place] = self.members[drawn]
+        self.members[drawn] = item
         return item
 
     cdef inline double visit(self, i32 item, i32* queued) noexcept nogil:
@@ -210,14 +226,14 @@ cdef class Guided(Proposer):
         cdef u32 lowest = self.lowest, span = self.highest - self.lowest
         for slot in range(self.guide.slots[item], self.guide.slots[item + 1]):
             # Mates mostly stand side by side, so a far partner need not be fetched from memory.
-            other = self.guide.partner[slot]
-            other += (<u32>other - lowest > span) * (outsider - other)
+            other = within_or(self.guide.partner[slot], lowest, span, outsider)
             pull[self.side[other]] += self.guide.belief[slot]
             if self.side[other] == WAITING:
-                self.queue[queued[0]], self.side[other] = other, QUEUED
+                self.queue[queued[0]] = other
+                self.side[other] = QUEUED
                 queued[0] += 1
         cdef double one = pull[<i32>WITH_ITEM], rival = pull[<i32>WITH_PARTNER]
-        return (one * one + LEAST_PULL) / (one * one + rival * rival + 2 * LEAST_PULL)
+        return (one * one + MIN_PULL) / (one * one + rival * rival + 2 * MIN_PULL)
 
     cdef double log_ratio(self, Partition partition, Rng* rng) except? -1e300 nogil:
         # Each kind of move is undone by the same kind with the same item and partner.
@@ -246,10 +262,10 @@ cdef class Guided(Proposer):
         cdef i32 index, count = partition.size[move.source] + partition.size[move.target]
         cdef double split_over_merge = log(self.split_chance(count) / self.merge_chance(move.count))
         if partition.opens_target():
-            return -split_over_merge - self.log_dealt
+            return -split_over_merge - self.log_allocated
         partition.list_members(move.source, &self.members[0])
         partition.list_members(move.target, &self.members[move.count])
-        split_over_merge += self.deal(partition, count, rng)
+        split_over_merge += self.sequential_allocation(partition, count, rng)
         for index in range(count):
             self.side[self.members[index]] = OUTSIDE
         return split_over_merge
@@ -274,8 +290,14 @@ cdef class Guided(Proposer):
 
     cdef inline void revise(self, i64 slot, float factor) noexcept nogil:
         cdef float belief = self.guide.belief[slot]
-        self.guide.belief[slot] = doubted(belief * factor / (belief * factor + 1 - belief))
+        belief = belief * factor / (belief * factor + 1 - belief)
+        self.guide.belief[slot] = clamped_belief(belief)
 
 
-cdef inline float doubted(float belief) noexcept nogil:
-    return min(max(belief, LEAST_DOUBT), 1 - LEAST_DOUBT)
+cdef inline i32 within_or(i32 item, u32 lowest, u32 span, i32 otherwise) noexcept nogil:
+    # The item if it is in [lowest, lowest + span], without a branch.
+    return item + (<u32>item - lowest > span) * (otherwise - item)
+
+
+cdef inline float clamped_belief(float belief) noexcept nogil:
+    return min(max(belief, MIN_DOUBT), 1 - MIN_DOUBT)

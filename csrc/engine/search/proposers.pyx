@@ -1,4 +1,8 @@
-"""Wick and McCallum's three proposers: single-flip, split-merge and adaptive split-merge."""
+"""Wick and McCallum's three proposers: single-flip, split-merge and adaptive split-merge.
+
+Each stages one move on a partition. Scratch arrays have an entry for each item, and the adaptive
+proposer's affinities are a symmetric (n_items, n_items) matrix with a zero diagonal.
+"""
 
 cimport cython
 from libc.math cimport M_LN2, exp, log
@@ -14,6 +18,14 @@ from corefx.base.errors import UsageError
 cdef float AFFINITY_LIMIT = 8
 
 
+class NoRatioError(UsageError):
+    """A proposer, whose name is the argument, was asked to sample and has no `log_ratio`."""
+
+    def __str__(self):
+        return (f"{self.args[0]} cannot sample exactly until it defines log_ratio, "
+                "which is 0 for a symmetric proposer")
+
+
 cdef class Proposer:
     """The proposer that lets every step pass, and the base of all others."""
 
@@ -21,7 +33,8 @@ cdef class Proposer:
         return 0
 
     cdef double log_ratio(self, Partition partition, Rng* rng) except? -1e300 nogil:
-        return 0
+        with gil:
+            raise NoRatioError(type(self).__name__)
 
     cdef int observe(self, Partition partition, double delta) except -1 nogil:
         return 0
@@ -44,6 +57,9 @@ cdef class SingleFlip(Proposer):
         partition.take(item)
         return 1
 
+    cdef double log_ratio(self, Partition partition, Rng* rng) except? -1e300 nogil:
+        return 0
+
 
 @cython.final
 cdef class SplitMerge(Proposer):
@@ -52,7 +68,8 @@ cdef class SplitMerge(Proposer):
     cdef i32[::1] members
 
     def __init__(self, i32 n_items):
-        self.n_items, self.members = n_items, np.empty(n_items, dtype=np.int32)
+        self.n_items = n_items
+        self.members = np.empty(n_items, dtype=np.int32)
 
     cdef int propose(self, Partition partition, Rng* rng) except -1 nogil:
         cdef i32 one = next_below(rng, self.n_items), other = next_below(rng, self.n_items - 1)
@@ -188,7 +205,8 @@ cdef class AdaptiveSplitMerge(Proposer):
                 front += 1
             else:
                 back -= 1
-                self.members[front], self.members[back] = self.members[back], item
+                self.members[front] = self.members[back]
+                self.members[back] = item
         partition.stage_split(group.items, front, group.count)
 
     cdef double sum_repulsions(self, Group group, double draw) noexcept nogil:
@@ -199,7 +217,8 @@ cdef class AdaptiveSplitMerge(Proposer):
             for column in range(row):
                 total += sigmoid(-self.log_odds[group.items[row], group.items[column]])
                 if draw >= 0:
-                    self.one_seed, self.other_seed = group.items[row], group.items[column]
+                    self.one_seed = group.items[row]
+                    self.other_seed = group.items[column]
                     if total > draw:
                         return total
         return total
@@ -267,7 +286,8 @@ cdef class AdaptiveSplitMerge(Proposer):
         cdef i32 row, column, one, other, count = self.list_sides(partition)
         for row in range(partition.move.count):
             for column in range(partition.move.count, count):
-                one, other = self.members[row], self.members[column]
+                one = self.members[row]
+                other = self.members[column]
                 value = min(max(self.log_odds[one, other] + shift, -AFFINITY_LIMIT), AFFINITY_LIMIT)
                 self.log_odds[one, other] = self.log_odds[other, one] = value
         return 0

@@ -37,7 +37,6 @@ cdef class Walk:
     cdef public bint exact          # whether the backward/forward ratio enters acceptance
     cdef public bint adapting       # whether the proposer hears the model's verdicts
     cdef readonly i64 steps
-    cdef readonly i64 last_improvement
     cdef readonly double score, best_score
     cdef i64[3] proposed, accepted  # by kind of move
     # The best labels are brought up to date only for the items that have moved since.

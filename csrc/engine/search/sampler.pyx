@@ -1,4 +1,8 @@
-"""The Metropolis-Hastings walk over partitions."""
+"""The Metropolis-Hastings walk over partitions.
+
+`score` is always that of the current partition. `best` has a label for each item, and differs from
+the current labels only at the items listed in `strayed`.
+"""
 
 from libc.math cimport INFINITY, fabs
 
@@ -40,8 +44,12 @@ cdef class Walk:
         if proposer.n_items not in (0, factor.n_items):
             raise ValueError(f"the proposer is for {proposer.n_items} items, not {factor.n_items}")
         self.partition = Partition(factor.n_items)
-        self.factor, self.proposer, self.rng = factor, proposer, seeded(seed)
-        self.temperature, self.cooling, self.adapting = 1, 1, True
+        self.factor = factor
+        self.proposer = proposer
+        self.rng = seeded(seed)
+        self.temperature = 1
+        self.cooling = 1
+        self.adapting = True
         self.best = np.arange(factor.n_items, dtype=np.int32)
         self.strayed = np.empty(factor.n_items, dtype=np.int32)
         self.has_strayed = np.zeros(factor.n_items, dtype=np.uint8)
@@ -77,7 +85,8 @@ cdef class Walk:
         for index in range(self.partition.move.count):
             item = self.partition.moved[index]
             if not self.has_strayed[item]:
-                self.has_strayed[item], self.strayed[self.n_strayed] = True, item
+                self.has_strayed[item] = True
+                self.strayed[self.n_strayed] = item
                 self.n_strayed += 1
         self.factor.accept(self.partition)
         self.partition.apply()
@@ -89,8 +98,10 @@ cdef class Walk:
         cdef i32 index, item
         for index in range(self.n_strayed):
             item = self.strayed[index]
-            self.best[item], self.has_strayed[item] = self.partition.label[item], False
-        self.n_strayed, self.best_score, self.last_improvement = 0, self.score, self.steps
+            self.best[item] = self.partition.label[item]
+            self.has_strayed[item] = False
+        self.n_strayed = 0
+        self.best_score = self.score
 
     def place(self, const i32[::1] labels not None):
         """Go from all items alone to `labels`, numbers below the number of items.
@@ -120,11 +131,10 @@ cdef class Walk:
                     self.partition.discard()
             self.keep_as_best()
 
-    def advance(self, i64 steps, i64 patience=0, double seconds=0.05):
+    def advance(self, i64 steps, double seconds=0.05):
         """Take up to `steps` steps and return how many were taken.
 
-        It returns early after about `seconds`, so that the caller can see Ctrl-C, and once the
-        best score is `patience` steps old, if that is not 0.
+        It returns early after about `seconds`, so that the caller can see Ctrl-C.
         """
         cdef i64 first = self.steps, last = first + steps
         cdef double began = now()
@@ -132,9 +142,8 @@ cdef class Walk:
             self.steps = last
         self.partition.discard()
         with nogil:
-            while self.steps < last and not 0 < patience <= self.steps - self.last_improvement:
-                # Blocks end at fixed steps, so the clock cannot change where patience runs out.
-                self.run(min(BLOCK - self.steps % BLOCK, last - self.steps))
+            while self.steps < last:
+                self.run(min(<i64>BLOCK, last - self.steps))
                 if fabs(now() - began) >= seconds:
                     break
         return self.steps - first
@@ -194,7 +203,8 @@ def renumber_rows(labels):
     cdef Py_ssize_t row, item
     cdef i32 count
     for row in range(rows.shape[0]):
-        number_of[:], count = NONE, 0
+        number_of[:] = NONE
+        count = 0
         for item in range(rows.shape[1]):
             if number_of[rows[row, item]] == NONE:
                 number_of[rows[row, item]] = count

@@ -4,6 +4,9 @@ from numpy.typing import ArrayLike
 from typing_extensions import disjoint_base
 
 from corefx.base.arrays import Floats
+from corefx.base.errors import UsageError
+
+class NoRatioError(UsageError): ...
 
 @disjoint_base
 class Proposer:
