@@ -1,7 +1,7 @@
-"""Base classes for proposers and training signals written in Python.
+"""Base classes for proposers, training signals and feature sources written in Python.
 
-Pass an instance wherever a `proposer` or a `signal` is taken. Every walk works on its own shallow
-copy, so keep what changes during a walk in attributes that `start` creates.
+Pass an instance wherever one is taken. Every walk works on its own shallow copy of a proposer or a
+signal, so keep what changes during a walk in attributes that `start` creates.
 """
 
 from abc import ABC, abstractmethod
@@ -15,8 +15,9 @@ from corefx._core.engine.search.proposers import NoRatioError
 from corefx.base.arrays import Ints
 from corefx.base.errors import UsageError
 from corefx.engine.search import Landscape
+from corefx.features.sources import FeatureSource
 
-__all__ = ["Move", "Proposer", "Signal", "State"]
+__all__ = ["FeatureSource", "Move", "Proposer", "Signal", "State"]
 
 # Smaller differences between two scores, relative to their size, are rounding errors.
 _TIE = 1e-12

@@ -69,7 +69,7 @@ def _results_in_order(pool: _Pool, items: Iterable[object]) -> Generator[Any, No
             item = next(unread)
         except StopIteration:
             break
-        except (CorefxError, OSError) as error:
+        except Exception as error:
             failure = error
             break
         running.append(pool.submit(item))

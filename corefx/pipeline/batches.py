@@ -10,7 +10,7 @@ _CHARACTERS_PER_TOKEN = 5
 
 
 def in_batches(
-    sources: Iterable[Input], most_documents: int, most_characters: int
+    sources: Iterable[Input], max_documents: int, max_characters: int
 ) -> Iterator[list[Input]]:
     """The sources in order. If reading fails, those read so far come before the error."""
     batch: list[Input] = []
@@ -19,17 +19,22 @@ def in_batches(
         for source in sources:
             batch.append(source)
             size += _characters(source)
-            if len(batch) >= most_documents or size >= most_characters:
+            if len(batch) >= max_documents or size >= max_characters:
                 yield batch
                 batch, size = [], 0
     except Exception:
-        yield batch
+        if batch:
+            yield batch
         raise
-    yield batch
+    if batch:
+        yield batch
 
 
 def _characters(source: Input) -> int:
     if isinstance(source, Document):
         return len(source) * _CHARACTERS_PER_TOKEN
+    if isinstance(source, list | tuple):
+        sentences = (each for each in source if isinstance(each, list | tuple))
+        return sum(map(len, sentences)) * _CHARACTERS_PER_TOKEN
     text = source.text if isinstance(source, RawText) else source
     return len(text) if isinstance(text, str) else 0

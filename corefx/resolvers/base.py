@@ -123,5 +123,14 @@ def parsed(documents: Iterable[Document], taker: str = "fit") -> list[Document]:
     return listed
 
 
+def checked_dev(documents: Iterable[Document]) -> list[Document]:
+    """Development documents as a list. Without a link, every model would score 0 on them."""
+    dev = parsed(documents, "dev")
+    if dev and all(len(set(each.mentions.entity.tolist())) == len(each.mentions) for each in dev):
+        cause = "the dev corpus has no entity with two mentions to score"
+        raise InputError(cause, dev[0].meta.get("path"))
+    return dev
+
+
 def dev_note(conll: float) -> str:
     return f"dev CoNLL F1 {100 * conll:.2f} on given mentions"

@@ -21,6 +21,8 @@ _SAMPLE_DOCUMENTS = 50
 # The log-likelihood by which another language must lead. Of GUM's and EWT's sentences, only
 # the few in French or Chinese reach it.
 _CLEAR_LEAD = 20
+# py3langid takes texts in one of these for another, so it may not refuse them on those grounds.
+_CLOSE_LANGUAGES = ({"da", "nb", "nn", "no"}, {"bs", "hr", "sr"}, {"id", "ms"})
 
 
 def _likelihoods(document: Document) -> dict[str, float]:
@@ -56,6 +58,6 @@ def other_language(document: Document, expected: str) -> str | None:
         return None
     likelihoods = _likelihoods(document)
     best = max(likelihoods, key=likelihoods.__getitem__)
-    if expected not in likelihoods:
+    if expected not in likelihoods or any({best, expected} <= each for each in _CLOSE_LANGUAGES):
         return None
     return best if likelihoods[best] - likelihoods[expected] > _CLEAR_LEAD else None

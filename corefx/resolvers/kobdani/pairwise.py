@@ -28,7 +28,7 @@ from corefx.features.filters import (
 )
 from corefx.features.templates import Comparison
 from corefx.knowledge.table import AssociationTable
-from corefx.resolvers.base import Resolver, dev_note, parsed
+from corefx.resolvers.base import Resolver, checked_dev, dev_note
 from corefx.resolvers.kobdani.chains import Linking, Links
 from corefx.resolvers.kobdani.cues import add_constructions
 
@@ -152,7 +152,7 @@ def report_score(
     resolver: Resolver, dev: Iterable[Document], progress: Progress, stage: str
 ) -> None:
     """Tell `progress` the CoNLL F1 on the development documents, if there are any."""
-    if dev := parsed(dev, "dev"):
+    if dev := checked_dev(dev):
         from corefx.metrics import score
 
         scores = score(dev, [resolver.predict(document).apply_to(document) for document in dev])

@@ -23,7 +23,7 @@ from corefx.features.filters import (
 )
 from corefx.features.templates import Comparison, compare
 from corefx.knowledge.table import Associations, AssociationTable, as_table
-from corefx.resolvers.base import parsed
+from corefx.resolvers.base import checked_dev, parsed
 from corefx.resolvers.kobdani.pairwise import (
     PairwiseResolver,
     Settings,
@@ -90,7 +90,7 @@ class SucreResolver(PairwiseResolver):
         dev: Iterable[Document] = (),
         progress: Progress = silent,
     ) -> Self:
-        dev = parsed(dev, "dev")
+        dev = checked_dev(dev)
         codes: list[Bytes] = []
         truth: list[Bools] = []
         for done, document in enumerate(parsed(documents), 1):

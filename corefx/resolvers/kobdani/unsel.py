@@ -15,7 +15,7 @@ from corefx.document.document import Document
 from corefx.document.prediction import Prediction
 from corefx.features.sources import FeatureSource
 from corefx.knowledge.table import Associations, as_table
-from corefx.resolvers.base import Resolver, parsed
+from corefx.resolvers.base import Resolver, checked_dev, parsed
 from corefx.resolvers.kobdani.ainf import AInfResolver
 from corefx.resolvers.kobdani.pairwise import report_score
 from corefx.resolvers.registry import resolver_class, restore_resolver
@@ -59,7 +59,7 @@ class UnselResolver(Resolver):
         if self._teacher is None:
             raise UsageError("a saved UNSEL model keeps no teacher: fit a new UnselResolver")
         corpus = [document.without_labels() for document in parsed(documents)]
-        teacher, dev = self._teacher, parsed(dev, "dev")
+        teacher, dev = self._teacher, checked_dev(dev)
         report_score(teacher, dev, progress, "teacher")
         for number in range(1, self._rounds + 1):
             teacher = self._learner.fit(_label(corpus, teacher, progress), progress=progress)

@@ -17,7 +17,7 @@ from corefx.document.document import Document
 from corefx.document.prediction import Prediction
 from corefx.engine import ModelLandscape, ProposerChoice, Search, SignalChoice
 from corefx.features.sources import FeatureSource, checked_sources, match_sources
-from corefx.resolvers.base import Resolver, parsed
+from corefx.resolvers.base import Resolver, checked_dev
 from corefx.resolvers.samplerank import presets, training
 from corefx.resolvers.samplerank.fitted import Fitted
 
@@ -65,7 +65,7 @@ class SampleRankResolver(Resolver):
         dev: Iterable[Document] = (),
         progress: Progress = silent,
     ) -> Self:
-        kept, dev = training.with_mentions(documents), parsed(dev, "dev")
+        kept, dev = training.with_mentions(documents), checked_dev(dev)
         held_out = training.cross_fit_networks(
             self._describe(kept, progress), self._settings, progress
         )
