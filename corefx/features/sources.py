@@ -70,10 +70,14 @@ def match_sources(
 
 def add_vectors(mentions: Attributes, sources: Iterable[FeatureSource]) -> None:
     for source in sources if len(mentions) else ():
-        vectors = np.asarray(source.vectors(mentions.document), dtype=np.float32)
-        if vectors.shape != (len(mentions), source.width) or not np.isfinite(vectors).all():
+        given = source.vectors(mentions.document)
+        try:
+            vectors = np.asarray_chkfinite(given, dtype=np.float32)
+            if vectors.shape != (len(mentions), source.width):
+                raise ValueError(f"it gave the shape {vectors.shape}")
+        except (TypeError, ValueError) as error:
             raise UsageError(
                 f"the feature source {source.name!r} must give {source.width} finite numbers for "
-                f"each of {len(mentions)} mentions; it gave the shape {vectors.shape}"
-            )
+                f"each of {len(mentions)} mentions: {error}"
+            ) from None
         mentions.add_dense(source.name, vectors)

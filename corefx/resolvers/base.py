@@ -44,14 +44,13 @@ class Resolver(ABC):
 
     def explain(self, document: Document, antecedent: int, anaphor: int) -> list[tuple[str, float]]:
         """The named features behind a link between two mentions, strongest first."""
+        (document,) = parsed([document], "explain")
         if not 0 <= antecedent < anaphor < len(document.mentions):
             raise UsageError(
                 f"a link joins an earlier and a later of the {len(document.mentions)} mentions, "
                 f"not {antecedent} and {anaphor}"
             )
-        features = self._explain(
-            parsed([document], "explain")[0].without_labels(), antecedent, anaphor
-        )
+        features = self._explain(document.without_labels(), antecedent, anaphor)
         return sorted(features, key=lambda feature: -abs(feature[1]))
 
     def save(self, path: StrPath) -> None:

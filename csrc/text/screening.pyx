@@ -14,7 +14,7 @@ cdef enum:
 
 def doubtful_documents(Batch batch not None, Lookup vocabulary not None, const u32[:, ::1] facts,
                        bint only_unparsed):
-    """Those in which most words without a capital are ones that the treebank did not teach.
+    """Those in which many words without a capital are ones that the treebank did not teach.
 
     The first of a word's `facts` says whether it did.
     """
@@ -48,4 +48,6 @@ cdef bint is_doubtful(const Doc* doc, Lookup vocabulary, const u32[:, ::1] facts
             elif row < 0 or entry.length < MIN_RARE_WORD:
                 # Chinese and Thai have no spaces, so one token may be many words.
                 unknown += 1 + (entry.length // 12 if <u32>first >= 0x800 else 0)
-    return unknown >= max(known, 2)
+    # Half the words of Spanish or Italian look English, so a fifth that do not is enough. A few
+    # words prove less, and need a higher share.
+    return unknown >= max(2, min(known, 3 + known // 4))

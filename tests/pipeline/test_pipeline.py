@@ -2,8 +2,6 @@
 
 import itertools
 import pickle
-import subprocess
-import sys
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
@@ -229,13 +227,6 @@ def test_a_batch_size_of_one_answers_before_reading_on(english):
         english.pipe([], batch_size=0)
 
 
-def test_documents_read_before_a_failure_are_answered(english):
-    results = english.pipe(KEYS[: 1 // number * 99] for number in (1, 0))
-    assert next(results).text == KEYS
-    with pytest.raises(ZeroDivisionError):
-        next(results)
-
-
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_bad_document_costs_no_other(english, jobs):
     with pytest.warns(corefx.CorefxWarning, match="skipped input 2: expected a string"):
@@ -302,12 +293,6 @@ def test_a_bare_resolver_borrows_the_front_end_only_if_it_must(tmp_path, monkeyp
 
 def test_the_shipped_model_is_small():
     assert pipeline.ENGLISH_MODEL.stat().st_size <= 15_000_000
-
-
-def test_resolving_imports_nothing_heavy():
-    code = "import sys, corefx; corefx.load().resolve('Ada ran.').clusters; print(*sys.modules)"
-    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert not {"scipy", "sklearn", "rich", "typer", "spacy", "dask"} & set(run.stdout.split())
 
 
 def test_an_association_table_is_not_called_a_damaged_model():

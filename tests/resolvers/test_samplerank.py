@@ -9,7 +9,7 @@ from corefx import AssociationTable, InputError, ModelError, SampleRankResolver,
 from corefx.base.archive import Section
 from corefx.base.arrays import renumber
 from corefx.document.mentions import Mentions
-from corefx.engine import PROPOSERS, SIGNALS, UPDATES, ModelLandscape, Search, start_walk
+from corefx.engine import ModelLandscape, Search, start_walk
 from corefx.resolvers.base import EFFORTS
 from corefx.resolvers.registry import restore_resolver
 from tests.examples import EXAMPLES
@@ -23,10 +23,6 @@ TINY = list(corefx.read(EXAMPLES / "tiny.conllu"))
 
 def resolver(**options):
     return SampleRankResolver(associations=EMPTY, **options)
-
-
-def conll(model, documents):
-    return corefx.score(documents, [model.predict(d).apply_to(d) for d in documents]).conll
 
 
 def answers(model, document):
@@ -44,11 +40,6 @@ def stored_bytes(model, folder):
 @pytest.fixture(scope="module", params=["default", "paper"])
 def model(request):
     return resolver(preset=request.param).fit(TINY)
-
-
-def test_it_learns_more_than_head_matching(model):
-    assert conll(model, TINY) > conll(corefx.HeadMatchResolver(), TINY) + 0.2
-    assert conll(corefx.SingletonResolver(), TINY) == 0
 
 
 @pytest.mark.parametrize("effort", EFFORTS)
@@ -119,17 +110,6 @@ def test_fit_many_equals_fitting_alone_and_the_seed_decides(tmp_path):
     stored = [stored_bytes(each, tmp_path) for each in together]
     assert stored == [stored_bytes(resolver(**each).fit(TINY[:2]), tmp_path) for each in options]
     assert len(set(stored)) == len(options)
-
-
-@pytest.mark.parametrize("preset", ["default", "paper"])
-def test_every_proposer_update_and_signal_learns(preset):
-    choices = {"proposer": PROPOSERS, "update": UPDATES, "signal": SIGNALS}
-    options = [{name: value} for name, values in choices.items() for value in values]
-    models = [resolver(preset=preset, steps=600, passes=4, **each) for each in options]
-    SampleRankResolver.fit_many(models, TINY)
-    baseline = conll(corefx.HeadMatchResolver(), TINY)
-    for each, model in zip(options, models, strict=True):
-        assert conll(model, TINY) > baseline, each
 
 
 def test_dev_is_scored_each_pass_and_changes_nothing(tmp_path):

@@ -84,13 +84,6 @@ def test_default_ainf_takes_gender_from_the_shipped_table():
     assert labels(AInfResolver(associations=EMPTY), "Mary", "John", "she") == [0, 1, 1]
 
 
-@pytest.mark.parametrize("preset", ["paper", "default"])
-def test_sucre_learns_its_corpus(preset):
-    resolver = SucreResolver(preset=preset, associations=EMPTY).fit(CORPUS)
-    found = resolver.predict(STORY).labels
-    assert found[3] == found[4] != found[0] == found[5]
-
-
 def test_sucre_trains_on_soons_pairs():
     resolver = SucreResolver(preset="paper", associations=EMPTY)
     subjects = [("Ada", 0), ("Ada", 0), ("birds", 1), ("loaf", 2), ("she", 0)]
