@@ -15,7 +15,8 @@ def describe_with(document: Document, table: AssociationTable) -> Attributes:
     """`describe`, and what the table knows about each mention's head.
 
     `he_affinity` and its like are `WordKnowledge.traits`. `likely_pronoun` is 1 to 4 for he, she,
-    it and they, and `animacy` is 1 for a person and 2 for a thing; 0 where the evidence is weak.
+    it and they. `animacy` is filled in from that for pronouns and where the semantics leave it
+    open; `sure_animacy` is its built-in value.
     """
     mentions = describe(document, table.words)
     hashes = document.lexicon.hashes(folded=True)
@@ -25,12 +26,14 @@ def describe_with(document: Document, table: AssociationTable) -> Attributes:
     # A first name says more about gender than a surname does.
     traits = words.traits[np.where(first_rows > 0, first_rows, rows)].astype(np.int64)
     likely = (1 + traits.argmax(axis=1)) * (traits.max(axis=1) >= TRAIT_STEPS_PER_BIT // 2)
-    form = mentions["form"]
+    form, sure = mentions["form"], mentions["animacy"]
     likely = np.where(form <= Form.THEY, (form - Form.YOU).clip(0), likely)
+    animacy = np.where(form <= Form.YOU, 1, np.array([0, 1, 1, 2, 0])[likely])
+    mentions.rows[:, mentions.layout["animacy"].offset] = np.where(sure, sure, animacy)
     mentions.add(
         table_row=table._rows(core).astype(np.int64),
         likely_pronoun=likely,
-        animacy=np.where(form <= Form.YOU, 1, np.array([0, 1, 1, 2, 0])[likely]),
+        sure_animacy=sure,
         **{f"{name}_affinity": traits[:, place] for place, name in enumerate(TRAITS)},
     )
     return mentions

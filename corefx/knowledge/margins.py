@@ -14,7 +14,7 @@ from corefx._core.knowledge.counts import signed_information
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Bytes, Doubles, Hashes, Ints, Longs
 from corefx.knowledge.counting import Block
-from corefx.knowledge.words import find_rows, is_vocabulary
+from corefx.knowledge.keys import find_rows, is_vocabulary
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,7 +25,8 @@ from corefx.knowledge.source import Source
 from corefx.knowledge.words import WordKnowledge
 
 MAGIC = b"corefx assoc"
-VERSION = 1
+# Version 2 added the semantics of words.
+VERSION = 2
 _HEADER = struct.Struct("<12sI")
 _CELL_BYTES = 8
 
@@ -121,9 +122,9 @@ def _check_header(path: StrPath) -> int:
     if len(header) < _HEADER.size or not header.startswith(MAGIC):
         raise ModelError(f"{path}: not an association table; `corefx mine` makes one")
     _, version = _HEADER.unpack(header)
-    if version != VERSION:
+    if not 1 <= version <= VERSION:
         raise ModelError(
             f"{path}: the association table has format version {version}, and this corefx reads "
-            f"version {VERSION}: upgrade corefx"
+            f"up to {VERSION}: upgrade corefx"
         )
     return size

@@ -23,6 +23,7 @@ from corefx.knowledge.counting import Block, merge_runs
 from corefx.knowledge.counts import Counts
 from corefx.knowledge.margins import Margins, Vocabulary
 from corefx.knowledge.selection import best_pairs, pairs_above
+from corefx.knowledge.semantics import Semantics
 from corefx.knowledge.source import Source, add_sources
 from corefx.knowledge.words import WordKnowledge
 
@@ -75,7 +76,10 @@ class AssociationTable:
     def merge(
         cls, tables: Iterable[AssociationTable | StrPath], path: StrPath, *, min_count: int = 1
     ) -> AssociationTable:
-        """Add up tables, or their files, into a new file. `words` come from the largest table."""
+        """Add up tables, or their files, into a new file.
+
+        Word vectors come from the largest table, and semantics from the largest that has a word.
+        """
         check_count("min_count", min_count, 1)
         storage.check_table_output(path)
         is_list = isinstance(tables, Iterable) and not isinstance(tables, str | bytes | Mapping)
@@ -90,7 +94,9 @@ class AssociationTable:
             rows = vocabulary.rows(table._margins.vocabulary.hashes)
             totals[:, rows] += table._margins.totals
             runs.append(_renumbered(table._counts.run(), rows))
-        words = max(parts, key=lambda table: table.source.tokens).words
+        by_size = [table.words for table in sorted(parts, key=lambda table: -table.source.tokens)]
+        semantics = [words.semantics for words in by_size if words.semantics]
+        words = replace(by_size[0], semantics=Semantics.merge(semantics) if semantics else None)
         margins = Margins.start(vocabulary, totals, int(min_count))
         storage.write_table(path, margins, margins.observed(merge_runs(runs)), words, source)
         return cls.open(path)

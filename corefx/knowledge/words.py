@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Hashes, Ints
+from corefx.knowledge.keys import find_rows, rising_keys
+from corefx.knowledge.semantics import Semantics
 
 DIMENSIONS = 48
 VECTOR_LENGTH = 127
@@ -31,6 +33,8 @@ class WordKnowledge:
     traits: NDArray[np.int8]
     """Shape (rows, 4): log2 of how much likelier than usual each of TRAITS is to refer to the
     word, times TRAIT_STEPS_PER_BIT."""
+    semantics: Semantics | None = None
+    """Absent from tables of format 1, and from those of a few articles."""
 
     @classmethod
     def empty(cls) -> Self:
@@ -50,27 +54,16 @@ class WordKnowledge:
         return find_rows(self.hashes, hashes)
 
     def _to_state(self) -> State:
-        return dict(vars(self))
+        return {**vars(self), "semantics": self.semantics and self.semantics.to_state()}
 
     @classmethod
     def _from_state(cls, state: Section) -> Self:
-        hashes = state.array("hashes", np.uint64, None)
-        if not is_vocabulary(hashes):
-            raise state.damaged("hashes must rise from 0")
+        hashes = rising_keys(state, "hashes")
         classes = state.array("classes", np.int16, len(hashes), len(CLASS_COUNTS))
         if (classes < 0).any() or (classes > CLASS_COUNTS).any():
             raise state.damaged("a word class is out of range")
         vectors = state.array("vectors", np.int8, len(hashes), DIMENSIONS)
         traits = state.array("traits", np.int8, len(hashes), len(TRAITS))
-        return cls(hashes, vectors, classes, traits)
-
-
-def is_vocabulary(hashes: Hashes) -> bool:
-    """Whether hashes rise from 0, the hash of the empty word, as `find_rows` needs."""
-    return bool(len(hashes) and hashes[0] == 0 and (hashes[1:] > hashes[:-1]).all())
-
-
-def find_rows(vocabulary: Hashes, hashes: Hashes) -> Ints:
-    """The place of each hash in a vocabulary; 0 where it is absent."""
-    below = np.searchsorted(vocabulary, hashes, side="right") - 1
-    return np.where(vocabulary[below] == hashes, below, 0).astype(np.int32)
+        has_semantics = state.has("semantics")
+        semantics = Semantics.from_state(state.section("semantics")) if has_semantics else None
+        return cls(hashes, vectors, classes, traits, semantics)

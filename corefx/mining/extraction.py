@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,17 +11,21 @@ from numpy.typing import NDArray
 
 from corefx._core.document.lexicon import Lexicon, fold
 from corefx._core.knowledge.counts import pair_keys
+from corefx._core.mining.observations import observe
 from corefx._core.text.categories import Kind
 from corefx.base.arrays import Bools, Bytes, Hashes, Ints, as_ints
 from corefx.base.errors import InputError
-from corefx.document.document import Document
-from corefx.features.attributes import Attributes, describe
+from corefx.document.batch import borrowed_batch, document_at
+from corefx.features.attributes import Attributes, describe_batch
 from corefx.features.filters import Filter, make_sieve, window_sizes
+from corefx.knowledge.keys import find_rows
 from corefx.knowledge.margins import Vocabulary
-from corefx.knowledge.words import find_rows
 from corefx.mining.affinity import REACH, Choices, list_choices
 from corefx.mining.articles import Article
-from corefx.text.tokenizer import tokenize
+from corefx.mining.observations import Observations, count_articles
+from corefx.text.language import other_language
+from corefx.text.token_facts import word_lists
+from corefx.text.tokenizer import tokenize_batch
 
 if TYPE_CHECKING:
     from corefx.text.frontend import FrontEnd
@@ -58,6 +62,12 @@ class Extract:
     """The folded tokens, as places in `word_hashes`."""
     choices: Ints
     """The stacked `Choices` of the pronouns, whose tokens are places in `words`."""
+    # The batches of a version 1 journal lack the rest.
+    foreign: Ints = field(default_factory=lambda: as_ints([]))
+    """The articles, by their place in the batch, that are in another language."""
+    languages: NDArray[np.str_] = field(default_factory=lambda: np.array([], dtype=np.str_))
+    """Theirs."""
+    observations: Observations | None = None
 
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.head_hashes, self.head_spelling)
@@ -76,22 +86,18 @@ class Extract:
 
 def extract(recipe: Recipe, articles: Sequence[Article]) -> Extract:
     """Find the markables of each article, and filter the pairs among them."""
-    documents, damaged, offset = [], [], 0
+    texts, damaged, offset = {}, [], 0
     for place, article in enumerate(articles):
         try:
-            text = article.prose()
+            texts[place] = article.prose()
         except InputError:
             damaged.append(place)
-        else:
-            documents.append(tokenize(text))
-    # A stage at a time, so that its weights stay in the cache.
-    for stage in (recipe.front_end.annotate, recipe.front_end.detect):
-        documents = list(map(stage, documents))
+    described, observations, foreign = _analyse(recipe.front_end, texts)
     heads: list[str] = []
     window, passes = [np.zeros(0, dtype=np.int32)], [np.zeros(0, dtype=bool)]
     words, choices = [_PADDING], [np.zeros((len(Choices._fields), 0, REACH), dtype=np.int32)]
-    for document in documents:
-        markables = find_markables(document)
+    for mentions in described:
+        markables, document = find_markables(mentions), mentions.document
         offset += len(words[-1])
         heads += document.strings(document.form[markables["core"]])
         window.append(window_sizes(markables["sentence"]))
@@ -112,12 +118,41 @@ def extract(recipe: Recipe, articles: Sequence[Article]) -> Extract:
         word_hashes,
         word_places.astype(np.min_scalar_type(len(word_hashes))),
         np.concatenate(choices, axis=1),
+        as_ints(list(foreign)),
+        np.array(list(foreign.values()), dtype=np.str_),
+        observations,
     )
 
 
-def find_markables(document: Document) -> Attributes:
+def _analyse(
+    front_end: FrontEnd, texts: Mapping[int, str]
+) -> tuple[list[Attributes], Observations, dict[int, str]]:
+    """The mentions of the texts in the front end's language, and the languages of the others."""
+    places, sources, foreign = list(texts), list(texts.values()), {}
+    with borrowed_batch() as batch:
+        for text in sources:
+            batch.add_text(text)
+        tokenize_batch(batch)
+        batch.find_heads()
+        for index in front_end.doubtful_documents(batch, only_unparsed=False):
+            document = document_at(batch, index, sources[index])
+            if language := other_language(document, front_end.language):
+                foreign[places[index]] = language
+                batch.drop(index)
+        front_end.run(batch)
+        batch.find_heads()
+        records = describe_batch(batch, None)
+        by_document = np.split(records.rows, batch.mention_starts()[1:-1])
+        described = [
+            Attributes(by_document[index], records.layout, document_at(batch, index, text))
+            for index, text in enumerate(sources)
+            if places[index] not in foreign
+        ]
+        return described, count_articles(observe(batch, word_lists(), records.rows)), foreign
+
+
+def find_markables(mentions: Attributes) -> Attributes:
     """The noun phrases among the mentions: for each head token, the largest."""
-    mentions = describe(document)
     by_size = np.argsort(mentions["start"] - mentions["end"], kind="stable")
     largest = np.sort(by_size[np.unique(mentions["head"][by_size], return_index=True)[1]])
     kept = largest[mentions["kind"][largest] != Kind.OTHER_KIND]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,12 @@ from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import threadpool_limits
 
 from corefx.base.arrays import Floats, Hashes, Ints, Longs
+from corefx.base.errors import CorefxWarning
 from corefx.knowledge.words import CLASS_COUNTS, DIMENSIONS, VECTOR_LENGTH, WordKnowledge
 from corefx.mining.affinity import Choices, induce_traits
 from corefx.mining.extraction import Extract
+from corefx.mining.observations import Observations
+from corefx.mining.semantics import induce_semantics
 
 MAX_WORDS = 40_000
 MIN_FREQUENCY = 5
@@ -40,17 +44,20 @@ K_MEANS_ITERATIONS = 15
 
 
 def induce_words(extracts: Callable[[], Iterable[Extract]]) -> WordKnowledge:
-    """What the first MAX_TOKENS of a corpus say about its commonest words. It is read twice."""
+    """What the first MAX_TOKENS of a corpus say about its commonest words. It is read 4 times."""
     hashes, frequency = _commonest_words(_opening(extracts()))
     if len(hashes) == 1:
         return WordKnowledge.empty()
     choices: list[Choices] = []
+    n_unobserved = 0
 
     def passages() -> Iterator[Ints]:
+        nonlocal n_unobserved
         waiting: list[Ints] = []
         for extract in _opening(extracts()):
             tokens, batch = extract.numbered(hashes)
             choices.append(batch)
+            n_unobserved += extract.observations is None
             if sum(map(len, waiting)) >= PASSAGE_TOKENS:
                 yield np.concatenate(waiting)
                 waiting = []
@@ -60,7 +67,20 @@ def induce_words(extracts: Callable[[], Iterable[Extract]]) -> WordKnowledge:
     vectors = _induce_vectors(passages(), frequency)
     classes = _induce_classes(vectors)
     quantised = np.rint(vectors * VECTOR_LENGTH).astype(np.int8)
-    return WordKnowledge(hashes, quantised, classes, induce_traits(choices, classes[:, -1]))
+    words = WordKnowledge(hashes, quantised, classes, induce_traits(choices, classes[:, -1]))
+    if n_unobserved:
+        warnings.warn(
+            f"{n_unobserved:,} batches were stored by corefx 0.1.0 and add nothing to the "
+            "semantics of words: delete the work folder to have them parsed again",
+            CorefxWarning,
+            stacklevel=2,
+        )
+
+    def observations() -> Iterator[Observations]:
+        found = (extract.observations for extract in _opening(extracts()))
+        return (each for each in found if each is not None)
+
+    return replace(words, semantics=induce_semantics(observations, words))
 
 
 def _opening(extracts: Iterable[Extract]) -> Iterator[Extract]:

@@ -20,7 +20,7 @@ from corefx.mining.extraction import Extract, Recipe
 from corefx.mining.fingerprint import fingerprint, first_fingerprint
 
 # Raise it when the same recipe and text would give an extract that cannot be mixed with older ones.
-VERSION = 1
+VERSION = 2
 _BATCH_FILE = re.compile(r"[0-9a-f]{32}\.batch|\.[0-9a-f]{32}\.batch\.\w+\.part")
 _SPILL_FOLDER = "corefx-spill-"
 

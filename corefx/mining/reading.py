@@ -57,7 +57,8 @@ class Reading:
         """Refuse, once all is read, an input that gave too little."""
         self._check_damage(self.source.damaged, self.source.articles, path)
         if not self.source.articles:
-            raise InputError("there is no article to mine", path)
+            last = f". The last: {self._last_fault}" if self._last_fault else ""
+            raise InputError(f"there is no article to mine{last}", path)
 
     def extracts(self, stage: str) -> Iterator[Extract]:
         for done, stored in enumerate(self.journal.read(self.names)):
@@ -89,12 +90,21 @@ class Reading:
         for place in finished.damaged.tolist():
             article = batch[place]
             self._skip(InputError("its markup cannot be parsed", article.path, article.line))
+        for place, language in zip(finished.foreign, finished.languages.tolist(), strict=True):
+            cause = (
+                f"it is in another language (it looks like {language!r}) than the model: "
+                "give a --model that `corefx train` made for that language"
+            )
+            self._skip(InputError(cause, batch[place].path, batch[place].line))
+        skipped = len(finished.damaged) + len(finished.foreign)
         self.source = replace(
             self.source,
-            articles=self.source.articles + len(batch) - len(finished.damaged),
+            articles=self.source.articles + len(batch) - skipped,
             tokens=self.source.tokens + int(np.count_nonzero(finished.words)),
             markables=self.source.markables + len(finished.heads),
         )
+        if len(finished.foreign) and self.source.articles + self.source.damaged >= _SAMPLE:
+            self._check_damage(self.source.damaged, self.source.articles, None)
         self.progress("reading articles", self.source.articles, self._limit)
 
     def _skip(self, fault: InputError) -> None:

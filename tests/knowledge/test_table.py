@@ -219,7 +219,7 @@ def test_a_cell_with_an_unknown_word_is_refused(table, tmp_path):
 
 def test_a_later_version_or_another_file_gets_a_clear_error(table, tmp_path):
     data = (tmp_path / "t.assoc").read_bytes()
-    (tmp_path / "later").write_bytes(data[:12] + b"\2" + data[13:])
+    (tmp_path / "later").write_bytes(data[:12] + b"\3" + data[13:])
     (tmp_path / "text").write_text("Not a table at all, but long enough.")
     for name, message in ("later", "upgrade"), ("text", "not an association"), ("none", "open"):
         with pytest.raises(ModelError, match=message):

@@ -13,6 +13,7 @@ import pytest
 
 import corefx
 from corefx import AssociationTable, CorefxError, CorefxWarning, InputError, Miner, UsageError
+from corefx.features.attributes import describe
 from corefx.features.filters import Filter
 from corefx.features.templates import Comparison
 from corefx.knowledge import storage
@@ -69,7 +70,7 @@ def test_the_counts_are_those_of_the_paper(corpus, tmp_path, match_pronouns):
     front_end, counts = english_front_end(), collections.Counter()
     for seed in range(ARTICLES):
         document = front_end.detect(front_end.annotate(tokenize(biography(seed))))
-        markables = extraction.find_markables(document)
+        markables = extraction.find_markables(describe(document))
         names = "head", "core", "sentence", "is_pronoun", "is_reflexive", "number", "gender"
         columns = {name: markables[name].tolist() for name in names}
         columns["word"] = [

@@ -5,7 +5,7 @@ from corefx.features.templates import Comparison, Rule
 
 _AFFINITIES = ("he_level", "she_level", "it_level", "they_level")
 
-LOOKUPS: tuple[Lookup, ...] = ()
+LOOKUPS = (Lookup("ordinal", "described", 1),)
 
 TYPE_COLUMNS = (
     "coarse_class",
@@ -13,11 +13,20 @@ TYPE_COLUMNS = (
     "fine_class",
     "head_class",
     "governor_class",
+    "semantic_class",
+    "person_level",
     *_AFFINITIES,
 )
 
-MENTION_COLUMNS = ("coarse_class", *_AFFINITIES)
+MENTION_COLUMNS = ("coarse_class", "person_level", "description_level", *_AFFINITIES)
 
-COMPARISONS = (Comparison("similar heads", "similarity", "core_vector"),)
+COMPARISONS = (
+    Comparison("similar heads", "similarity", "core_vector"),
+    Comparison("similar semantic classes", "similarity", "class_vector"),
+    Comparison("fits the description best", "match", "ordinal", "described"),
+)
 
-RULES: tuple[Rule, ...] = ()
+RULES = (
+    Rule(Comparison("surely what is described", "match", "ordinal", "surely_described"), "yes", 4),
+    Rule(Comparison("person or thing", "agreement", "animacy", "pronoun_animacy"), "differ", -3),
+)

@@ -14,7 +14,7 @@ from corefx.base.archive import Section, State
 from corefx.base.arrays import Floats, Hashes, Longs
 from corefx.features.attributes import Attributes
 from corefx.features.candidates import Lookup, Reach
-from corefx.knowledge.words import find_rows, is_vocabulary
+from corefx.knowledge.keys import find_rows, is_vocabulary
 from corefx.text.token_facts import folded_hashes
 
 N_WEIGHTS = 1 << 18

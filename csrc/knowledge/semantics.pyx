@@ -1,0 +1,1 @@
+"""The categories of mined semantics, for Python."""
