@@ -17,6 +17,8 @@ class Decoded(NamedTuple):
     link_scores: Floats
     """Of that link, or 0."""
     steps: int
+    changes: Floats | None = None
+    """As in `Start`, if no step was taken."""
 
 
 def decode(
@@ -24,8 +26,8 @@ def decode(
 ) -> Decoded:
     steps = search.budget(problem.n_items)
     if search.start == "greedy" and not steps:
-        labels, links, link_scores, _ = start_greedily(problem, model, weights)
-        return Decoded(labels, links, link_scores, 0)
+        labels, links, link_scores, _, changes = start_greedily(problem, model, weights)
+        return Decoded(labels, links, link_scores, 0, changes)
     landscape = ModelLandscape(problem, model, weights)
     walk = start_walk(landscape, search, seed)
     run(walk, steps)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefx._core.base.labels import all_within
-from corefx._core.engine.model.constraints import CannotLink, OneValue
+from corefx._core.engine.model.constraints import CannotLink, OneValue, SharedValue
 from corefx._core.engine.model.factors import Factor
 from corefx._core.engine.model.linear import (
     BestLinks,
@@ -45,6 +45,7 @@ class Problem:
     added to the scores of links, or to those of the pair sum in a model without links. With
     `pools` it is log-odds, which the greedy start adds up over an item's links into one cluster.
     No cluster may hold two known values of a column of `one_value`, or a row of `cannot_link`.
+    Each table of `shared_value` has a set for each item: a cluster's must have a value in common.
     """
 
     graph: PairGraph
@@ -54,6 +55,7 @@ class Problem:
     pools: bool = False
     one_value: Ints | None = None
     cannot_link: Ints | None = None
+    shared_value: tuple[Ints, ...] = ()
 
     def __post_init__(self) -> None:
         features, n_items, prior = self.features, self.n_items, self.pair_prior
@@ -61,7 +63,7 @@ class Problem:
             raise UsageError(f"the features are of {features.n_items} items, not {n_items}")
         if isinstance(features, StoredPairs) and features.rows.n_rows != self.graph.n_pairs:
             raise UsageError("the features were stored for another pair graph")
-        for table in (self.columns, self.one_value):
+        for table in (self.columns, self.one_value, *self.shared_value):
             if table is not None and (table.ndim != 2 or len(table) != n_items):
                 raise UsageError(f"columns need one row for each of the {n_items} items")
         if prior is not None and (
@@ -83,7 +85,7 @@ class Problem:
         found: list[Factor] = [] if self.one_value is None else [OneValue(self.one_value)]
         if self.cannot_link is not None:
             found.append(CannotLink(self.n_items, self.cannot_link))
-        return found
+        return [*found, *map(SharedValue, self.shared_value)]
 
     @cached_property
     def packed_rows(self) -> NDArray[np.uint16] | None:
@@ -202,6 +204,8 @@ class Start(NamedTuple):
     """Each item's best earlier candidate in its cluster, or -1."""
     link_scores: Floats
     pooled_prior: Floats | None
+    changes: Floats
+    """For each pair, what the tallies and constraints added to joining by it."""
 
 
 def start_greedily(problem: Problem, model: Model, weights: Floats) -> Start:

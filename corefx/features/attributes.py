@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from corefx._core.document.batch import Batch
 from corefx._core.features import describe as kernel
 from corefx._core.features.mined import KnownWords
+from corefx._core.features.passes import Pass
 from corefx._core.features.records import FIELD, RECORD
 from corefx.base.arrays import Bools, Bytes, Floats, Ints, Longs
 from corefx.base.errors import UsageError
@@ -95,6 +96,12 @@ class Records:
         """A column's values for some mentions, without copying all of it."""
         return self._column(name)[indices].astype(np.int64)
 
+    def bag(self, name: str) -> Ints:
+        """A view of a bag's values: a row a mention, padded with 0."""
+        offset, width, _ = locate(self.layout, name, "bag")
+        # A signature and a size follow them.
+        return self.rows.view(np.int32)[:, offset // 4 : (offset + width) // 4 - 2]
+
     def add(self, **columns: Longs | Bools) -> None:
         """Add columns of 32-bit integers under new names."""
         self.layout = extended(self.layout, [(name, 4, "column") for name in columns])
@@ -134,14 +141,18 @@ def _indexed(words: WordKnowledge) -> KnownWords:
     return known
 
 
-def describe_batch(batch: Batch, words: WordKnowledge | None) -> Records:
+def describe_batch(
+    batch: Batch, words: WordKnowledge | None, further: Pass | None = None
+) -> Records:
     """The attributes of a batch's mentions, from words, syntax and speakers. Heads must be set."""
     known = None if words is None else _indexed(words)
-    return Records(kernel.describe_batch(batch, word_lists(), known), BUILT_IN)
+    return Records(kernel.describe_batch(batch, word_lists(), known, further), BUILT_IN)
 
 
-def describe(document: Document, words: WordKnowledge | None = None) -> Attributes:
+def describe(
+    document: Document, words: WordKnowledge | None = None, further: Pass | None = None
+) -> Attributes:
     with borrowed_batch() as batch:
         batch.add(document)
         batch.find_heads()
-        return Attributes(describe_batch(batch, words).rows, BUILT_IN, document)
+        return Attributes(describe_batch(batch, words, further).rows, BUILT_IN, document)

@@ -58,6 +58,7 @@ _PRESETS: dict[str, Tree] = {
         "one_value": [],
     },
 }
+_NO_ENTITY_TABLE: Tree = {"has_entity_table": False, "shared_value": [], "cannot_link": []}
 _GOLDEN = 0x9E3779B97F4A7C15
 
 
@@ -100,7 +101,7 @@ def _resolver(state: Tree) -> Tree:
     settings, design, types = state["settings"], state["design"], state["types"]
     walks = {name: _without(settings[name], "patience") for name in ("training", "decoding")}
     return _without(state, "design") | {
-        "settings": settings | _PRESETS[settings["preset"]] | walks,
+        "settings": settings | _NO_ENTITY_TABLE | _PRESETS[settings["preset"]] | walks,
         "feature_widths": {},
         "types": types and types | {"encoder": _encoder(types["encoder"])},
         "pairs": design if settings["preset"] == "paper" else _ranked_links(design),

@@ -9,6 +9,7 @@ from corefx._core.discourse.voices cimport Voices
 from corefx._core.document.batch cimport Batch, Doc
 from corefx._core.document.flags cimport EMPTY_NODE
 from corefx._core.features.mined cimport KnownWords, add_knowledge
+from corefx._core.features.passes cimport Pass
 from corefx._core.features.records cimport Mention, plain_referent
 from corefx._core.features.shapes cimport mixed, put_in_bag
 from corefx._core.features.speakers cimport add_voices, identify_parties
@@ -39,7 +40,8 @@ cdef inline i32 bucket(i32 count) noexcept nogil:
     return BUCKETS[min(max(count, 0), MAX_COUNT)]
 
 
-def describe_batch(Batch batch not None, WordLists lists not None, KnownWords known):
+def describe_batch(Batch batch not None, WordLists lists not None, KnownWords known,
+                   Pass further):
     """The Mention records of all documents in order: a row of bytes each. Heads must be set."""
     cdef Py_ssize_t count = 0
     cdef i32 index
@@ -52,13 +54,14 @@ def describe_batch(Batch batch not None, WordLists lists not None, KnownWords kn
         for index in range(batch.n_docs):
             if batch.docs[index].n_mentions:
                 batch.scratch.reset()
-                describe(&batch.docs[index], mentions, voices.facts, voices, known, batch.scratch)
+                describe(&batch.docs[index], mentions, voices.facts, voices, known, further,
+                         batch.scratch)
                 mentions += batch.docs[index].n_mentions
     return rows.base[:count]
 
 
 cdef int describe(const Doc* doc, Mention* mentions, TokenFacts facts, Voices voices,
-                  KnownWords known, Arena scratch) except -1 nogil:
+                  KnownWords known, Pass further, Arena scratch) except -1 nogil:
     # A book's records do not fit in the cache, so there is just one pass each way.
     cdef i32 index, count = doc.n_mentions
     cdef u32 n_slots = 4
@@ -95,6 +98,8 @@ cdef int describe(const Doc* doc, Mention* mentions, TokenFacts facts, Voices vo
     for index in range(count - 1, -1, -1):
         add_related_keys(mentions, index, facts.tokens, mention_at)
         count_repeats(mentions, index)
+    if further is not None:
+        further.run(mentions, count, facts, known, scratch)
     identify_parties(mentions, count, mention_at, facts, voices, scratch)
     for index in range(count):
         add_sure_gender(&mentions[index])

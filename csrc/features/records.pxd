@@ -4,6 +4,7 @@
 # Stored models name these fields. A better estimate keeps its name; a new meaning gets a new one.
 
 from corefx._core.base.types cimport i32, u8, u32
+from corefx._core.features.identity_fields cimport Identity
 from corefx._core.features.mined_fields cimport Mined
 from corefx._core.features.shapes cimport Bag, Vector
 from corefx._core.features.speaker_fields cimport Speech
@@ -78,6 +79,7 @@ cdef struct Mention:
 
     Speech speech           # their fields are attributes too
     Mined mined
+    Identity identity
 
     # Categories: see categories.pxd
     u8 form

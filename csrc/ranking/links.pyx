@@ -204,20 +204,24 @@ cdef class Links(PairFeatures):
         self.log_odds = self.scores = self.log_odds.base[:size].copy()
         self.beliefs = self.beliefs.base[:size].copy()
 
-    def confidence(self, const i32[::1] labels, double bias):
-        """The share of each mention's odds, less `bias`, that agrees with canonical labels."""
+    def confidence(self, const i32[::1] labels, double bias, const float[::1] changes=None):
+        """The share of each mention's odds, less `bias`, that agrees with canonical labels.
+
+        A link that its cluster counts against, by its entry in `changes`, is that much less likely.
+        """
         result = np.empty(self.n_items, dtype=np.float32)
         cdef float[::1] shares = result
         cdef i32 mention, n_entities = 0
         cdef i64 pair
-        cdef double total, agreeing, odds
+        cdef double total, agreeing, odds, change
         with nogil:
             for mention in range(self.n_items):
                 total = 1
                 agreeing = labels[mention] == n_entities
                 n_entities += labels[mention] == n_entities
                 for pair in range(self.begins[mention], self.begins[mention + 1]):
-                    odds = exp(self.log_odds[pair] - bias)
+                    change = 0 if changes is None else min(changes[pair], 0)
+                    odds = exp(self.log_odds[pair] - bias + change)
                     total += odds
                     agreeing += odds * (labels[self.earlier[pair]] == labels[mention])
                 shares[mention] = agreeing / total

@@ -45,6 +45,13 @@ cpdef enum Referent:
     NAMED_THING
     THING
 
+cpdef enum EntityClass:
+    # What a mention surely is.
+    ONE_PERSON = 1
+    ONE_THING
+    MANY
+    COORDINATION
+
 cpdef enum Part:
     # A mention's part in the talk. Inside a quotation, QUOTED is added to it.
     SPEAKER = 1

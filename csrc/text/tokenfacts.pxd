@@ -7,6 +7,13 @@ from corefx._core.document.batch cimport Doc
 from corefx._core.text.categories cimport N_ROLES
 
 
+cdef enum Shape:
+    LOWER = 1
+    CAPITALIZED
+    UPPER
+    WITH_DIGITS     # and above it, numerals by their length
+
+
 cdef struct Listed:
     # What the word lists say of a string, or of the items of a feature list.
     u8 word_class, role, pronoun, noun_gender, mark, mark_tag, is_speech_verb
@@ -16,6 +23,7 @@ cdef struct Listed:
 cdef struct StringFacts:
     u64 folded      # the hash of the folded string
     u32 stem        # a hash of its first letters
+    u32 prefix      # of its first three
     u32 ending      # and of its last three
     u32 initial     # and of a capital first letter
     u32 capitals    # of an upper-case word: the sum of the initials that it would abbreviate

@@ -17,12 +17,6 @@ import numpy as np
 cdef enum:
     STEM_LENGTH = 5
 
-cdef enum Shape:
-    LOWER = 1
-    CAPITALIZED
-    UPPER
-    WITH_DIGITS     # and above it, numerals by their length
-
 cdef Listed UNLISTED
 LISTED = np.asarray(<Listed[:1]>&UNLISTED).dtype
 
@@ -142,6 +136,8 @@ cdef void spell(const u8* text, Py_ssize_t n_bytes, StringFacts* facts) noexcept
             n_digits += Py_UNICODE_ISDIGIT(character)
         if length < STEM_LENGTH:
             stem = combine(stem, letter)
+            if length < 3:
+                facts.prefix = stem >> 32
         # Three code points of 21 bits each.
         ending = ((ending << 21) | letter) & 0x7FFFFFFFFFFFFFFFULL
         if is_capital:

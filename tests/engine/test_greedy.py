@@ -20,7 +20,11 @@ def constrained(seed, complete, pools):
     data.pair_prior[:] = rng.normal(0, 1, len(data.pairs))
     values = as_ints(rng.integers(1, 4, (N_ITEMS, 2)) * (rng.random((N_ITEMS, 2)) < 0.3))
     apart = as_ints([rng.choice(N_ITEMS, 2, replace=False) for _ in range(5)])
-    problem = replace(problem, pools=pools, one_value=values, cannot_link=apart)
+    sets = as_ints([rng.permutation(4)[:3] + 1 for _ in range(N_ITEMS)])
+    sets *= np.arange(3) < rng.integers(0, 4, (N_ITEMS, 1))
+    problem = replace(
+        problem, pools=pools, one_value=values, cannot_link=apart, shared_value=(sets,)
+    )
     return problem, data, rng.normal(0, 0.3, MODEL.n_weights).astype(np.float32)
 
 
@@ -30,7 +34,13 @@ def obeys(problem, labels):
         set(column[labels == label]) - {0} for column in problem.one_value.T for label in labels
     )
     first, second = problem.cannot_link.T
-    return all(len(values) < 2 for values in held) and (labels[first] != labels[second]).all()
+    (sets,) = problem.shared_value
+    common = (
+        {1, 2, 3, 4}.intersection(*(row for row in sets[labels == label].tolist() if row[0]))
+        for label in labels
+    )
+    apart = (labels[first] != labels[second]).all()
+    return apart and all(len(values) < 2 for values in held) and all(common)
 
 
 def twin(problem, data, weights):
@@ -65,6 +75,15 @@ def test_the_start_equals_its_twin(seed, complete, pools):
     linked = start.links >= 0
     assert (start.labels[start.links[linked]] == start.labels[linked]).all()
     assert linked.sum() == N_ITEMS - len(set(start.labels))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_start_marks_each_pair_that_a_constraint_ruled_out(seed):
+    problem, data, weights = constrained(seed, True, True)
+    start = start_greedily(problem, MODEL, weights)
+    for (first, second), change in zip(data.pairs, start.changes, strict=True):
+        joined = [*start.labels[:second], start.labels[first], *range(second + 1, N_ITEMS)]
+        assert np.isfinite(change) == obeys(problem, joined)
 
 
 @pytest.mark.parametrize("proposer", PROPOSERS)

@@ -42,6 +42,12 @@ class Referent(IntEnum):
     NAMED_THING = 14
     THING = 15
 
+class EntityClass(IntEnum):
+    ONE_PERSON = 1
+    ONE_THING = 2
+    MANY = 3
+    COORDINATION = 4
+
 class Part(IntEnum):
     SPEAKER = 1
     LISTENER = 2

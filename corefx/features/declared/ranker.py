@@ -3,7 +3,7 @@
 from math import ceil
 
 from corefx.features.candidates import Lookup, Reach
-from corefx.features.declared import mined, speakers
+from corefx.features.declared import identity, mined, speakers
 from corefx.features.templates import Comparison
 
 _LOOKUPS = (
@@ -16,6 +16,7 @@ _LOOKUPS = (
     Lookup("noun_gender", "gender", 3),
     Lookup("key", "awaited_key", 1),
     Lookup("pronoun", "pronoun", 3),
+    *identity.LOOKUPS,
     *speakers.LOOKUPS,
     *mined.LOOKUPS,
 )
@@ -43,6 +44,7 @@ MENTION_COLUMNS = (
     "head_word",
     *mined.MENTION_COLUMNS,
     *speakers.MENTION_COLUMNS,
+    *identity.MENTION_COLUMNS,
     *("first_word", "first_tag", "determiner", "possessor", "modifier"),
     *("is_coordinated", "length", "tail_length", "is_nested"),
     *("deprel", "governor_deprel", "has_copula", "preposition", "previous_word", "next_tag"),
@@ -97,9 +99,10 @@ COMPARISONS = (
     Comparison("same governing word", "match", "governor_lemma"),
     Comparison("same word before", "match", "previous_word"),
     Comparison("same word after", "match", "next_word"),
+    *identity.COMPARISONS,
     *speakers.COMPARISONS,
     *mined.COMPARISONS,
     Comparison("similar types", "similarity", "type_vector"),
 )
 
-RULES = (*speakers.RULES, *mined.RULES)
+RULES = (*identity.RULES, *speakers.RULES, *mined.RULES)

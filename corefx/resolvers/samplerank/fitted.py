@@ -37,7 +37,7 @@ class Fitted:
     weights: Floats
 
     def describe(self, document: Document, features: Sequence[FeatureSource]) -> Attributes:
-        mentions = describe(document, self.words)
+        mentions = describe(document, self.words, self.settings.further_pass)
         add_vectors(mentions, match_sources(self.feature_widths, features))
         if self.types:
             self.types.assign(mentions)
@@ -50,7 +50,7 @@ class Fitted:
         return self.pairs.takes_batches and not walks and not self.feature_widths
 
     def predict_batch(self, batch: Batch, effort: str) -> Prediction:
-        mentions = describe_batch(batch, self.words)
+        mentions = describe_batch(batch, self.words, self.settings.further_pass)
         if self.types:
             self.types.assign(mentions)
         return self.predict(mentions, effort, batch.scratch)

@@ -7,19 +7,26 @@ from itertools import product
 
 from corefx._core.ranking.links import LINK_WEIGHTS
 from corefx._core.resolvers.extractors import MEASURES
-from corefx._core.text.categories import Form, Gender
+from corefx._core.text.categories import EntityClass, Form, Gender
 from corefx.base.archive import Section
 from corefx.base.checks import check_count, check_name
 from corefx.base.errors import UsageError
 from corefx.engine import UPDATES, Learning, Model, Search
-from corefx.features.declared import speakers
+from corefx.features.declared import identity, speakers
 from corefx.ranking.entity_types import MAX_TYPES
 from corefx.resolvers.samplerank.extractors import N_WEIGHTS
 from corefx.resolvers.samplerank.paper import PaperPairs
 from corefx.resolvers.samplerank.ranked import RankedLinks
 from corefx.resolvers.samplerank.settings import Settings
 
-_TALLIES = {"sure_gender": 2, "number": 2, "pronoun": 7, "kind": 4, "type": MAX_TYPES}
+_TALLIES = {
+    "sure_gender": 2,
+    "number": 2,
+    "pronoun": 7,
+    "kind": 4,
+    "type": MAX_TYPES,
+    "entity_class": len(EntityClass),
+}
 _GRADED = ("cosine", "sentence distance", "token distance", "mention distance")
 
 
@@ -33,7 +40,10 @@ def _default(update: str) -> Settings:
             n_features=LINK_WEIGHTS, best_link=True, column_values=tuple(_TALLIES.values())
         ),
         tallies=tuple(_TALLIES),
-        one_value=speakers.ONE_VALUE,
+        one_value=(*speakers.ONE_VALUE, *identity.ONE_VALUE),
+        shared_value=identity.SHARED_VALUE,
+        cannot_link=identity.CANNOT_LINK,
+        has_entity_table=True,
         # No steps: from this start they measure no better. The temperatures are for those who ask.
         decoding=Search(temperature=0.3, final_temperature=0.03),
         training=Search(steps_per_item=20, temperature=0.5),
@@ -53,6 +63,9 @@ def _default(update: str) -> Settings:
         mixture_costs=(
             ("sure_gender", Gender.MALE, Gender.FEMALE, 6),
             *(("pronoun", one, other, 2) for one, other in pronoun_mixtures),
+            ("entity_class", EntityClass.ONE_PERSON, EntityClass.ONE_THING, 4),
+            ("entity_class", EntityClass.ONE_PERSON, EntityClass.MANY, 4),
+            ("entity_class", EntityClass.ONE_PERSON, EntityClass.COORDINATION, 6),
         ),
         # SampleRank learns to get links right. CoNLL F1 peaks with somewhat more or fewer.
         link_bonuses=(-0.6, -0.3, 0, 0.3),
@@ -121,6 +134,9 @@ def restore(state: Section) -> Settings:
             factors=Model(**{k: tuple(v) if isinstance(v, list) else v for k, v in factors}),  # type: ignore[arg-type]
             tallies=tuple(state.strings("tallies")),
             one_value=tuple(state.strings("one_value")),
+            shared_value=tuple(state.strings("shared_value")),
+            cannot_link=tuple(state.strings("cannot_link")),
+            has_entity_table=state.value("has_entity_table", bool),
             training=Search(**state.value("training", dict)),
             decoding=Search(**state.value("decoding", dict)),
         )

@@ -64,7 +64,7 @@ class RankedLinks(PairSource):
 
     def confidence(self, features: PairFeatures, decoded: Decoded) -> Floats:
         assert isinstance(features, Links)
-        return features.confidence(decoded.labels, self.cost_bias)
+        return features.confidence(decoded.labels, self.cost_bias, decoded.changes)
 
     def explain(
         self, mentions: Attributes, weights: Floats, first: int, second: int

@@ -87,7 +87,8 @@ class SampleRankResolver(Resolver):
         kept = training.with_mentions(documents)
 
         def inputs(resolver: SampleRankResolver) -> object:
-            return resolver._associations, tuple(map(id, resolver._feature_sources))
+            sources = tuple(map(id, resolver._feature_sources))
+            return resolver._associations, sources, resolver._settings.has_entity_table
 
         def networks(resolver: SampleRankResolver) -> object:
             return inputs(resolver), resolver._settings.preset, resolver._settings.seed
@@ -128,7 +129,8 @@ class SampleRankResolver(Resolver):
         from corefx.knowledge.table import as_table
 
         words = as_table(self._associations).words
-        return training.describe_corpus(documents, words, self._feature_sources, progress)
+        sources, further = self._feature_sources, self._settings.further_pass
+        return training.describe_corpus(documents, words, sources, further, progress)
 
     def _learned(self) -> Fitted:
         if self._fitted is None:

@@ -9,12 +9,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from corefx._core.features.records import read_columns
+from corefx._core.entities.table import EntityTable
+from corefx._core.features.records import named_pairs, read_columns
 from corefx.base.archive import State
 from corefx.base.arrays import Floats
 from corefx.base.errors import UsageError
 from corefx.engine import Learning, Model, Problem, ProposerChoice, Search, SignalChoice
-from corefx.features.attributes import BUILT_IN, Records, column_fields
+from corefx.entities.table import entity_table
+from corefx.features.attributes import BUILT_IN, Records, column_fields, locate
 from corefx.resolvers.samplerank.pairs import PairSource, ScoredPairs
 
 # Far above real use; they keep a damaged model from walking for ever.
@@ -33,6 +35,11 @@ class Settings:
     """The attribute behind each of the factors' `column_values`."""
     one_value: tuple[str, ...] = ()
     """Attributes of which a cluster may hold only one known value."""
+    shared_value: tuple[str, ...] = ()
+    """Bags in which all of a cluster's mentions that have any value must have one in common."""
+    cannot_link: tuple[str, ...] = ()
+    """Attributes with the ordinal of a mention that must be in another cluster."""
+    has_entity_table: bool = False
     decoding: Search
 
     training: Search
@@ -54,8 +61,13 @@ class Settings:
         if len(self._fields[0]) != len(self.factors.column_values):
             raise UsageError("each tally needs one attribute")
 
+    @property
+    def further_pass(self) -> EntityTable | None:
+        """What adds to the attributes of mentions."""
+        return entity_table() if self.has_entity_table else None
+
     def problem(self, mentions: Records, pairs: ScoredPairs) -> Problem:
-        tallied, exclusive = self._fields
+        tallied, exclusive, apart = self._fields
         return Problem(
             pairs.graph,
             pairs.features,
@@ -63,6 +75,8 @@ class Settings:
             pair_prior=pairs.log_odds,
             pools=pairs.log_odds is not None,
             one_value=read_columns(mentions.rows, exclusive) if self.one_value else None,
+            cannot_link=named_pairs(mentions.rows, apart) if self.cannot_link else None,
+            shared_value=tuple(map(mentions.bag, self.shared_value)),
         )
 
     def initial_weights(self) -> Floats:
@@ -101,6 +115,9 @@ class Settings:
             },
             "tallies": list(self.tallies),
             "one_value": list(self.one_value),
+            "shared_value": list(self.shared_value),
+            "cannot_link": list(self.cannot_link),
+            "has_entity_table": self.has_entity_table,
             "decoding": asdict(self.decoding),
             "training": asdict(self.training),
             "update": self.learning.update,
@@ -110,5 +127,8 @@ class Settings:
         }
 
     @cached_property
-    def _fields(self) -> tuple[NDArray[np.void], NDArray[np.void]]:
-        return column_fields(BUILT_IN, self.tallies), column_fields(BUILT_IN, self.one_value)
+    def _fields(self) -> list[NDArray[np.void]]:
+        for name in self.shared_value:
+            locate(BUILT_IN, name, "bag")
+        columns = self.tallies, self.one_value, self.cannot_link
+        return [column_fields(BUILT_IN, names) for names in columns]

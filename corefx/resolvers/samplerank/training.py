@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from corefx._core.base.arena import Arena
+from corefx._core.features.passes import Pass
 from corefx._core.text.categories import Form
 from corefx.base.arrays import Floats
 from corefx.base.errors import InputError
@@ -60,11 +61,12 @@ def describe_corpus(
     documents: list[Document],
     words: WordKnowledge,
     features: Sequence[FeatureSource],
+    further: Pass | None,
     progress: Progress,
 ) -> Corpus:
     attributes = []
     for document in documents:
-        attributes.append(describe(document.without_labels(), words))
+        attributes.append(describe(document.without_labels(), words, further))
         add_vectors(attributes[-1], features)
         progress("mention attributes", len(attributes), len(documents))
     return Corpus(words, features, documents, attributes)

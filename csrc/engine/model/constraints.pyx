@@ -81,3 +81,63 @@ cdef class CannotLink(Factor):
                     return -INFINITY
                 end = self.next_end[end]
         return 0
+
+
+@cython.final
+cdef class SharedValue(Factor):
+    """Forbids a cluster unless the sets of its items have a value in common.
+
+    `sets` has a row for each item, padded with 0. An empty set allows any value. Each cluster
+    keeps the intersection of its items' sets, which a move out of it has to work out again.
+    """
+
+    cdef const i32[:, :] sets
+    cdef i32[:, ::1] common     # by cluster; the last row is for the staged move's target
+
+    def __init__(self, const i32[:, :] sets not None):
+        self.n_items = <i32>sets.shape[0]
+        self.sets = sets
+        self.common = np.empty((sets.shape[0] + 1, sets.shape[1]), dtype=np.int32)
+        self.common[:sets.shape[0]] = sets
+
+    cdef double delta(self, Partition partition) noexcept nogil:
+        cdef i32 index
+        self.copy_row(partition.move.target, self.n_items)
+        for index in range(partition.move.count):
+            if not self.narrow(self.n_items, partition.moved[index]):
+                return -INFINITY
+        return 0
+
+    cdef void accept(self, Partition partition) noexcept nogil:
+        cdef i32 place, source = partition.move.source, item = partition.head[source]
+        self.copy_row(self.n_items, partition.move.target)
+        for place in range(self.sets.shape[1]):
+            self.common[source, place] = 0
+        while item != NONE:
+            if partition.after[item] == source:
+                self.narrow(source, item)
+            item = partition.next[item]
+
+    cdef inline void copy_row(self, i32 origin, i32 destination) noexcept nogil:
+        cdef i32 place
+        for place in range(self.sets.shape[1]):
+            self.common[destination, place] = self.common[origin, place]
+
+    cdef inline bint narrow(self, i32 row, i32 item) noexcept nogil:
+        # Intersects a row with an item's set, and says whether any value is left.
+        cdef i32 place, other, value, count = 0, width = self.sets.shape[1]
+        if not self.sets[item, 0]:
+            return True
+        if not self.common[row, 0]:
+            for place in range(width):
+                self.common[row, place] = self.sets[item, place]
+            return True
+        for place in range(width):
+            value = self.common[row, place]
+            self.common[row, place] = 0
+            for other in range(width if value else 0):
+                if self.sets[item, other] == value:
+                    self.common[row, count] = value
+                    count += 1
+                    break
+        return count > 0

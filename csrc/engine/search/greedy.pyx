@@ -13,7 +13,8 @@ import numpy as np
 
 
 def greedy_start(LinearScores scores not None, Factor clusters not None, bint pools):
-    """Canonical labels, each item's link (or -1) and its score, and the priors as they counted.
+    """Canonical labels, each item's link (or -1) and its score, the priors as they counted, and
+    for each pair the change in `clusters` if its later item joined the earlier one's cluster.
 
     Joining a cluster scores the item's best link into it, plus the change in `clusters`: the
     same factors and constraints that a walk would ask, so the start obeys them too. If it
@@ -29,6 +30,7 @@ def greedy_start(LinearScores scores not None, Factor clusters not None, bint po
     cdef i32[::1] links = np.empty(n_items, dtype=np.int32)
     cdef float[::1] link_scores = np.empty(n_items, dtype=np.float32)
     cdef float[::1] pooled = np.array(scores.pair_prior) if pools else None
+    cdef float[::1] changes = np.empty(graph.n_pairs, dtype=np.float32)
     # By cluster, for the item in hand.
     cdef i64[::1] best = np.empty(n_items, dtype=np.int64)
     cdef float[::1] odds = np.empty(n_items, dtype=np.float32)
@@ -64,10 +66,13 @@ def greedy_start(LinearScores scores not None, Factor clusters not None, bint po
                     score += pooled[pair] - scores.pair_prior[pair]
                 staged = first
                 change = join_delta(partition, clusters, item, cluster)
+                changes[pair] = <float>change
                 if score + change > highest:
                     highest = score + change
                     links[item] = first
                     link_scores[item] = <float>score
+            for pair in range(graph.starts[item], graph.starts[item + 1]):
+                changes[pair] = changes[best[partition.label[graph.first_of(pair, item)]]]
             if links[item] == NONE:
                 partition.discard()
                 labels[item] = n_clusters
@@ -78,7 +83,7 @@ def greedy_start(LinearScores scores not None, Factor clusters not None, bint po
             clusters.accept(partition)
             partition.apply()
             labels[item] = labels[links[item]]
-    return labels.base, links.base, link_scores.base, pooled.base if pools else None
+    return labels.base, links.base, link_scores.base, pooled.base if pools else None, changes.base
 
 
 cdef inline double join_delta(Partition partition, Factor clusters, i32 item,

@@ -10,3 +10,7 @@ class OneValue(Factor):
 @final
 class CannotLink(Factor):
     def __init__(self, n_items: int, pairs: Ints) -> None: ...
+
+@final
+class SharedValue(Factor):
+    def __init__(self, sets: Ints) -> None: ...
