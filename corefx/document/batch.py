@@ -45,12 +45,13 @@ def to_document(
     """
     columns, lexicon = annotation.columns(), annotation.lexicon()
     tokens: dict[str, Any] = {name: columns[name] for name in (*STRING_COLUMNS, "parent")}
+    layout = {name: columns[name] for name in ("sentence_starts", "flags")}
     spans = [columns[name] for name in ("start", "end", "head", "entity", "type")]
     start, end, head, entity, type = spans
     if isinstance(source, Document):
         changes = {
             name: column
-            for name, column in tokens.items()
+            for name, column in (tokens | layout).items()
             if not np.array_equal(column, getattr(source, name))
         }
         mentions = Mentions(start, end, head, entity, type, type_names, source.mentions.parts)

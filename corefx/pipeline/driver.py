@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
+from corefx._core.discourse.deixis import restore_pronouns, set_aside_pronouns
+from corefx._core.discourse.layout import add_label_mentions, find_layout
 from corefx._core.document.annotation import Annotation, annotation_of
 from corefx._core.document.batch import Batch
 from corefx.base.errors import InputError, UsageError
+from corefx.discourse.quotations import new_attribution
 from corefx.document.batch import Source, borrowed_batch, document_at, without_parts
 from corefx.document.document import Document
 from corefx.document.mentions import Span
@@ -15,7 +18,7 @@ from corefx.document.raw import MAX_TOKENS, RawText
 from corefx.resolvers.base import Resolver
 from corefx.text.frontend import FrontEnd
 from corefx.text.inputs import Input, Speakers, as_document, is_plain_text, too_many_tokens
-from corefx.text.language import other_language
+from corefx.text.language import ENGLISH, other_language
 from corefx.text.tokenizer import tokenize_batch
 
 Outcome: TypeAlias = tuple[Annotation, Source] | InputError
@@ -46,9 +49,15 @@ def resolve_batch(job: Job, inputs: Sequence[Input]) -> list[Outcome]:
             doubtful = front_end.doubtful_documents(batch, only_unparsed=not job.front_end)
             _refuse_foreign(batch, doubtful, front_end.language, sources, errors)
         if front_end and needs_front_end:
+            find_layout(batch, finds_speakers=job.speakers is None)
             front_end.run(batch, job.resolver._effort)
+            add_label_mentions(batch)
+        attribution = new_attribution(job.resolver._type_names)
+        if front_end and front_end.language == ENGLISH:
+            set_aside_pronouns(batch, attribution)
         batch.find_heads()
         errors |= job.resolver._resolve(batch, sources)
+        restore_pronouns(batch, attribution)
         return [
             errors.get(index) or (annotation_of(batch, index), source)
             for index, source in enumerate(sources)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from corefx._core.base.labels import group
 from corefx.results.table import MentionTable
@@ -96,15 +96,39 @@ class Cluster(list[Mention]):
 
     @property
     def name(self) -> str:
-        """A short name: a proper name if it has one, or else the core of a noun phrase."""
-        first = self[0]
-        return first._table.names.label(int(first._table.document.mentions.entity[first._index]))
+        """A short name: a speaker's own, or a proper name, or else the core of a noun phrase."""
+        table = self[0]._table
+        entity = int(table.entities[self[0]._index])
+        return table.speaker_names.get(entity) or table.names.label(entity)
 
     @property
     def type(self) -> str | None:
         """The commonest type of its mentions."""
         types = [mention.type for mention in self]
         return max(dict.fromkeys(types), key=types.count)
+
+
+class Quote(NamedTuple):
+    """A quotation. Its half-open range of characters includes its marks."""
+
+    start_char: int
+    end_char: int
+    text: str
+    speaker: Cluster | None
+    """It may have a single mention, and so be missing from `Resolution.clusters`."""
+    confidence: float
+    """From 0 to 1, by the kind of evidence for the speaker; 0 without one."""
+
+
+def quotes_of(table: MentionTable) -> list[Quote]:
+    entities = table.entities
+    clusters = {int(entities[each[0]._index]): each for each in clusters_of(table, singletons=True)}
+    quotes = []
+    for first, stop, mention, confidence in table.quotations:
+        start, end = int(table.offsets[first, 0]), int(table.offsets[stop - 1, 1])
+        speaker = clusters[int(entities[mention])] if mention >= 0 else None
+        quotes.append(Quote(start, end, table.text[start:end], speaker, confidence))
+    return quotes
 
 
 def clusters_of(table: MentionTable, singletons: bool) -> list[Cluster]:

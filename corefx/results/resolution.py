@@ -9,7 +9,7 @@ from corefx._core.base.labels import group
 from corefx.base.errors import InputError, UsageError
 from corefx.document.document import Document
 from corefx.resolvers.base import Resolver
-from corefx.results.mentions import Cluster, Mention, clusters_of
+from corefx.results.mentions import Cluster, Mention, Quote, clusters_of, quotes_of
 from corefx.results.rewriting import DEFAULT_THRESHOLD, Rewrite, rewrite
 from corefx.results.table import MentionTable
 from corefx.results.views import html
@@ -46,6 +46,11 @@ class Resolution:
     def mentions(self) -> list[Mention]:
         """Every mention, singletons too, by start and then longest first."""
         return [Mention(self._table, index) for index in range(len(self._table.entities))]
+
+    @cached_property
+    def quotes(self) -> list[Quote]:
+        """The quotations in order, each with its speaker. Titles and scare quotes are left out."""
+        return quotes_of(self._table)
 
     @cached_property
     def resolved_text(self) -> str:

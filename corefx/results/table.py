@@ -2,18 +2,28 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
+import numpy as np
+
+from corefx._core.discourse.layout import AUTHOR_FLAGS, LAYOUT_FLAGS
 from corefx._core.document.annotation import Annotation
 from corefx._core.results.results import join_tokens
 from corefx.base.arrays import Ints
+from corefx.discourse.quotations import Quotation, find_quotations
 from corefx.document.batch import Source, to_document, to_prediction
 from corefx.document.document import Document
 from corefx.document.mentions import Span
 from corefx.document.prediction import Prediction
 from corefx.results.naming import EntityNames
+from corefx.text.english.discourse import FIRST_PERSON
 from corefx.text.language import ENGLISH, other_language
+
+_FIRST_PERSON = frozenset(FIRST_PERSON.split())
 
 
 class MentionTable:
@@ -47,6 +57,28 @@ class MentionTable:
         mentions = self.document.mentions
         starts, ends = self.offsets[mentions.start, 0], self.offsets[mentions.end - 1, 1]
         return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
+    @cached_property
+    def quotations(self) -> list[Quotation]:
+        return find_quotations(self.document, self.prediction)
+
+    def quotation_at(self, token: int) -> int | None:
+        """The number of the quotation that a token lies in."""
+        number = bisect_right(self.quotations, token, key=attrgetter("start")) - 1
+        return number if number >= 0 and token < self.quotations[number].end else None
+
+    @cached_property
+    def speaker_names(self) -> dict[int, str]:
+        """The speaker that each entity is, if it holds their label or an "I" outside quotations."""
+        document, mentions = self.document, self.document.mentions
+        votes: defaultdict[int, Counter[int]] = defaultdict(Counter)
+        for index in np.flatnonzero(document.speaker[mentions.head]).tolist():
+            head = int(mentions.head[index])
+            if document.flags[head] & LAYOUT_FLAGS == AUTHOR_FLAGS or (
+                self.words[head].lower() in _FIRST_PERSON and self.quotation_at(head) is None
+            ):
+                votes[int(mentions.entity[index])][int(document.speaker[head])] += 1
+        return {entity: document.lexicon[each.most_common(1)[0][0]] for entity, each in votes.items()}
 
     @cached_property
     def names(self) -> EntityNames:

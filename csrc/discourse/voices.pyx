@@ -3,24 +3,28 @@
 cimport cython
 from libc.string cimport memset
 
-from corefx._core.base.types cimport u8
+from corefx._core.discourse.cues cimport CLOSING, GREETING, PERSONAL, SECOND_PERSON, TALK, cues_of, word_hash
 from corefx._core.document.flags cimport NO_SPACE_AFTER, STARTS_PARAGRAPH
 from corefx._core.document.lexicon cimport Lexicon, hash_folded
 from corefx._core.text.categories cimport (
-    CLOSES, CLOSES_SINGLE, CONJUNCT, OBJECT, OPENS, OPENS_SINGLE, PUNCT, STRAIGHT, SUBJECT, VERB
+    CLOSES, CLOSES_SINGLE, COMPOUND, CONJUNCT, FLAT, NOUN, OBJECT, OPENS, OPENS_SINGLE, POSSESSOR, PRON, PROPN, PUNCT, STRAIGHT,
+    SUBJECT, VERB, VOCATIVE
 )
-from corefx._core.text.tokenfacts cimport Token
 
 
 cdef enum:
     # A mark that is never closed must not swallow the document.
     MAX_QUOTATION = 300
+    MAX_CLOSED = 2000
+    # A longer quotation is no title or scare quote.
+    MAX_PHRASE = 8
     # Quotations closer than this are taken for one conversation.
     MAX_PAUSE = 60
     REPORT_REACH = 40
-    NARRATOR = 1
 
 cdef Party NOBODY = Party(0, 0, 0)
+cdef u32 COMMA = word_hash(","), FULL_STOP = word_hash(".")
+cdef u32 AND = word_hash("and"), OR = word_hash("or")
 
 
 cdef struct Conversation:
@@ -43,6 +47,7 @@ cdef class Voices:
         cdef int mark
         self.turns = <Turn*>scratch.take(2 * <size_t>self.facts.size * sizeof(Turn))
         self.turn_of = <i32*>scratch.take(self.facts.size * sizeof(i32))
+        self.is_nested = <u8*>scratch.filled(self.facts.size, 0)
         self.n_turns = 0
         memset(&spoken, 0, sizeof(Turn))
         spoken.reporter = spoken.actor = -1
@@ -64,6 +69,7 @@ cdef class Voices:
                 # A straight mark that has just closed a quotation opens none.
                 if index > talk.ended or mark_at(tokens, index, True) == mark:
                     take_turn(self.facts, &talk, index, quotation_end(self.facts, index, mark))
+                    describe_quotation(&talk.turn, tokens, self.is_nested)
                     spoken.exchange = talk.turn.exchange
                     inner = self.add(talk.turn)
         return 0
@@ -85,7 +91,7 @@ cdef Party named(Lexicon lexicon, i32 speaker) noexcept nogil:
     # "Ada Lovelace", "Ada_Lovelace" and "AdaLovelace" all have the same two names.
     cdef const u8* text = lexicon.text + lexicon.entries[speaker].offset
     cdef Py_ssize_t length = lexicon.entries[speaker].length, start = 0, end
-    cdef Party party = Party(NARRATOR + speaker, 0, 0)
+    cdef Party party = Party(voice_of(speaker), 0, 0)
     while start < length:
         end = start + 1
         if is_letter(text[start]):
@@ -116,7 +122,12 @@ cdef inline int side_of(const Token* tokens, i32 index) noexcept nogil:
 
 
 cdef inline int mark_at(const Token* tokens, i32 index, bint is_inside) noexcept nogil:
-    cdef int mark = tokens[index].mark if tokens[index].word_class == PUNCT else 0
+    # Taggers take some single marks for apostrophes, but none of those follows punctuation.
+    cdef int mark = tokens[index].mark
+    if mark == CLOSES_SINGLE and not (
+            tokens[index].word_class == PUNCT or tokens[index - 1].word_class == PUNCT
+            or side_of(tokens, index) == OPENS and tokens[index].flags & NO_SPACE_AFTER):
+        return 0
     if mark == STRAIGHT:
         return side_of(tokens, index) or (CLOSES if is_inside else OPENS)
     if mark == CLOSES_SINGLE and side_of(tokens, index) == OPENS:
@@ -125,16 +136,59 @@ cdef inline int mark_at(const Token* tokens, i32 index, bint is_inside) noexcept
 
 
 cdef i32 quotation_end(TokenFacts facts, i32 opening, int opening_mark) noexcept nogil:
-    # The next mark of the same family, or the start of a paragraph, or the limit.
-    cdef i32 index, limit = min(opening + MAX_QUOTATION, facts.size)
+    # The next mark of the same family. Without one, the end of the paragraph, or the limit.
+    cdef const Token* tokens = facts.tokens
+    cdef bint is_single = opening_mark == OPENS_SINGLE
+    cdef i32 index, fallback = 0, limit = min(opening + MAX_CLOSED, facts.size)
     cdef int mark
     for index in range(opening + 1, limit):
-        mark = mark_at(facts.tokens, index, True)
-        if facts.tokens[index].flags & STARTS_PARAGRAPH:
-            return index
-        if mark and (mark >= OPENS_SINGLE) == (opening_mark == OPENS_SINGLE):
-            return index
-    return limit
+        mark = mark_at(tokens, index, True)
+        if tokens[index].flags & STARTS_PARAGRAPH and not fallback:
+            fallback = index
+        if fallback and index > fallback + MAX_QUOTATION:
+            break
+        if not mark or (mark >= OPENS_SINGLE) != is_single:
+            continue
+        if fallback and (mark == OPENS or mark == OPENS_SINGLE):
+            break
+        # The apostrophes of 'em and goin' close nothing.
+        if is_single and tokens[index - 1].word_class != PUNCT and (
+                mark == OPENS_SINGLE or index > opening + MAX_PHRASE
+                and tokens[index + 1].word_class != PUNCT):
+            continue
+        return index
+    return fallback or min(opening + MAX_QUOTATION, facts.size)
+
+
+cdef void describe_quotation(Turn* turn, const Token* tokens, u8* is_nested) noexcept nogil:
+    cdef bint is_single = tokens[turn.start].mark >= OPENS_SINGLE, has_verb = False
+    cdef i32 index, inner = -1
+    cdef int mark
+    turn.cues = 0
+    for index in range(turn.start + 1, turn.end):
+        turn.cues |= cues_of(tokens[index].word)
+        has_verb |= tokens[index].word_class == VERB or tokens[index].role == SUBJECT
+        mark = mark_at(tokens, index, inner >= 0)
+        if mark and (mark >= OPENS_SINGLE) != is_single:
+            if mark == OPENS or mark == OPENS_SINGLE:
+                inner = index
+            elif inner >= 0:
+                memset(is_nested + inner, True, index - inner)
+                inner = -1
+    turn.is_closed = tokens[turn.end].mark and not tokens[turn.end].flags & STARTS_PARAGRAPH
+    cdef const Token* before = &tokens[turn.start - 1]
+    cdef bint is_punctuated = tokens[turn.end - 1].word_class == PUNCT
+    if is_single and not turn.is_closed and not tokens[turn.end].mark:
+        turn.is_speech = False
+    elif before.sentence != before[1].sentence or before.is_speech_verb:
+        turn.is_speech = is_punctuated or has_verb and (
+            turn.reporter >= 0 or turn.cues & PERSONAL or tokens[turn.end + 1].word_class == PUNCT)
+    elif before.word_class == PUNCT:
+        turn.is_speech = is_punctuated and (has_verb or turn.reporter >= 0) or has_verb and (
+            turn.reporter >= 0 or turn.end - turn.start > MAX_PHRASE)
+    else:
+        turn.is_speech = has_verb and (
+            turn.reporter >= 0 and turn.cues & PERSONAL or turn.end - turn.start > MAX_PHRASE)
 
 
 cdef void take_turn(TokenFacts facts, Conversation* talk, i32 opening, i32 end) noexcept nogil:
@@ -144,6 +198,9 @@ cdef void take_turn(TokenFacts facts, Conversation* talk, i32 opening, i32 end) 
     cdef u32 name = facts.tokens[reporter].word
     cdef Party answerer = turn.listener
     cdef bint goes_on = continues(facts.tokens, talk, opening, reporter)
+    turn.start = opening
+    turn.end = end
+    turn.goes_on = goes_on
     turn.quotation += 1
     turn.exchange += not goes_on
     turn.actor = find_actor(facts.tokens, talk.ended, opening)
@@ -185,13 +242,16 @@ cdef i32 find_actor(const Token* tokens, i32 earliest, i32 opening) noexcept nog
 cdef i32 find_reporter(TokenFacts facts, i32 earliest, i32 opening, i32 end) noexcept nogil:
     # The subject of the nearest speech verb in the sentence that opens or closes the quotation.
     cdef Token* tokens = facts.tokens
-    cdef bint looks_back = True, looks_on = True
+    cdef bint looks_back = True, looks_on = tokens[end].mark != 0
+    # After a full stop, only a bare tag still belongs to the quotation: "He said.", not "He left."
+    cdef bint is_complete = tokens[end - 1].word == FULL_STOP
     cdef i32 distance, verb
     for distance in range(1, REPORT_REACH):
         verb = end + distance
         looks_on = looks_on and verb < facts.size and not (
             mark_at(tokens, verb, False) == OPENS or tokens[verb].flags & STARTS_PARAGRAPH
-        ) and (distance <= 3 or tokens[verb].sentence == tokens[end - 1].sentence)
+        ) and (distance <= 3 and not (is_complete and tokens[verb + 1].word != FULL_STOP)
+               or tokens[verb].sentence == tokens[end - 1].sentence)
         if looks_on and speaker_after(tokens, end, verb) > end:
             return speaker_after(tokens, end, verb)
         verb = opening - distance
@@ -209,12 +269,56 @@ cdef inline i32 speaker_after(const Token* tokens, i32 end, i32 verb) noexcept n
                              and tokens[verb].sentence == tokens[end - 1].sentence)
     if not (tokens[verb].is_speech_verb or (is_attached and tokens[verb].word_class == VERB)):
         return -1
-    if verb == end + 1 and subject_of(tokens, verb) < end:
-        return tokens[verb].children[<int>OBJECT]
-    return subject_of(tokens, verb)
+    cdef i32 token = verb + 1
+    if verb > end + 1:
+        if subject_of(tokens, verb) < end and verb <= end + 4 and is_nominal(&tokens[verb - 1]):
+            return name_head(tokens, verb - 1)
+        return subject_of(tokens, verb)
+    while token < verb + 4 and tokens[token].sentence == tokens[verb].sentence and (
+            tokens[token].word_class != PUNCT):
+        if is_nominal(&tokens[token]) and tokens[token].role != POSSESSOR:
+            return name_head(tokens, token)
+        token += 1
+    return max(subject_of(tokens, verb), tokens[verb].children[<int>OBJECT])
+
+
+cdef inline bint is_nominal(const Token* token) noexcept nogil:
+    return token.word_class == NOUN or token.word_class == PROPN or token.word_class == PRON
+
+
+cdef inline i32 name_head(const Token* tokens, i32 token) noexcept nogil:
+    cdef bint is_part = tokens[token].role == COMPOUND or tokens[token].role == FLAT
+    return tokens[token].parent if is_part and is_nominal(&tokens[tokens[token].parent]) else token
 
 
 cdef inline i32 subject_of(const Token* tokens, i32 verb) noexcept nogil:
     if tokens[verb].children[<int>SUBJECT] < 0 and tokens[verb].role == CONJUNCT:
         verb = tokens[verb].parent
     return tokens[verb].children[<int>SUBJECT]
+
+
+cdef bint is_vocative(const Token* tokens, i32 start, i32 end, i32 head) noexcept nogil:
+    # Parsers miss most vocatives, but punctuation sets them off.
+    cdef const Token* before = &tokens[start - 1]
+    cdef const Token* after = &tokens[end]
+    cdef bint is_first = before.sentence != tokens[head].sentence or before.mark
+    cdef bint is_last = after.sentence != tokens[head].sentence or (
+        after.word_class == PUNCT and (after[1].sentence != after.sentence or after[1].mark))
+    if tokens[head].role == VOCATIVE:
+        return True
+    if not is_last and after.word_class != PUNCT:
+        return False
+    if is_first:
+        # Not "Ada, the author, left" or "Ada, Tom and I left".
+        return after.word == COMMA and not is_last and after[1].word_class != PROPN and (
+            tokens[head].role != SUBJECT or cues_of(after[1].word) & (SECOND_PERSON | TALK)
+            or tokens[head].parent <= end + 2)
+    if before.word != COMMA:
+        return cues_of(before.word) & (GREETING | CLOSING) and cues_of(before.word) & TALK
+    if cues_of((before - 1).word) & (TALK | GREETING | SECOND_PERSON):
+        return True
+    # Not "Paris, France" or an item of a list.
+    if (before - 1).word_class == PROPN:
+        return False
+    return is_last or after.word == COMMA and (before - 1).word_class != NOUN and not (
+        after[1].word_class == PROPN or after[1].word == AND or after[1].word == OR)

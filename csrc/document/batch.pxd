@@ -38,14 +38,17 @@ cdef struct Doc:
     i32 n_tokens
     i32 n_sentences
     i32 n_mentions
+    i32 n_set_aside         # mentions behind those, which the resolver does not see
     i32 first_token         # where its stretches start in the batch's columns
     i32 first_mention
 
     void* lexicon           # a Lexicon that the batch owns
-    const void* characters  # of a text that is still to be tokenised, or NULL
+    const void* characters  # of a text that is not yet parsed, or NULL
     i32 n_characters
     int character_size      # 1, 2 or 4 bytes, as Python stores the text
     bint has_text           # so that spacing and paragraphs are the writer's, not an annotator's
+    bint has_layout         # some token has a Layout in its flags
+    bint wants_tokens
     bint wants_syntax
     bint wants_mentions
 

@@ -6,7 +6,7 @@ from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND
 from libc.string cimport memset
 
 from corefx._core.document.columns cimport find_head
-from corefx._core.document.flags cimport EMPTY_NODE
+from corefx._core.document.flags cimport EMPTY_NODE, LAYOUT_SHIFT
 from corefx._core.document.lexicon cimport Lexicon
 
 import numpy as np
@@ -51,14 +51,12 @@ cdef class Batch:
     def add_text(self, str text not None):
         """Add a text that wants every stage."""
         cdef Doc* doc = self.open(text)
-        doc.characters = PyUnicode_DATA(text)
-        doc.character_size = PyUnicode_KIND(text)
-        doc.n_characters = len(text)
-        doc.has_text = doc.wants_syntax = doc.wants_mentions = True
+        doc.has_text = doc.wants_tokens = doc.wants_syntax = doc.wants_mentions = True
 
     def add(self, document, *, bint wants_syntax=False, bint wants_mentions=False):
         """Add a `Document`, and unless it wants others, the spans of its mentions."""
-        cdef Doc* doc = self.open(None)
+        is_raw = wants_syntax and document.offsets is not None and not document.upos.any()
+        cdef Doc* doc = self.open(str(document.text) if is_raw else None)
         cdef i32 column
         (<Lexicon>doc.lexicon).assign(document.lexicon)
         doc.has_text = document.text is not None
@@ -76,6 +74,7 @@ cdef class Batch:
         copy_in(doc.sentence_starts, document.sentence_starts)
         self.flags.base[doc.first_token:doc.first_token + doc.n_tokens] = document.flags
         if wants_mentions:
+            doc.has_layout = document.flags.max(initial=0) >> LAYOUT_SHIFT
             return
         spans = document.mentions
         self.place_mentions(doc, len(spans))
@@ -165,6 +164,10 @@ cdef class Batch:
         lexicon.clear()
         doc.lexicon = <void*>lexicon
         self.texts.append(text)
+        if text is not None:
+            doc.characters = PyUnicode_DATA(text)
+            doc.character_size = PyUnicode_KIND(text)
+            doc.n_characters = len(text)
         self.n_docs += 1
         self.point(doc)
         return doc

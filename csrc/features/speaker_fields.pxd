@@ -14,7 +14,13 @@ cdef struct Speech:
     i32 addressable_at      # head_at, for a man or a woman in the third person
     i32 exchange            # the number of quoted turns so far
     u32 party               # the same person on "I", "you" and their names, where that is sure
+    u32 said_by             # the party who speaks, for a third person that is no party
+    u32 said_to             # the party who surely listens, for the same
     i32 section             # rises at each heading
+    i32 home_section        # the same, but 0 for a heading that has subsections
+    i32 confined_to         # its section, for an anaphor that should not look beyond it
+    i32 topic_at            # the heading's head_at, for the pronoun that opens a section
+    i32 likely_topic_at     # the same, for a description such as "the firm"
     u8 part
     u8 side                 # 1 or 2 for a quoted "I" or "you", if two people speak in turn
     u8 is_quoted

@@ -1,6 +1,8 @@
 """The attributes that say who speaks a mention, and whom "I" and "you" stand for."""
 
 from corefx._core.discourse.voices cimport Party
+from corefx._core.features.parties cimport add_parties
+from corefx._core.features.sections cimport add_sections
 from corefx._core.features.shapes cimport put_in_bag
 from corefx._core.text cimport categories as c
 from corefx._core.text.tokenfacts cimport Token
@@ -57,4 +59,6 @@ cdef int identify_parties(Mention* mentions, i32 count, const i32* mention_at, T
         if mentions[index].form == c.I and reporter >= 0:
             mentions[index].referent = mentions[reporter].referent
             mentions[index].likely_gender = mentions[reporter].likely_gender
+    add_parties(mentions, count, mention_at, facts)
+    add_sections(mentions, count, facts)
     return 0

@@ -33,13 +33,13 @@ def tokenize_batch(Batch batch not None, TokenLists lists not None, i32 max_sent
     with nogil:
         for index in range(batch.n_docs):
             doc = &batch.docs[index]
-            if doc.characters != NULL:
+            if doc.wants_tokens:
                 batch.scratch.reset()
                 tokenizer.read(batch, doc)
                 splitter.text = tokenizer.text
                 splitter.size = tokenizer.size
                 splitter.split(doc, max_sentence, batch.scratch)
-                doc.characters = NULL
+                doc.wants_tokens = False
 
 
 cdef const u32* code_points(const Doc* doc, Arena scratch) except NULL nogil:

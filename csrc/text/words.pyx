@@ -9,7 +9,7 @@ from corefx._core.base.types cimport i32, u8, u32, u64
 from corefx._core.document.characters cimport (
     Py_UNICODE_ISALPHA, Py_UNICODE_ISDIGIT, Py_UNICODE_ISUPPER, folded
 )
-from corefx._core.document.flags cimport EMPTY_NODE
+from corefx._core.document.flags cimport EMPTY_NODE, MARKUP, layout_of
 from corefx._core.document.lexicon cimport Entry, Lexicon, read_utf8
 
 import numpy as np
@@ -162,7 +162,8 @@ cdef class Tokens:
                     self._parent[self.size] = -1
                     self.size += not (
                         doc.flags[token] & EMPTY_NODE
-                        or hides and is_decoration(<Lexicon>doc.lexicon, doc.form[token]))
+                        or hides and (layout_of(doc.flags[token]) == MARKUP
+                                      or is_decoration(<Lexicon>doc.lexicon, doc.form[token])))
                 if self.size > first:
                     self.document[self.n_sentences] = index
                     self.n_sentences += 1

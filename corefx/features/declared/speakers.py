@@ -5,6 +5,8 @@ from corefx.features.templates import Comparison, Rule
 
 LOOKUPS = (
     Lookup("party", "party", 2),
+    Lookup("head_at", "topic_at", 1),
+    Lookup("head_at", "likely_topic_at", 1),
     Lookup("participant", "participant", 2),
     Lookup("name_words", "participant_names", 2),
     Lookup("participant_names", "name_words", 1),
@@ -28,7 +30,12 @@ COMPARISONS = (
 RULES = (
     # Corpora are full of a generic "you", but in “I like you,” he said, it is someone else present.
     Rule(Comparison("another listens", "agreement", "addressable_at", "addresser_at"), "differ", 2),
-    Rule(Comparison("same party to the talk", "match", "party"), "yes", 10),
+    Rule(Comparison("same party to the talk", "match", "party"), "yes", 20),
+    Rule(Comparison("antecedent is the speaker", "match", "party", "said_by"), "yes", -8),
+    Rule(Comparison("antecedent is the listener", "match", "party", "said_to"), "yes", -8),
+    Rule(Comparison("section", "agreement", "home_section", "confined_to"), "differ", -5),
+    Rule(Comparison("opens the heading's section", "match", "head_at", "topic_at"), "yes", 8),
+    Rule(Comparison("may describe the heading", "match", "head_at", "likely_topic_at"), "yes", 3),
 )
 
 ONE_VALUE = ("party",)

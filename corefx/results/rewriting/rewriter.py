@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from corefx.base.errors import UsageError
 from corefx.discourse.prose import in_prose
-from corefx.discourse.quoting import Quoting
 from corefx.entities.display import Name
 from corefx.results.rewriting.agreement import FORMS, Agreement
 from corefx.results.rewriting.chains import Candidate, Chains, describes
@@ -62,7 +61,6 @@ class _Rewriter:
         self.fine_tags, self.relations = parsed.fine_tags, parsed.relations
         self.starts, self.ends = parsed.starts, parsed.ends
         self.apostrophe = "’" if table.text.count("’") > table.text.count("'") else "'"
-        self.quoting = Quoting(table.text)
         self.chains = Chains(table.names, table.prediction)
         self.agreement = Agreement(table.names)
         self.pronoun_at = {
@@ -157,9 +155,8 @@ class _Rewriter:
 
     def _same_voice(self, first: int, second: int) -> bool:
         """Whether "my" would surely mean the same person at both tokens."""
-        speaker, starts = self.table.document.speaker, self.table.offsets[:, 0]
-        is_same = self.quoting.is_same_voice(int(starts[first]), int(starts[second]))
-        return bool(speaker[first] == speaker[second]) and is_same
+        speaker, quotation_at = self.table.document.speaker, self.table.quotation_at
+        return bool(speaker[first] == speaker[second]) and quotation_at(first) == quotation_at(second)
 
     def _possessive(self, text: str, name: Name) -> str:
         return text + self.apostrophe + ("" if name.is_plural and text.endswith("s") else "s")

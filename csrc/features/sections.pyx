@@ -1,0 +1,113 @@
+"""The attributes that come from headings: sections, and the topics that they open with."""
+
+from libc.string cimport memset
+
+from corefx._core.base.types cimport u32
+from corefx._core.discourse.cues cimport ASPECT, FIELD, cues_of, word_hash
+from corefx._core.document.flags cimport HEADING, layout_of
+from corefx._core.text cimport categories as c
+from corefx._core.text.tokenfacts cimport Token
+
+
+cdef enum:
+    N_LEVELS = 6
+    MAX_OPENING = 12    # mentions
+
+cdef u32 THIS = word_hash("this")
+
+
+cdef struct Outline:
+    i32[N_LEVELS] topics    # the mention that each heading above names, or -1
+    i32 level               # of the last heading, from 0
+    i32 section
+    i32 first               # the section's first mention after its heading
+
+
+cdef void add_sections(Mention* mentions, i32 count, TokenFacts facts) noexcept nogil:
+    cdef const Token* tokens = facts.tokens
+    cdef Outline outline
+    cdef Mention* mention
+    cdef i32 index, token = 0, sentence = -1
+    memset(&outline, 0xFF, sizeof(Outline))
+    outline.section = 0
+    for index in range(count):
+        mention = &mentions[index]
+        while token <= mention.start:
+            if layout_of(tokens[token].flags) >= HEADING and tokens[token].sentence != sentence:
+                sentence = tokens[token].sentence
+                open_section(&outline, mentions, layout_of(tokens[token].flags) - HEADING, index)
+            token += 1
+        if not outline.section:
+            continue
+        mention.speech.section = outline.section
+        mention.speech.home_section = outline.section
+        if mention.sentence != sentence:
+            add_topic(&outline, mentions, index)
+            continue
+        outline.first = index + 1
+        if outline.topics[outline.level] < 0 and names_topic(mention, tokens):
+            mention.speech.is_heading = True
+            if mention.form == c.NAME and mention.core > mention.head or not (
+                    cues_of(mention.core_word) & (ASPECT | FIELD)):
+                outline.topics[outline.level] = index
+    if outline.section:
+        # What stands above the first heading is a section too.
+        for index in range(count):
+            mentions[index].speech.home_section = mentions[index].speech.home_section or (
+                -1 if not mentions[index].speech.section else 0)
+
+
+cdef void open_section(Outline* outline, Mention* mentions, i32 level, i32 first) noexcept nogil:
+    cdef i32 lower
+    level = min(level, N_LEVELS - 1)
+    if 0 <= outline.level < level and outline.topics[outline.level] >= 0:
+        mentions[outline.topics[outline.level]].speech.home_section = 0
+    for lower in range(level, N_LEVELS):
+        outline.topics[lower] = -1
+    outline.level = level
+    outline.section += 1
+    outline.first = first
+
+
+cdef inline bint names_topic(const Mention* mention, const Token* tokens) noexcept nogil:
+    return not mention.is_pronoun and layout_of(tokens[mention.head].flags) >= HEADING
+
+
+cdef bint agrees(const Mention* noun, const Mention* anaphor) noexcept nogil:
+    cdef bint is_gendered = noun.referent in (c.MAN, c.WOMAN, c.HE, c.SHE)
+    if noun.person != 3 or (noun.number == c.PLURAL) != (anaphor.number == c.PLURAL):
+        return False
+    if anaphor.form == c.HE or anaphor.form == c.SHE:
+        if is_gendered:
+            return (noun.referent in (c.MAN, c.HE)) == (anaphor.form == c.HE)
+        return noun.referent in (c.NAMED_PERSON, c.UNKNOWN_NAME, c.PERSON)
+    return anaphor.form != c.IT or not is_gendered
+
+
+cdef void add_topic(const Outline* outline, Mention* mentions, i32 index) noexcept nogil:
+    cdef Mention* mention = &mentions[index]
+    cdef bint is_pronoun = c.HE <= mention.form <= c.THEY
+    cdef i32 level, earlier, topic = -1
+    if not is_pronoun and not (mention.form == c.DEFINITE and mention.role == c.SUBJECT
+                               and mention.end == mention.start + 2 and not mention.possessor):
+        return
+    for level in range(outline.level, -1, -1):
+        if outline.topics[level] >= 0 and agrees(&mentions[outline.topics[level]], mention):
+            topic = outline.topics[level]
+            break
+    # Under "Early life", with no name above it, "she" has to come from an earlier section.
+    if is_pronoun and (topic >= 0 or outline.topics[outline.level] >= 0):
+        mention.speech.confined_to = outline.section
+    if topic < 0 or index - outline.first > MAX_OPENING:
+        return
+    for earlier in range(outline.first, index):
+        if agrees(&mentions[earlier], mention) and (
+                mentions[earlier].role == c.SUBJECT
+                or mentions[earlier].role == c.OBJECT and is_pronoun):
+            return
+    if is_pronoun or mention.determiner == THIS:
+        mention.speech.topic_at = mentions[topic].head_at
+    else:
+        mention.speech.likely_topic_at = mentions[topic].head_at
+    if not is_pronoun and topic == outline.topics[outline.level] and mentions[topic].form == c.NAME:
+        mention.speech.confined_to = outline.section
