@@ -33,4 +33,6 @@ def find_quotations(document: Document, prediction: Prediction) -> list[Quotatio
         batch.add(document)
         batch.find_heads()
         store_prediction(batch, 0, prediction)
-        return [Quotation(*row) for row in new_attribution(prediction.type_names).quotations(batch, 0)]
+        return [
+            Quotation(*row) for row in new_attribution(prediction.type_names).quotations(batch, 0)
+        ]

@@ -78,7 +78,9 @@ class MentionTable:
                 self.words[head].lower() in _FIRST_PERSON and self.quotation_at(head) is None
             ):
                 votes[int(mentions.entity[index])][int(document.speaker[head])] += 1
-        return {entity: document.lexicon[each.most_common(1)[0][0]] for entity, each in votes.items()}
+        return {
+            entity: document.lexicon[each.most_common(1)[0][0]] for entity, each in votes.items()
+        }
 
     @cached_property
     def names(self) -> EntityNames:

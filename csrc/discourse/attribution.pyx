@@ -9,7 +9,7 @@ cimport cython
 from corefx._core.discourse.cues cimport (
     ADDRESSING_VERB, FACING_VERB, FIRST_PERSON, PERSONAL, SECOND_PERSON, TOWARDS, cues_of, word_hash
 )
-from corefx._core.discourse.voices cimport Turn, is_vocative
+from corefx._core.discourse.voices cimport MAX_REPLY, Turn, is_vocative
 from corefx._core.document.batch cimport Batch
 from corefx._core.document.flags cimport STARTS_PARAGRAPH
 from corefx._core.text cimport categories as c
@@ -18,13 +18,12 @@ from corefx._core.text.tokenfacts cimport TokenFacts, WordLists
 
 cdef enum:
     MAX_PAUSE = 120     # tokens between two turns of one conversation
-    MAX_REPLY = 30      # and between two that may be only neighbours in a report
     MAX_BEAT = 150      # how far narration is searched
 
 # About the share of each sieve's answers that are right.
 cdef float BY_TAG = 0.9, BY_BEAT = 0.7, BY_VOCATIVE = 0.7, BY_TURN = 0.55, BY_NARRATION = 0.35
 
-cdef u32 QUESTION = word_hash("?"), COLON = word_hash(":"), COMMA = word_hash(",")
+cdef u32 COLON = word_hash(":"), COMMA = word_hash(",")
 
 
 @cython.final
@@ -197,7 +196,7 @@ cdef i32 find_called(Attribution self, const Turn* turn) noexcept nogil:
 cdef void add_quotation(Attribution self, const Turn* turn) noexcept nogil:
     # It starts a speech or goes on with the last. Tags and the beats before it name the speaker.
     cdef Speech* speech = &self.speeches[self.n_speeches - 1] if self.n_speeches else NULL
-    cdef i32 ended = speech.end if speech else -1, token
+    cdef i32 ended = speech.end if speech else -1, called
     cdef i32 paragraph = self.paragraph_of[turn.start], reporter = self.mention_at[turn.reporter]
     cdef i32 earliest = max(ended + 1, paragraph, turn.start - MAX_BEAT)
     if reporter >= 0 and turn.cues & FIRST_PERSON and not (
@@ -220,11 +219,10 @@ cdef void add_quotation(Attribution self, const Turn* turn) noexcept nogil:
         self.n_speeches += 1
     speech.end = turn.end
     speech.cues |= turn.cues
-    for token in range(turn.start, turn.end):
-        speech.asks |= self.tokens[token].word == QUESTION
+    speech.asks |= turn.asks
     if not is_name(self, speech.called):
-        token = find_called(self, turn)
-        speech.called = token if token >= 0 else speech.called
+        called = find_called(self, turn)
+        speech.called = called if called >= 0 else speech.called
     if reporter >= 0 and not speech.is_tagged:
         set_speaker(speech, reporter, BY_TAG)
         speech.is_tagged = True
@@ -308,3 +306,21 @@ cdef void use_narration(Attribution self, i32 index) noexcept nogil:
         end = self.doc.start[actor]
     if speech.listener < 0 and not is_same(self, speech.called, speech.speaker):
         speech.listener = speech.called
+    if speech.listener < 0 and speech.cues & SECOND_PERSON and (
+            speech.asks or speech.end - speech.start < MAX_REPLY):
+        speech.listener = find_bystander(self, speech)
+
+
+cdef i32 find_bystander(Attribution self, const Speech* speech) noexcept nogil:
+    # The last other person in the narration just before a speech, or else the first after it.
+    cdef i32 mention, found = -1
+    for mention in range(self.first_from[max(speech.start - MAX_REPLY, 0)],
+                         self.first_from[min(speech.end + MAX_REPLY // 2, self.doc.n_tokens)]):
+        if found >= 0 and self.doc.start[mention] > speech.end:
+            break
+        if is_person(self, mention) and not (
+                is_same(self, mention, speech.speaker)
+                or head_of(self, mention).role == c.APPOSITION
+                or self.voices.at(self.doc.head[mention]).quotation):
+            found = mention
+    return found if speech.speaker >= 0 else -1

@@ -8,7 +8,9 @@ from corefx._core.discourse.markdown cimport find_markdown
 from corefx._core.discourse.page cimport Page, Span
 from corefx._core.discourse.transcripts cimport find_labels
 from corefx._core.document.batch cimport Batch, Doc
-from corefx._core.document.flags cimport AUTHOR, FIELD_NAME, HEADING, LAYOUT_SHIFT, MARKUP, layout_of, names_party
+from corefx._core.document.flags cimport (
+    AUTHOR, FIELD_NAME, HEADING, LAYOUT_SHIFT, MARKUP, STARTS_PARAGRAPH, layout_of, names_party
+)
 from corefx._core.document.lexicon cimport Lexicon
 
 LAYOUT_FLAGS = 15 << LAYOUT_SHIFT
@@ -36,11 +38,25 @@ def find_layout(Batch batch not None, bint finds_speakers):
                 lacks_speakers &= doc.speaker[token] == 0
             batch.scratch.reset()
             page.read(doc, batch.scratch)
+            find_spoken_lines(page)
             find_markdown(page)
             if lacks_speakers:
                 find_letters(page, batch.scratch)
             find_labels(page, lacks_speakers, batch.scratch)
             page.store_sentences()
+
+
+cdef void find_spoken_lines(Page page) noexcept nogil:
+    # Where no blank lines part the paragraphs, a line of dialogue is one.
+    cdef i32 index, start, n_blanks = 0
+    for index in range(1, page.n_lines):
+        n_blanks += page.lines[index].follows_blank
+    for index in range(1, page.n_lines if 10 * n_blanks < page.n_lines else 0):
+        start = page.lines[index].start
+        if page.first(start) in "\"'“‘" and page.first(start - 1) in ".!?\"'”’":
+            page.edit()
+            page.starts_sentence[start] = True
+            page.doc.flags[start] |= STARTS_PARAGRAPH
 
 
 def add_label_mentions(Batch batch not None):

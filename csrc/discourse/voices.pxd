@@ -7,6 +7,7 @@ from corefx._core.text.tokenfacts cimport Token, TokenFacts
 
 cdef enum:
     NARRATOR = 1        # the voice of a text without speakers
+    MAX_REPLY = 30      # tokens between a speech and a prompt answer
 
 
 cdef struct Party:
@@ -25,6 +26,7 @@ cdef struct Turn:
     i32 start           # its opening mark
     i32 end             # its closing mark, or else the token after it
     u32 cues            # of its words
+    bint asks
     bint is_closed
     bint is_speech      # and no title or scare quote
     bint goes_on        # with the speech of the quotation before

@@ -3,12 +3,14 @@
 cimport cython
 from libc.string cimport memset
 
-from corefx._core.discourse.cues cimport CLOSING, GREETING, PERSONAL, SECOND_PERSON, TALK, cues_of, word_hash
+from corefx._core.discourse.cues cimport (
+    CLOSING, GREETING, PERSONAL, SECOND_PERSON, TALK, cues_of, word_hash
+)
 from corefx._core.document.flags cimport NO_SPACE_AFTER, STARTS_PARAGRAPH
 from corefx._core.document.lexicon cimport Lexicon, hash_folded
 from corefx._core.text.categories cimport (
-    CLOSES, CLOSES_SINGLE, COMPOUND, CONJUNCT, FLAT, NOUN, OBJECT, OPENS, OPENS_SINGLE, POSSESSOR, PRON, PROPN, PUNCT, STRAIGHT,
-    SUBJECT, VERB, VOCATIVE
+    CLOSES, CLOSES_SINGLE, COMPOUND, CONJUNCT, FLAT, NOUN, OBJECT, OPENS, OPENS_SINGLE, POSSESSOR,
+    PRON, PROPN, PUNCT, STRAIGHT, SUBJECT, VERB, VOCATIVE
 )
 
 
@@ -23,7 +25,7 @@ cdef enum:
     REPORT_REACH = 40
 
 cdef Party NOBODY = Party(0, 0, 0)
-cdef u32 COMMA = word_hash(","), FULL_STOP = word_hash(".")
+cdef u32 COMMA = word_hash(","), FULL_STOP = word_hash("."), QUESTION = word_hash("?")
 cdef u32 AND = word_hash("and"), OR = word_hash("or")
 
 
@@ -165,8 +167,10 @@ cdef void describe_quotation(Turn* turn, const Token* tokens, u8* is_nested) noe
     cdef i32 index, inner = -1
     cdef int mark
     turn.cues = 0
+    turn.asks = False
     for index in range(turn.start + 1, turn.end):
         turn.cues |= cues_of(tokens[index].word)
+        turn.asks |= tokens[index].word == QUESTION
         has_verb |= tokens[index].word_class == VERB or tokens[index].role == SUBJECT
         mark = mark_at(tokens, index, inner >= 0)
         if mark and (mark >= OPENS_SINGLE) != is_single:

@@ -8,9 +8,7 @@ from libc.string cimport memset
 
 from corefx._core.base.types cimport u32
 from corefx._core.discourse.cast cimport Cast, Name, add_name, extend_name, find_party, name_of
-from corefx._core.discourse.cues cimport (
-    FEMALE_TITLE, GROUP, MALE_TITLE, ROLE, cues_of, word_hash
-)
+from corefx._core.discourse.cues cimport FEMALE_TITLE, GROUP, MALE_TITLE, ROLE, cues_of, word_hash
 from corefx._core.discourse.voices cimport is_vocative, voice_of
 from corefx._core.document.flags cimport (
     AUTHOR, COPIED, GREETED, RECIPIENT, STARTS_PARAGRAPH, layout_of, names_party
@@ -66,6 +64,10 @@ cdef void add_parties(Mention* mentions, i32 count, const i32* mention_at,
     turn = Turn(0, 0, 0, 0)
     while next_turn(&turn, mentions, count, facts.tokens):
         add_listeners(&turn, mentions, facts.tokens, is_pair)
+    for index in range(count):
+        mentions[index].speech.is_party = mentions[index].speech.party != 0
+        mentions[index].speech.is_outsider = not (
+            mentions[index].speech.party or mentions[index].speech.is_quoted)
 
 
 cdef bint next_turn(Turn* turn, const Mention* mentions, i32 count,
@@ -94,6 +96,14 @@ cdef Name name_in(const Mention* mention, TokenFacts facts) noexcept nogil:
     return name
 
 
+cdef inline bint is_name(const Mention* mention, TokenFacts facts) noexcept nogil:
+    # The tagger takes some surnames for nouns, but a capital inside a sentence gives them away.
+    cdef const Token* core = &facts.tokens[mention.core]
+    return not mention.is_coordinated and (
+        mention.form == c.NAME or mention.form == c.BARE and facts.strings[core.form_id].initial
+        and (core - 1).sentence == core.sentence and not core.flags & STARTS_PARAGRAPH)
+
+
 cdef inline int label_of(const Mention* mention, const Token* tokens) noexcept nogil:
     # The layout of a mention that is one party's name in a label, or 0.
     cdef int layout = layout_of(tokens[mention.start].flags)
@@ -117,6 +127,8 @@ cdef void add_labels(Cast* cast, const Turn* turn, Mention* mentions,
         mention = &mentions[index]
         layout = label_of(mention, facts.tokens)
         if not layout:
+            if layout_of(facts.tokens[mention.start].flags) == GREETED:
+                mention.speech.party = SEVERAL - mention.head
             continue
         name = name_in(mention, facts)
         if layout == AUTHOR:
@@ -145,7 +157,7 @@ cdef void add_introductions(Cast* cast, const Turn* turn, Mention* mentions, con
     cdef u32 party
     for index in range(turn.first, turn.end if turn.speaker else 0):
         mention = &mentions[index]
-        if mention.form != c.NAME or mention.speech.party or mention.speech.is_quoted:
+        if not is_name(mention, facts) or mention.speech.party or mention.speech.is_quoted:
             continue
         subject = mention_at[mention.described_at]
         if subject >= 0 and not mention.preposition and (
@@ -170,7 +182,7 @@ cdef inline bint is_nameless(TokenFacts facts, i32 speaker) noexcept nogil:
 
 
 cdef u32 named_party(const Cast* cast, const Mention* mention, TokenFacts facts) noexcept nogil:
-    if mention.form != c.NAME or mention.is_coordinated or mention.number == c.PLURAL or (
+    if not is_name(mention, facts) or mention.number == c.PLURAL or (
             mention.role == c.COMPOUND or mention.role == c.FLAT or mention.determiner):
         return 0
     cdef Name name = name_in(mention, facts)
@@ -226,7 +238,7 @@ cdef void add_listeners(const Turn* turn, Mention* mentions, const Token* tokens
 
 
 cdef inline bint is_called(const Mention* mention, const Token* tokens, u32 speaker) noexcept nogil:
-    return (mention.form == c.NAME and mention.speech.party and mention.speech.party != speaker
+    return (not mention.is_pronoun and mention.speech.party and mention.speech.party != speaker
             and not mention.speech.is_quoted and not names_party(tokens[mention.head].flags)
             and is_vocative(tokens, mention.start, mention.end, mention.head))
 

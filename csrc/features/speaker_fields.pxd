@@ -21,6 +21,10 @@ cdef struct Speech:
     i32 confined_to         # its section, for an anaphor that should not look beyond it
     i32 topic_at            # the heading's head_at, for the pronoun that opens a section
     i32 likely_topic_at     # the same, for a description such as "the firm"
+    i32 turn_taken          # its quotation's `exchange`, for a reporter or an actor
+    i32 turn_answered       # the one before, if that seems to be another's
+    u8 is_party             # it has a `party`, in written turns
+    u8 is_outsider          # it has none there
     u8 part
     u8 side                 # 1 or 2 for a quoted "I" or "you", if two people speak in turn
     u8 is_quoted

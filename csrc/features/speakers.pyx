@@ -1,6 +1,7 @@
 """The attributes that say who speaks a mention, and whom "I" and "you" stand for."""
 
-from corefx._core.discourse.voices cimport Party
+from corefx._core.discourse.cues cimport SECOND_PERSON
+from corefx._core.discourse.voices cimport MAX_REPLY, Party
 from corefx._core.features.parties cimport add_parties
 from corefx._core.features.sections cimport add_sections
 from corefx._core.features.shapes cimport put_in_bag
@@ -59,6 +60,25 @@ cdef int identify_parties(Mention* mentions, i32 count, const i32* mention_at, T
         if mentions[index].form == c.I and reporter >= 0:
             mentions[index].referent = mentions[reporter].referent
             mentions[index].likely_gender = mentions[reporter].likely_gender
+    add_turns(mentions, mention_at, voices)
     add_parties(mentions, count, mention_at, facts)
     add_sections(mentions, count, facts)
     return 0
+
+
+cdef void add_turns(Mention* mentions, const i32* mention_at, Voices voices) noexcept nogil:
+    # Whoever answers a question or a "you" is not the one who said it.
+    cdef const Turn* previous = NULL
+    cdef const Turn* turn
+    cdef i32 index, mention
+    for index in range(voices.n_turns):
+        turn = &voices.turns[index]
+        if not turn.is_speech:
+            continue
+        mention = mention_at[1 + (turn.reporter if turn.reporter >= 0 else turn.actor)]
+        if mention >= 0 and not mentions[mention].speech.turn_taken:
+            mentions[mention].speech.turn_taken = turn.exchange
+            if previous != NULL and not turn.goes_on and turn.start - previous.end < MAX_REPLY and (
+                    previous.asks or previous.cues & SECOND_PERSON):
+                mentions[mention].speech.turn_answered = previous.exchange
+        previous = turn

@@ -31,11 +31,13 @@ RULES = (
     # Corpora are full of a generic "you", but in “I like you,” he said, it is someone else present.
     Rule(Comparison("another listens", "agreement", "addressable_at", "addresser_at"), "differ", 2),
     Rule(Comparison("same party to the talk", "match", "party"), "yes", 20),
+    Rule(Comparison("antecedent is no party", "match", "is_outsider", "is_party"), "yes", -10),
+    Rule(Comparison("answers the antecedent", "match", "turn_taken", "turn_answered"), "yes", -4),
     Rule(Comparison("antecedent is the speaker", "match", "party", "said_by"), "yes", -8),
     Rule(Comparison("antecedent is the listener", "match", "party", "said_to"), "yes", -8),
     Rule(Comparison("section", "agreement", "home_section", "confined_to"), "differ", -5),
     Rule(Comparison("opens the heading's section", "match", "head_at", "topic_at"), "yes", 8),
-    Rule(Comparison("may describe the heading", "match", "head_at", "likely_topic_at"), "yes", 3),
+    Rule(Comparison("may describe the heading", "match", "head_at", "likely_topic_at"), "yes", 5),
 )
 
 ONE_VALUE = ("party",)

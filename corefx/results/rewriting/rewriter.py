@@ -156,7 +156,9 @@ class _Rewriter:
     def _same_voice(self, first: int, second: int) -> bool:
         """Whether "my" would surely mean the same person at both tokens."""
         speaker, quotation_at = self.table.document.speaker, self.table.quotation_at
-        return bool(speaker[first] == speaker[second]) and quotation_at(first) == quotation_at(second)
+        return bool(speaker[first] == speaker[second]) and quotation_at(first) == quotation_at(
+            second
+        )
 
     def _possessive(self, text: str, name: Name) -> str:
         return text + self.apostrophe + ("" if name.is_plural and text.endswith("s") else "s")

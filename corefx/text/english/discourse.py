@@ -30,7 +30,9 @@ CLOSINGS = """
     rgds sincerely thank thanks thx truly warmly wishes xoxo yours
 """
 # The other words of "Good morning", "My dear" and "With many thanks again".
-COURTESIES = "advance again all and good in kind kindest lots many much my of the very warm with you"
+COURTESIES = (
+    "advance again all and good in kind kindest lots many much my of the very warm with you"
+)
 
 MALE_TITLES = "brother father lord master mister mr sir uncle"
 FEMALE_TITLES = "aunt auntie dame lady madam miss mother mrs ms sister"
