@@ -160,7 +160,7 @@ cdef i32 find_addressee(Attribution self, i32 speaker) noexcept nogil:
         if head.sentence != self.tokens[subject].sentence or (
                 self.voices.at(self.doc.head[mention]).quotation):
             break
-        if is_same(self, mention, speaker) or head.role == c.POSSESSOR or head.role == c.SUBJECT or (
+        if is_same(self, mention, speaker) or head.role in (c.POSSESSOR, c.SUBJECT) or (
                 not (is_person(self, mention) or is_name(self, mention))):
             continue
         governor = &self.tokens[self.doc.start[mention] - 1]
@@ -169,7 +169,8 @@ cdef i32 find_addressee(Attribution self, i32 speaker) noexcept nogil:
         if cues_of(governor.word) & TOWARDS:
             cues = cues_of((governor - 1).lemma) | cues_of(self.tokens[head.parent].lemma)
             if cues & FACING_VERB or self.tokens[verb].is_speech_verb or (
-                    (governor - 1).is_speech_verb or head.parent == verb and is_person(self, mention)):
+                    (governor - 1).is_speech_verb
+                    or head.parent == verb and is_person(self, mention)):
                 return mention
     return -1
 

@@ -145,7 +145,9 @@ cdef Kind kind_of(Page page, const Label* label) noexcept nogil:
     cdef u32 cues = page.cues_in(label.name.start, label.name.end)
     if label.kind == PHRASE:
         # "He wrote this:" is a clause.
-        return NO_LABEL if cues & PERSONAL or page.cues(label.name.start) & FUNCTION_WORD else PHRASE
+        if cues & PERSONAL or page.cues(label.name.start) & FUNCTION_WORD:
+            return NO_LABEL
+        return PHRASE
     if page.cues(label.name.start) & (FIELD | HEADER_KEY) or page.cues(label.name.end - 1) & FIELD:
         return KNOWN_FIELD
     return PHRASE if page.cues(label.name.start) & FUNCTION_WORD else PERSON
@@ -267,7 +269,8 @@ cdef i32 identify(Page page, Span label, i32 previous) except -1 nogil:
     cdef i32 index, speaker = <i32>find_party(&page.cast, &name, False)
     if speaker and (speaker == previous or name.cues & ROLE or not name.size):
         for index in range(page.cast.size):
-            if page.cast.parties[index] == <u32>speaker and page.cast.names[index].size == name.size:
+            if (page.cast.parties[index] == <u32>speaker
+                    and page.cast.names[index].size == name.size):
                 break
         else:
             speaker = 0

@@ -101,7 +101,9 @@ cdef void add_topic(const Outline* outline, Mention* mentions, i32 index) noexce
     if topic < 0 or index - outline.first > MAX_OPENING:
         return
     for earlier in range(outline.first, index):
-        if agrees(&mentions[earlier], mention) and mentions[earlier].key != mentions[topic].key and (
+        if mentions[earlier].key == mentions[topic].key:
+            continue
+        if agrees(&mentions[earlier], mention) and (
                 mentions[earlier].role == c.SUBJECT
                 or mentions[earlier].role == c.OBJECT and is_pronoun):
             return
