@@ -12,13 +12,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from corefx.base.arrays import as_ints
 from corefx.base.atomic import StrPath
 from corefx.base.checks import check_count
 from corefx.base.errors import CorefxWarning, InputError, UsageError
 from corefx.base.progress import Progress, silent
 from corefx.document.document import Document
-from corefx.document.mentions import Mentions
 from corefx.formats.batch import BatchReader
 from corefx.formats.files import list_files
 from corefx.knowledge.table import AssociationTable, as_table
@@ -34,8 +32,8 @@ from corefx.resolvers.samplerank.resolver import SampleRankResolver
 from corefx.text.frontend import FrontEnd
 from corefx.text.inputs import as_document
 from corefx.text.language import language_of
-from corefx.text.learning.frontend import Trained, marks_singletons, train_front_end, without_syntax
-from corefx.training.excerpts import excerpts, renamed
+from corefx.text.learning.frontend import train_front_end, without_syntax
+from corefx.training.examples import resolver_examples
 
 Corpus: TypeAlias = StrPath | Iterable[StrPath | Document]
 
@@ -94,7 +92,7 @@ def train(
         borrowed = _borrowed_syntax(documents, treebanks)
         documents, unlabelled = _split_off_unlabelled(documents)
         trained = train_front_end(
-            documents,
+            _named(documents),
             treebanks=[*treebanks, *unlabelled],
             borrowed=borrowed,
             words=as_table(settings.get("associations")).words,
@@ -104,7 +102,9 @@ def train(
         )
         ranks = isinstance(resolver, SampleRankResolver) and resolver._settings.preset == "default"
         front_end = trained.front_end
-        examples = _examples(documents, trained, mentions, thorough and ranks, seed)
+        examples = resolver_examples(
+            trained, detects=mentions == "detect", ranks=ranks, thorough=thorough, seed=seed
+        )
     held_out = [front_end.annotate(document) for document in held_out]
     if documents:
         front_end = replace(front_end, language=language_of(documents))
@@ -191,52 +191,12 @@ def _split_off_unlabelled(documents: list[Document]) -> tuple[list[Document], li
     return [each for each in documents if len(each.mentions)], unlabelled
 
 
-def _examples(
-    documents: list[Document],
-    trained: Trained,
-    mentions: MentionSource,
-    with_excerpts: bool,
-    seed: int,
-) -> list[Document]:
-    """What the resolver learns from.
-
-    True mentions teach it better than detected ones, unless the corpus leaves out singletons:
-    then only the detector's can show it a mention that should stay alone.
-    """
-    detects = mentions == "detect" and not marks_singletons(documents)
-
-    def labelled(parsed: list[Document]) -> list[Document]:
-        return list(map(_label, trained.detected(parsed), documents)) if detects else parsed
-
-    examples = labelled([trained.front_end.annotate(document) for document in documents])
-    if with_excerpts:
-        examples, wholes = _named(examples), _named(labelled(trained.parsed))
-        passages = [part for whole in wholes for part in excerpts(whole)]
-        examples += renamed(passages, np.random.default_rng(seed))
-    return examples
-
-
 def _named(documents: list[Document]) -> list[Document]:
-    """Only its name keeps an excerpt in the fold of its text."""
+    """Only its name keeps an excerpt, or another version of a text, in the fold of that text."""
     return [
         each if each.name else each.replace(name=f"#{number}")
         for number, each in enumerate(documents)
     ]
-
-
-def _label(detected: Document, truth: Document) -> Document:
-    """Each detected span gets the entity and type of the true one, or else stays alone."""
-    found, true = detected.mentions, truth.mentions
-    index_of = {true.pieces(index): index for index in range(len(true))}
-    match = as_ints([index_of.get(found.pieces(index), -1) for index in range(len(found))])
-    entity, kind = len(true) + np.arange(len(found)), np.full(len(found), -1)
-    is_true = match >= 0
-    entity[is_true], kind[is_true] = true.entity[match[is_true]], true.type[match[is_true]]
-    return detected.replace(
-        mentions=Mentions.build(
-            found.start, found.end, entity=entity, type=kind, type_names=true.type_names
-        )
-    )
 
 
 def _has_trees(document: Document) -> bool:

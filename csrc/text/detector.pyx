@@ -32,6 +32,8 @@ cdef enum:
     MAX_CLIMBS = 12
     MAX_CHILDREN = 12
 
+# So likely a head keeps its phrase however doubtful the edges: a link needs some span to go to.
+cdef float SURE_HEAD = 0.9
 cdef float NEGLIGIBLE = 0.01    # a gradient that is not worth a step
 
 
@@ -44,6 +46,8 @@ cdef u32 ADP = atom("ADP"), CCONJ = atom("CCONJ"), SCONJ = atom("SCONJ"), PART =
 cdef u32 CONJ = atom("conj"), APPOS = atom("appos"), DET = atom("det"), POSS = atom("nmod:poss")
 cdef u32 COMMA = atom(","), OPEN = atom("("), CLOSE = atom(")"), QUOTE = atom('"')
 cdef u32 OPEN_QUOTE = atom("“"), CLOSE_QUOTE = atom("”")
+cdef u32 BAR = atom("|"), HASH = atom("#"), GREATER = atom(">"), HYPHEN = atom("-")
+cdef u32 PLUS = atom("+"), BULLET = atom("•"), FLAT = atom("flat")
 
 
 def assign_slots(Tokens tokens not None, const i32[::1] head, const i32[::1] start,
@@ -192,11 +196,22 @@ cdef class SpanFinder:
     cdef inline i32 near(self, i32 token) noexcept nogil:
         return within(token, self.start, self.end)
 
+    cdef inline bint is_markup(self, i32 word) noexcept nogil:
+        # The bar between a table's cells, or the mark of a heading, quotation or list item.
+        cdef u32 form = self.atom(word, WORD)
+        return form == BAR or word == self.start and form in (HASH, GREATER, HYPHEN, PLUS, BULLET)
+
+    cdef inline bint splits_name(self, i32 word, i32 last) noexcept nogil:
+        return (last + 1 < self.end and self.tokens.tree[last + 1].parent == word
+                and self.atom(last + 1, LABEL) == FLAT and not self.is_markup(last + 1))
+
     cdef inline bint may_head(self, i32 word) noexcept nogil:
         cdef u32 upos = self.atom(word, UPOS)
+        if upos == PUNCT or self.is_markup(word):
+            return False
         if self.tokens.tree[word].first_child >= 0:
             return True
-        return upos not in (PUNCT, ADP, CCONJ, SCONJ, PART, AUX)
+        return upos not in (ADP, CCONJ, SCONJ, PART, AUX)
 
     cdef inline bint is_bare_pronoun(self, i32 word) noexcept nogil:
         return self.atom(word, UPOS) == PRON and self.tokens.tree[word].first_child < 0
@@ -205,9 +220,11 @@ cdef class SpanFinder:
         cdef float[NARROW] chances
         cdef i32[2][2] found = [[word, word], [word, word]]
         cdef i32 side, slot, best
+        cdef bint is_sure
         self.judge_head(word, chances)
         if chances[0] < threshold and chances[1] < threshold:
             return
+        is_sure = chances[0] >= max(SURE_HEAD, threshold)
         for side in range(0 if self.is_bare_pronoun(word) else 2):
             self.judge_edges(word, side)
             for slot in range(2):
@@ -215,6 +232,8 @@ cdef class SpanFinder:
                     best = self.share_out(slot)
                     found[slot][side] = self.edges[best]
                     chances[slot] *= self.shares[best]
+            if is_sure:
+                chances[0] = max(chances[0], threshold)
         for slot in range(2):
             if chances[slot] >= threshold:
                 self.spans[self.n_found] = Span(found[slot][0], found[slot][1], chances[slot])
@@ -351,6 +370,8 @@ cdef class SpanFinder:
             if edge < 0 or n_beyond >= MAX_BEYOND or step * (edge - limit) > 4 * MAX_BEYOND:
                 break
             parent, form = self.tokens.tree[edge].parent, self.atom(edge, WORD)
+            if self.is_markup(edge):
+                break
             is_beyond, is_punctuation = step * (edge - limit) > 0, self.atom(edge, UPOS) == PUNCT
             if distance:
                 commas += form == COMMA
@@ -363,6 +384,8 @@ cdef class SpanFinder:
                     joins |= 2 * (self.atom(edge, LABEL) == APPOS)
             hangs_outward = side and parent > edge and not is_punctuation
             if distance > 1 and (hangs_outward or form == COMMA or is_beyond and is_punctuation):
+                continue
+            if side and distance == 0 and self.splits_name(word, edge):
                 continue
             n_beyond += is_beyond * (2 - side)
             view.measure[:8] = [

@@ -7,12 +7,13 @@ from libc.string cimport memset
 from corefx._core.base.interrupts cimport allow_interrupt
 from corefx._core.document.lexicon cimport Lexicon
 from corefx._core.text.classifier cimport MAX_CLASSES, MAX_FEATURES, View, bucket, within
-from corefx._core.text.words cimport LABEL, RIVAL, SURE, TAG, UPOS, Node
+from corefx._core.text.words cimport LABEL, RIVAL, SURE, TAG, UPOS, USUAL, Node
 
 # The places and measures of each stage's views, in the order in which they are filled.
-TAGGER_VIEW = ("p3 p2 p1 w n1 n2 n3", "is_first verb")
+TAGGER_VIEW = ("p3 p2 p1 w n1 n2 n3 last", "is_first verb verbs")
 LABELLER_VIEW = ("w head grand before after first second last older younger edge head_last"
-                 " head_last_edge head_first", "distance children siblings")
+                 " head_last_edge head_first head_tail head_tail_edge",
+                 "distance children siblings")
 
 cdef float CLOSE_CALL = 1.0
 cdef float SAFE_MARGIN = 4.0
@@ -69,8 +70,10 @@ cdef class Tagger:
         cdef u8[MAX_CLASSES] allowed
         cdef i32 start = tokens._starts[sentence], end = tokens._starts[sentence + 1]
         cdef i32 word, place, best, rival, verb = -1, n_classes = self.model.n_classes
+        cdef i32 next_verb = start
         cdef float top
         memset(&view, 0, sizeof(view))
+        view.place[7] = end - 1
         for word in range(start, end):
             best = <i32>tokens._atoms[word][SURE] - 1
             rival = -1
@@ -81,6 +84,8 @@ cdef class Tagger:
                     view.place[place] = within(word + place - 3, start, end)
                 view.measure[0] = word == start
                 view.measure[1] = verb + 1
+                next_verb = find_verb(self, tokens, max(next_verb, word + 1), end)
+                view.measure[2] = (verb >= 0) + 2 * (next_verb < end)
                 self.model.extract(tokens, &view, runs)
                 self.model.score(runs, scores)
                 if gold != NULL:
@@ -99,6 +104,17 @@ cdef class Tagger:
             tokens._atoms[word][UPOS] = self.upos_of_tag[best]
             if self.is_verb[best]:
                 verb = best
+
+
+cdef inline i32 find_verb(Tagger tagger, Tokens tokens, i32 word, i32 end) noexcept nogil:
+    # The first word from `word` on whose usual tag is a verb's, or `end`.
+    cdef u32 usual
+    while word < end:
+        usual = tokens._atoms[word][USUAL] - 1
+        if usual < <u32>tagger.model.n_classes and tagger.is_verb[usual]:
+            break
+        word += 1
+    return word
 
 
 cdef void find_allowed(Tagger tagger, const Doc* doc, i32 token, u8* allowed) noexcept nogil:
@@ -164,11 +180,19 @@ cdef inline void view_arc(Tokens tokens, i32 token, i32 start, i32 end, View* vi
     cdef i32 second = -1 if node.first_child < 0 else tokens.tree[node.first_child].next_sibling
     cdef i32 other = node.first_child
     cdef u32 children = 0, siblings = 0
-    view.place[:14] = [
+    cdef i32 tail = head.last_child
+    # A root's last child is its full stop, so the tail skips up to two that have no children.
+    for _ in range(2):
+        if tail >= 0 and tokens.tree[tail].first_child < 0:
+            tail = tokens.tree[tail].previous_sibling
+    if tail <= node.parent:
+        tail = -1
+    view.place[:16] = [
         token, node.parent, head.parent, within(token - 1, start, end),
         within(token + 1, start, end), node.first_child, second, node.last_child,
         node.previous_sibling, node.next_sibling, within(node.left_edge - 1, start, end),
-        head.last_child, tokens.tree[head.last_child].left_edge, head.first_child]
+        head.last_child, tokens.tree[head.last_child].left_edge, head.first_child,
+        tail, -1 if tail < 0 else tokens.tree[tail].left_edge]
     while 0 <= other < token:
         children |= 1u << (tokens._atoms[other][LABEL] & 31)
         other = tokens.tree[other].next_sibling

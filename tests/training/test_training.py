@@ -7,6 +7,7 @@ import pytest
 import corefx
 from corefx.document.mentions import Mentions
 from corefx.pipeline import pipeline
+from corefx.training.examples import _label
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TINY, STORY = EXAMPLES / "tiny.conllu", EXAMPLES / "story.txt"
@@ -106,6 +107,14 @@ def test_without_singletons_the_resolver_learns_from_detected_mentions(tiny):
         assert min(sizes) == smallest < max(sizes)
 
 
+def test_a_detected_span_with_a_wrong_edge_can_keep_its_entity(tiny):
+    truth = tiny[0]
+    mentions, heads = truth.mentions, truth.syntactic_heads()
+    detected = truth.replace(mentions=Mentions.build(heads, heads + 1))
+    exact, by_head = (_label(detected, truth, flag).mentions for flag in (False, True))
+    assert len(exact.clusters()) > len(by_head.clusters()) == len(mentions.clusters())
+
+
 def test_ainf_needs_no_corpus():
     assert ["The dog", "The dog"] in corefx.train(method="ainf").resolve(DOGS).get_clusters()
 
@@ -185,3 +194,16 @@ def test_excerpts_of_nameless_documents_stay_in_the_folds_of_their_texts(data):
 
     corefx.train([each.replace(name="") for each in texts], Watched(), thorough=True)
     assert len(names) > len(texts) == len(set(names))
+
+
+def test_a_corpus_without_singletons_also_prepares_the_ranker_for_given_mentions(data):
+    documents = list(itertools.islice(corefx.read(data / "ontogum/dev.conllu.gz"), 4))
+    sizes = []
+
+    class Watched(corefx.SampleRankResolver):
+        def fit(self, examples, **options):
+            sizes.extend((each.name, len(each.mentions)) for each in examples)
+            return self
+
+    corefx.train(documents, Watched())
+    assert set(sizes) > {(each.name, len(each.mentions)) for each in documents}

@@ -24,7 +24,7 @@ from corefx.text.learning.privacy import mask_rare_words, number_documents
 from corefx.text.linear import all_sentences
 from corefx.text.vocabulary import COLUMN, Vocabulary
 
-_MAX_WEIGHTS = 1 << 17
+_MAX_WEIGHTS = 1 << 18
 _RULE = partial(AdaGrad, rate=0.22, inertia=0.5)
 
 

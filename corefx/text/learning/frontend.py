@@ -13,6 +13,7 @@ from corefx.base.progress import Progress, silent
 from corefx.document.document import Document
 from corefx.text.detector import Detector
 from corefx.text.frontend import FrontEnd
+from corefx.text.learning.coordination import with_coordinations
 from corefx.text.learning.detector import train_detector
 from corefx.text.learning.treebank import Effort, SyntaxTrainer
 from corefx.text.syntax import Syntax
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from corefx.knowledge.words import WordKnowledge
 
 QUICK = Effort(tagger=3, parser=4, labeller=2, detector=2, folds=2)
-THOROUGH = Effort(tagger=4, parser=8, labeller=3, detector=3, folds=4)
+THOROUGH = Effort(tagger=4, parser=5, labeller=3, detector=3, folds=4, parser_runs=3)
 _FOR_A_FOLD = Effort(tagger=2, parser=3, labeller=1, detector=2, folds=2)
 
 THRESHOLD = 0.35
@@ -34,8 +35,11 @@ _MIN_SINGLETON_SHARE = 0.3
 @dataclass(frozen=True, eq=False)
 class Trained:
     front_end: FrontEnd
+    documents: list[Document]
+    """The training documents with any syntax that they lacked, and the mentions to learn."""
     parsed: list[Document]
-    """The training documents with their own mentions, parsed by models that never saw them."""
+    """The same, parsed by models that never saw them."""
+    has_singletons: bool
     _examples: list[list[Document]]
     _effort: Effort
     _seed: int
@@ -75,17 +79,25 @@ def train_front_end(
     else:
         syntax = borrowed.syntax
         parsed = [syntax.annotate(without_syntax(document)) for document in documents]
+    has_singletons = _marks_singletons(documents)
+    completed = [syntax.annotate(document) for document in documents]
+    if has_singletons:
+        completed = with_coordinations(completed)
+    parsed = [
+        predicted.replace(mentions=each.mentions)
+        for predicted, each in zip(parsed, completed, strict=True)
+    ]
     # Seeing both kinds of parse, the detector learns how far to trust one.
     examples = [
-        [predicted, syntax.annotate(given)] if given.has_syntax else [predicted]
-        for given, predicted in zip(documents, parsed, strict=True)
+        [predicted, each] if given.has_syntax else [predicted]
+        for given, each, predicted in zip(documents, completed, parsed, strict=True)
     ]
     progress("training the mention detector", 0, 1)
     detector = _train_detector(examples, syntax, effort, seed)
     progress("training the mention detector", 1, 1)
-    threshold = THRESHOLD if marks_singletons(documents) else THRESHOLD_WITHOUT_SINGLETONS
+    threshold = THRESHOLD if has_singletons else THRESHOLD_WITHOUT_SINGLETONS
     front_end = FrontEnd(syntax, detector, threshold)
-    return Trained(front_end, parsed, examples, effort, seed)
+    return Trained(front_end, completed, parsed, has_singletons, examples, effort, seed)
 
 
 def without_syntax(document: Document) -> Document:
@@ -129,6 +141,6 @@ def _train_detector(
     return train_detector(examples, syntax.vocabulary, effort.detector, seed)
 
 
-def marks_singletons(documents: Sequence[Document]) -> bool:
+def _marks_singletons(documents: Sequence[Document]) -> bool:
     sizes = np.concatenate([np.bincount(document.mentions.entity) for document in documents])
     return bool((sizes == 1).mean() > _MIN_SINGLETON_SHARE)

@@ -37,9 +37,9 @@ class Learner:
         self._weights = Weights(np.zeros(n_runs + LIMITS["classes"], dtype=np.float32))
         self.kernel = Linear(*self._compiled, n_classes, make_rule(self._weights))
 
-    def freeze(self) -> Frozen:
-        """Round the averaged weights to bytes."""
-        averaged = self._weights.averaged()
+    def freeze(self, *others: Learner) -> Frozen:
+        """Round the averaged weights to bytes, after taking their mean with those of `others`."""
+        averaged = np.mean([each._weights.averaged() for each in (self, *others)], axis=0)
         scale = float(np.abs(averaged).max()) / 127 or 1.0
         weights = np.rint(averaged / scale).astype(np.int8)
         kernel = Linear(*self._compiled, self.kernel.n_classes, weights, scale)

@@ -39,9 +39,9 @@ if TYPE_CHECKING:
 
 _MAX_TAGS = 64
 _VOCABULARY_FOLDS = 8
-_DISGUISED_SHARE = 0.6
+_DISGUISED_SHARE = 0.8
 _RESPELLED_SHARE = 0.8
-_BEAM_GAP = 0.1
+_BEAM_GAP = 0.085
 _PATIENCE = 8
 _TRAINING_GAP = 0.25
 _RULE = partial(ConfidenceWeighted, confidence=0.9, variance=0.05)
@@ -57,6 +57,7 @@ class Effort:
     labeller: int
     detector: int
     folds: int
+    parser_runs: int = 1
 
 
 def join(parts: Sequence[Document]) -> Document:
@@ -72,7 +73,7 @@ def join(parts: Sequence[Document]) -> Document:
     return Document.build("", lexicon, as_ints(starts), parent=as_ints(parent), **columns)
 
 
-def _without_empty_nodes(document: Document) -> Document:
+def without_empty_nodes(document: Document) -> Document:
     is_word = document.flags & EMPTY_NODE == 0
     kept = np.flatnonzero(is_word)
     position = np.append(np.where(is_word, np.cumsum(is_word) - 1, ROOT), ROOT)
@@ -88,7 +89,7 @@ class SyntaxTrainer:
     def __init__(
         self, documents: Sequence[Document], words: WordKnowledge | None, effort: Effort, seed: int
     ) -> None:
-        words_only = list(map(_without_empty_nodes, documents))
+        words_only = list(map(without_empty_nodes, documents))
         corpus = join(words_only)
         self._sharing = Sharing(corpus, number_documents(words_only))
         self._corpus = without_rare_annotation(corpus, self._sharing)
@@ -125,12 +126,12 @@ class SyntaxTrainer:
         """A token's tag choices come from the other folds, so training meets unknown words too."""
         hashes = self._corpus.lexicon.hashes(folded=True).astype(np.uint32)[self._corpus.form]
         keys, word = np.unique(hashes, return_inverse=True)
-        n_tags = len(self._tags)
+        n_tags, is_name = len(self._tags), self._tags.upos == "PROPN"
         cell = word * n_tags + self._gold_tags
         counts = as_ints(np.bincount(cell, minlength=len(keys) * n_tags).reshape(-1, n_tags))
         document = self._sharing.document_of_token
         is_shared = count_distinct(word, document, len(keys)) >= MIN_DOCUMENTS
-        vocabulary = build_vocabulary(keys[is_shared], counts[is_shared], words)
+        vocabulary = build_vocabulary(keys[is_shared], counts[is_shared], is_name, words)
         batch = Batch()
         batch.add(self._corpus, wants_syntax=True)
         self._tokens = vocabulary.read(batch)
@@ -145,7 +146,7 @@ class SyntaxTrainer:
             outside = fold_of_token != fold
             n_documents = count_distinct(word[outside], document[outside], len(keys))
             others[n_documents[present] < MIN_DOCUMENTS] = 0
-            summary = summarize_tags(others)[row]
+            summary = summarize_tags(others, is_name)[row]
             self._tokens.atoms[inside, COLUMN["choices"] : COLUMN["sure"] + 1] = summary
         return vocabulary
 
@@ -164,7 +165,11 @@ class SyntaxTrainer:
         foreign = names[random.random(len(names)) < _RESPELLED_SHARE * bool(len(rare))]
         atoms[foreign, COLUMN["group"] : COLUMN["tag"]] = 0
         spelling = slice(COLUMN["prefix"], COLUMN["known"])
-        atoms[foreign, spelling] = atoms[random.choice(rare, len(foreign)), spelling]
+        if len(foreign):
+            # The endings of verbs and adverbs mislead most, though most rare words are nouns.
+            weights = np.bincount(self._gold_tags[rare])[self._gold_tags[rare]] ** -0.5
+            models = random.choice(rare, len(foreign), p=weights / weights.sum())
+            atoms[foreign, spelling] = atoms[models, spelling]
         yield
         atoms[names, : COLUMN["tag"]] = real
 
@@ -189,12 +194,17 @@ class SyntaxTrainer:
             tags.tagger(tagger.kernel).tag(self._tokens, self._sentences[folds == fold])
 
     def _train_parser(self) -> Frozen:
+        """The mean of several runs beats one long run, as their errors differ."""
+        first, *others = map(self._run_parser, range(self._effort.parser_runs))
+        return first.freeze(*others)
+
+    def _run_parser(self, run: int) -> Learner:
         size = self._size(10, 21)
         learner = Learner(templates.PARSER, PARSER_VIEW, N_MOVES, size, _PARSER_RULE)
         beam = Beam(learner.kernel, self._tokens, BEAM_WIDTH, _TRAINING_GAP)
-        for batch in shuffled(self._sentences, self._effort.parser, self._seed):
+        for batch in shuffled(self._sentences, self._effort.parser, self._seed + run):
             beam.parse(batch, self._corpus.parent, _PATIENCE)
-        return learner.freeze()
+        return learner
 
     def _train_labeller(self) -> tuple[Lexicon, Frozen, Bytes]:
         corpus, labels = self._corpus, Lexicon(["root"])
@@ -207,17 +217,21 @@ class SyntaxTrainer:
         view, gold = kernels.LABELLER_VIEW, number[corpus.deprel]
         learner = Learner(templates.LABELLER, view, len(labels) - 2, self._size(2, 19), _RULE)
         self._tokens.parent[:] = corpus.parent
-        obvious = self._find_obvious_labels(gold, len(labels) - 2)
+        obvious = self._find_obvious_labels(gold, len(labels) - 2, labels.find("expl") - 2)
         for batch in shuffled(self._sentences, self._effort.labeller, self._seed):
             kernels.Labeller(learner.kernel, obvious).label(self._tokens, batch, gold)
         return labels, learner.freeze(), obvious
 
-    def _find_obvious_labels(self, gold: Ints, n_labels: int) -> Bytes:
+    def _find_obvious_labels(self, gold: Ints, n_labels: int, expletive: int) -> Bytes:
         tag, parent = self._tokens.atoms[:, COLUMN["tag"]], self._corpus.parent
         arcs = np.flatnonzero((parent != ROOT) & (gold >= 0))
         counts = np.zeros((len(self._tags) + 1, len(self._tags) + 1, 2, n_labels), dtype=np.int32)
         np.add.at(counts, (tag[arcs], tag[parent[arcs]], 1 * (parent[arcs] < arcs), gold[arcs]), 1)
         is_obvious = counts.max(axis=-1) > 0.97 * counts.sum(axis=-1) + 0.5
+        # A pronoun is seldom an expletive, but that matters most to coreference.
+        if expletive >= 0:
+            # However rare, it is the label that matters most to coreference.
+            is_obvious &= counts[..., expletive] == 0
         return np.asarray((counts.argmax(axis=-1) + 1) * is_obvious, dtype=np.uint8)
 
 
