@@ -7,22 +7,20 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 import numpy as np
-from corefx.text.hiding import without_empty_nodes
 
 import corefx
 from benchmarks.harness import data_folder, race
-from corefx.base.archive import read_archive
+from benchmarks.short_texts import failures
 from corefx.document.document import EMPTY_NODE, NO_SPACE_AFTER, STARTS_PARAGRAPH, Document
 from corefx.formats import read
 from corefx.text.frontend import FrontEnd
 from corefx.text.learning.frontend import without_syntax
+from corefx.text.learning.treebank import without_empty_nodes
 from corefx.text.tokenizer import tokenize
 
 Spans = set[tuple[int, int]]
-SHIPPED = Path(corefx.__file__).parent / "models" / "english.model"
 
 
 def spell_out(document: Document) -> tuple[str, Spans, Spans]:
@@ -81,7 +79,7 @@ def score_syntax(front_end: FrontEnd, train: list[Document], dev: list[Document]
         guess = {word: counts.most_common(1)[0][0] for word, counts in seen.items()}
         return np.array([guess.get(w, w if name == "lemma" else fallback) for w in words], object)
 
-    dev = [without_empty_nodes(document)[0] for document in dev]
+    dev = [without_empty_nodes(document) for document in dev]
     ours = [front_end.annotate(without_syntax(document)) for document in dev]
     train_words, words = column(train, "form"), column(dev, "form")
     for name in ("upos", "xpos", "feats", "lemma"):
@@ -125,16 +123,19 @@ def score_mentions(front_end: FrontEnd, dev: list[Document]) -> None:
     for name, documents in ("gold syntax", dev), ("tokens alone", parsed):
         scores = (f1(zip(gold, map(find, documents), strict=True)) for find in finders)
         row(f"mentions from {name}, exact F1", *scores, "subtrees of nouns and pronouns")
-    verdicts = np.array(
-        [
-            ((token, token + 1) in wanted, (token, token + 1) in found)
-            for document, wanted, found in zip(dev, gold, map(finders[0], parsed), strict=True)
-            for token, word in enumerate(document.strings(document.form))
-            if word.lower() == "it"
-        ]
+    is_it = np.concatenate([np.char.lower(d.strings(d.form)) == "it" for d in dev])
+    wanted, found = (
+        np.concatenate([d.deprel == d.lexicon.find("expl") for d in documents]) & is_it
+        for documents in (dev, parsed)
     )
-    scores = 100 * (verdicts[:, 0] == verdicts[:, 1]).mean(), 100 * verdicts[:, 0].mean()
-    row('whether "it" is a mention, accuracy', *scores, "it always is")
+    scores = (200 * (wanted & each).sum() / (wanted.sum() + each.sum()) for each in (found, is_it))
+    row('whether "it" is an expletive, F1', *scores, "it always is")
+
+
+def score_short_texts(front_end: FrontEnd) -> None:
+    print(f"\n{'plain sentences':42}{'right':>6}{'of':>10}")
+    for kind, wrong, total in failures(lambda t: front_end.detect(front_end.annotate(tokenize(t)))):
+        print(f"{kind:42}{total - len(wrong):6}{total:10}")
 
 
 def time_stages(front_end: FrontEnd, dev: list[Document]) -> None:
@@ -162,13 +163,13 @@ def time_stages(front_end: FrontEnd, dev: list[Document]) -> None:
 
 
 def main() -> None:
-    model = sys.argv[1] if len(sys.argv) > 1 else SHIPPED
-    front_end = FrontEnd._from_state(read_archive(model).section("front_end"))
+    front_end = corefx.load(*sys.argv[1:2])._front_end
     train, dev = (list(read(data_folder() / f"gum/{part}.conllu.gz")) for part in ("train", "dev"))
     print(f"{'GUM dev':42}{'corefx':>6}{'baseline':>10}")
     score_segments(dev)
     score_syntax(front_end, train, dev)
     score_mentions(front_end, dev)
+    score_short_texts(front_end)
     time_stages(front_end, dev)
 
 

@@ -32,8 +32,9 @@ cdef enum:
     MAX_CLIMBS = 12
     MAX_CHILDREN = 12
 
-# So likely a head keeps its phrase however doubtful the edges: a link needs some span to go to.
+# So likely a head keeps this share however doubtful its edges: a link needs some span to go to.
 cdef float SURE_HEAD = 0.9
+cdef float MIN_EDGE_SHARE = 0.4
 cdef float NEGLIGIBLE = 0.01    # a gradient that is not worth a step
 
 
@@ -220,11 +221,11 @@ cdef class SpanFinder:
         cdef float[NARROW] chances
         cdef i32[2][2] found = [[word, word], [word, word]]
         cdef i32 side, slot, best
-        cdef bint is_sure
+        cdef float least
         self.judge_head(word, chances)
         if chances[0] < threshold and chances[1] < threshold:
             return
-        is_sure = chances[0] >= max(SURE_HEAD, threshold)
+        least = MIN_EDGE_SHARE * chances[0] if chances[0] >= SURE_HEAD else 0
         for side in range(0 if self.is_bare_pronoun(word) else 2):
             self.judge_edges(word, side)
             for slot in range(2):
@@ -232,8 +233,7 @@ cdef class SpanFinder:
                     best = self.share_out(slot)
                     found[slot][side] = self.edges[best]
                     chances[slot] *= self.shares[best]
-            if is_sure:
-                chances[0] = max(chances[0], threshold)
+            chances[0] = max(chances[0], least)
         for slot in range(2):
             if chances[slot] >= threshold:
                 self.spans[self.n_found] = Span(found[slot][0], found[slot][1], chances[slot])
