@@ -60,12 +60,15 @@ def main() -> None:
         + [extension(module_name(kernel), kernel, mode) for kernel in kernels],
         build_dir=build.as_posix(),
         include_path=["."],
+        # With it, builds in other folders, and the release and sanitized ones, share their C.
+        cache=os.environ.get("CYTHON_CACHE_DIR"),
         nthreads=os.cpu_count() if sys.platform == "linux" else 0,
         shared_utility_qualified_name=RUNTIME,
         compiler_directives={
             "language_level": 3,
-            "boundscheck": mode != "release",
-            "initializedcheck": mode != "release",
+            "boundscheck": mode == "checked",
+            "initializedcheck": mode == "checked",
+            "show_performance_hints": mode != "checked",
             "wraparound": False,
             "cdivision": True,
             "auto_pickle": False,

@@ -45,10 +45,10 @@ STEPS_BETWEEN_CLOCKS = 64
 
 
 @cache
-def load(corpus, split, most=None):
-    """Up to `most` documents, evenly spaced, parsed by the shipped front end if they need it."""
+def load(corpus, split, limit=None):
+    """Up to `limit` documents, evenly spaced, parsed by the shipped front end if they need it."""
     documents = list(corefx.read(data_folder() / CORPORA[corpus].format(split)))
-    count = min(most or len(documents), len(documents))
+    count = min(limit or len(documents), len(documents))
     chosen = [documents[index * len(documents) // count] for index in range(count)]
     if all(document.has_syntax for document in chosen):
         return chosen

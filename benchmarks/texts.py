@@ -2,11 +2,13 @@
 
 import gzip
 import re
+from collections import defaultdict
 
 from benchmarks.harness import data_folder
-from corefx.document.document import Document
+from corefx.document.document import EMPTY_NODE, Document
 
 _LINE = re.compile(r"^# (?:(newpar)$|text = (.*))", re.MULTILINE)
+_SPACES = re.compile(r"\s*")
 
 
 def conllu_documents(name: str) -> list[str]:
@@ -33,3 +35,24 @@ def tokens_alone(document: Document) -> Document:
         speaker=document.speaker,
         flags=document.flags,
     )
+
+
+def character_clusters(document: Document, text: str) -> list[list[tuple[int, int]]]:
+    """The document's entities as ranges of the text that its tokens were cut from.
+
+    An empty node has no width.
+    """
+    starts, ends, position = [], [], 0
+    for word, flags in zip(document.strings(document.form), document.flags, strict=True):
+        start = _SPACES.match(text, position).end()
+        if not flags & EMPTY_NODE:
+            if not text.startswith(word, start):
+                raise ValueError(f"{document.name}: no {word!r} at {text[start : start + 20]!r}")
+            position = start + len(word)
+        starts.append(start)
+        ends.append(position)
+    clusters = defaultdict(set)
+    mentions = document.mentions
+    for start, end, entity in zip(mentions.start, mentions.end, mentions.entity, strict=True):
+        clusters[entity].add((starts[start], ends[end - 1]))
+    return list(map(sorted, clusters.values()))

@@ -8,8 +8,6 @@ import corefx
 from corefx._core.base.arena import Arena
 from tests.features.nonsense import nonsense
 
-pytestmark = pytest.mark.kernel
-
 
 @pytest.fixture(scope="module")
 def fitted():
@@ -26,6 +24,7 @@ def links(pairs):
     return pairs.features.first.tolist(), pairs.features.scores.tolist()
 
 
+@pytest.mark.kernel
 def test_a_used_arena_gives_what_a_new_one_does_and_no_answer_lives_in_it(fitted, documents):
     shared = Arena()
     kept = [fitted.pairs.score(mentions, "high", shared) for mentions in documents * 2]
