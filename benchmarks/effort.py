@@ -29,7 +29,11 @@ Point = tuple[float, float]
 
 def point(pipeline: corefx.Pipeline, documents: list[corefx.Document], mentions: str) -> Point:
     """Tokens a second, and CoNLL F1."""
-    seconds = race({"": lambda: list(pipeline.pipe(documents, mentions=mentions))}, rounds=40)[""]
+
+    def resolve() -> list:
+        return [result.get_clusters() for result in pipeline.pipe(documents, mentions=mentions)]
+
+    seconds = race({"": resolve}, rounds=40)[""]
     answers = [result.document for result in pipeline.pipe(documents, mentions=mentions)]
     return TOKENS / seconds, 100 * corefx.score(KEY, answers).conll
 

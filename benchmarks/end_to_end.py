@@ -37,7 +37,7 @@ def gum(systems: dict[str, corefx.Pipeline]) -> None:
     settings = {
         "given mentions": (key, "given"),
         "gold syntax": (key, "detect"),
-        "tokens alone": ([tokens_alone(document) for document in key], "detect"),
+        "gold tokens": ([tokens_alone(document) for document in key], "detect"),
     }
     print_row("GUM dev, CoNLL F1, exact, no singletons", systems)
     genres = []
@@ -45,7 +45,7 @@ def gum(systems: dict[str, corefx.Pipeline]) -> None:
         scores = [score(pipeline, key, *setting) for pipeline in systems.values()]
         print_row(f"  {name}", [each.conll for each in scores])
         genres.append(scores[0].by_genre())
-    print_row("corefx by genre", ["given", "gold syntax", "tokens alone"])
+    print_row("corefx by genre", ["given", "gold syntax", "gold tokens"])
     for genre in genres[0]:
         print_row(f"  {genre}", [each[genre].conll for each in genres])
 

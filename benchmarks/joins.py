@@ -9,8 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.resolver import conll, fitted, gum
-from corefx._core.engine.model.linear import greedy_labels
+from benchmarks.resolver import best_links, conll, fitted, gum
 from corefx._core.engine.search.proposers import AdaptiveSplitMerge
 from corefx.base.arrays import Doubles, Ints
 from corefx.engine import PairGraph, run, start_walk
@@ -30,7 +29,8 @@ NO_AFFINITY = -4
 
 
 def scores(table: AssociationTable, mentions: Attributes, first: Ints, second: Ints) -> Doubles:
-    rows = table._rows(mentions["core_word"].view(np.uint64))
+    document = mentions.document
+    rows = table._rows(document.lexicon.hashes(folded=True)[document.form[mentions["core"]]])
     return table._scores(rows[first], rows[second], diagonal=False)
 
 
@@ -44,7 +44,7 @@ def greedy(model: Ranker, example: Example) -> Ints:
     mentions, pairs, codes, _ = example
     graph = PairGraph(len(mentions), pairs.starts, pairs.first)
     log_odds = link_scores(model, mentions, pairs.first, pairs.second, codes).astype(np.float32)
-    return greedy_labels(graph, log_odds, np.zeros(len(mentions), dtype=np.float32))
+    return best_links(graph, log_odds)
 
 
 def as_a_feature(table: AssociationTable) -> None:

@@ -9,11 +9,17 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from collections.abc import Callable
 
 import corefx
 from benchmarks.harness import race, record, record_rates, record_seconds
 from benchmarks.texts import conllu_documents, raw_texts
+from corefx._core.document.batch import Batch
+from corefx.document.batch import borrowed_batch
+from corefx.pipeline.batches import in_batches
+from corefx.pipeline.pipeline import _LOCAL_BATCH
 from corefx.text.inputs import as_document
+from corefx.text.tokenizer import tokenize_batch
 
 NOT_PARSING = ["attribute_ruler", "lemmatizer", "ner"]
 SENTENCE = "Ada lost her keys."
@@ -84,21 +90,37 @@ def words_only(lines: str) -> str:
     )
 
 
-def stages() -> None:
-    pipeline, items, seconds = corefx.load(), raw_texts(), Counter()
-    front_end = pipeline._front_end
-    steps = {
-        "tokenise": as_document,
-        "tag and parse": front_end.annotate,
-        "detect mentions": front_end.detect,
-        "resolve": lambda document: pipeline.resolver.predict(document).apply_to(document),
+def stage_calls(pipeline: corefx.Pipeline, batch: Batch, texts: list[str]) -> dict[str, Callable]:
+    """The stages that a batch of texts goes through, to be called in order."""
+    for each in texts:
+        batch.add_text(each)
+    front_end, tokens = pipeline._front_end, []
+
+    def annotate() -> None:
+        tokens.append(front_end.syntax.annotate_batch(batch, greedy=False))
+
+    def resolve() -> None:
+        batch.find_heads()
+        pipeline.resolver._resolve(batch, texts)
+
+    return {
+        "tokenise": lambda: tokenize_batch(batch),
+        "tag and parse": annotate,
+        "detect mentions": lambda: front_end.detector.detect(tokens.pop(), front_end.threshold),
+        "resolve": resolve,
     }
-    clusters_of(pipeline, items[:1])
-    for name, step in steps.items():
-        began = time.process_time()
-        items = [step(item) for item in items]
-        seconds[name] = time.process_time() - began
-    tokens = sum(map(len, items))
+
+
+def stages() -> None:
+    pipeline, texts, seconds = corefx.load(), raw_texts(), Counter()
+    clusters_of(pipeline, texts)
+    for some in in_batches(texts, *_LOCAL_BATCH):
+        with borrowed_batch() as batch:
+            for name, call in stage_calls(pipeline, batch, some).items():
+                began = time.process_time()
+                call()
+                seconds[name] += time.process_time() - began
+    tokens = sum(len(as_document(each)) for each in texts)
     for name, taken in seconds.items():
         ours, whole = (f"{1e6 * part / tokens:.2f} µs a token" for part in (taken, seconds.total()))
         record(f"Stage: {name}", "all stages", f"{taken / seconds.total():.0%}", ours, whole)

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from functools import cache
 from statistics import fmean
 
@@ -18,13 +19,15 @@ from scipy import stats
 import corefx
 from benchmarks.harness import data_folder, race, record_seconds
 from corefx import Document, Prediction, SampleRankResolver
-from corefx._core.engine.model.linear import greedy_labels
-from corefx.base.arrays import Ints
-from corefx.engine import Problem
+from corefx._core.base.arena import Arena
+from corefx.base.arrays import Floats, Ints
+from corefx.engine import Model, PairGraph, Problem, decode
+from corefx.engine.model import start_greedily
 
 SEEDS = range(5)
 # The greedy ranker's one setting: what is added to every link's log-odds.
 BIASES = (-0.9, -0.6, -0.3, 0.0, 0.3, 0.6)
+STEPS_PER_MENTION = 10
 
 
 @cache
@@ -52,10 +55,26 @@ def defaults() -> list[SampleRankResolver]:
     return fitted(SEEDS)
 
 
-def greedy(problem: Problem, bias: float) -> Ints:
-    """Each mention takes the ranker's best link, with no regard to entities."""
-    alone = np.zeros(problem.n_items, dtype=np.float32)
-    return greedy_labels(problem.graph, problem.features.scores + np.float32(bias), alone)
+def best_links(graph: PairGraph, log_odds: Floats) -> Ints:
+    """Each mention takes its best link, with no regard to entities."""
+    model = Model(n_features=1, best_link=True)
+    weights = np.zeros(model.n_weights, dtype=np.float32)
+    return start_greedily(Problem(graph, pair_prior=log_odds), model, weights).labels
+
+
+def ranker_alone(problem: Problem, bias: float) -> Ints:
+    return best_links(problem.graph, problem.features.scores + np.float32(bias))
+
+
+def with_walk(resolver: SampleRankResolver, problem: Problem) -> Ints:
+    search = replace(resolver._search, steps_per_item=STEPS_PER_MENTION)
+    return decode(problem, resolver._settings.factors, resolver._fitted.weights, search).labels
+
+
+def problems(resolver: SampleRankResolver) -> list[Problem]:
+    model = resolver._fitted
+    described = (model.describe(document.without_labels(), ()) for document in gum("dev"))
+    return [model.problem(mentions, "high", Arena()) for mentions in described]
 
 
 def paired(ours: list[float], theirs: list[float]) -> str:
@@ -69,11 +88,15 @@ def accuracy() -> None:
     print(f"head match: {score(corefx.HeadMatchResolver()):.2f}")
     full = [score(resolver) for resolver in defaults()]
     print(f"default preset: {np.mean(full):.2f}; by seed {np.round(full, 2)}")
-    walks = [[resolver._landscape(document) for document in gum("dev")] for resolver in defaults()]
-    starts = [conll([walk.greedy_labels() for walk in each]) for each in walks]
-    print(f"its greedy start: {np.mean(starts):.2f}; the walk adds {paired(full, starts)}")
+    posed = list(map(problems, defaults()))
+    walked = [
+        conll([with_walk(resolver, problem) for problem in each])
+        for resolver, each in zip(defaults(), posed, strict=True)
+    ]
+    print(f"with a walk: {np.mean(walked):.2f}; the walk adds {paired(walked, full)}")
     by_bias = [
-        [conll([greedy(walk.problem, bias) for walk in each]) for each in walks] for bias in BIASES
+        [conll([ranker_alone(problem, bias) for problem in each]) for each in posed]
+        for bias in BIASES
     ]
     tuned = max(by_bias, key=np.mean)
     print(f"greedy ranker, tuned on dev: {np.mean(tuned):.2f}; the gain is {paired(full, tuned)}")

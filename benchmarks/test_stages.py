@@ -7,23 +7,27 @@ import pytest
 
 import corefx
 from benchmarks.harness import data_folder
+from benchmarks.pipeline_speed import stage_calls
 from benchmarks.planted import dense_scores
 from benchmarks.texts import raw_texts
-from corefx.text.inputs import as_document
+from corefx._core.document.batch import Batch
 
 STAGES = ("tokenise", "tag and parse", "detect mentions", "resolve")
 
 
 @pytest.mark.parametrize("stage", STAGES)
 def test_pipeline_stage(benchmark, stage):
-    pipeline, items = corefx.load(), raw_texts()
-    front_end = pipeline._front_end
-    *before, timed = (as_document, front_end.annotate, front_end.detect, pipeline.resolver.predict)[
-        : STAGES.index(stage) + 1
-    ]
-    for step in before:
-        items = list(map(step, items))
-    assert len(benchmark(lambda: list(map(timed, items)))) == len(items)
+    pipeline, texts, batch = corefx.load(), raw_texts(), Batch()
+
+    def earlier_stages():
+        batch.clear()
+        calls = stage_calls(pipeline, batch, texts)
+        for name in STAGES[: STAGES.index(stage)]:
+            calls[name]()
+        return (calls[stage],), {}
+
+    benchmark.pedantic(lambda call: call(), setup=earlier_stages, rounds=10)
+    assert batch.n_tokens > len(texts)
 
 
 def test_reading(benchmark):

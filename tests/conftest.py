@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.register_profile("brief", settings.get_profile("seeded"), max_examples=20)
 settings.load_profile("seeded")
 
 # A shell's background jobs ignore Ctrl-C, and the tests that send it would then never end.

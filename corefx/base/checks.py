@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from corefx.base.errors import UsageError
 
 # Far beyond any budget, and safe to add in the kernels' 64-bit counters.
-MOST_STEPS = 2**60
+MAX_STEPS = 2**60
 
 
 def check_name(setting: str, value: object, names: Collection[str]) -> None:
@@ -15,11 +15,11 @@ def check_name(setting: str, value: object, names: Collection[str]) -> None:
         raise UsageError(f"{setting} must be one of {', '.join(names)}, not {value!r}")
 
 
-def check_count(setting: str, value: object, least: int = 0, most: int = MOST_STEPS) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise UsageError(f"{setting} must be a whole number of at least {least}, not {value!r}")
-    if int(value) > most:
-        raise UsageError(f"{setting} must be at most {most}, not {value!r}")
+def check_count(setting: str, value: object, minimum: int = 0, maximum: int = MAX_STEPS) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
+        raise UsageError(f"{setting} must be a whole number of at least {minimum}, not {value!r}")
+    if int(value) > maximum:
+        raise UsageError(f"{setting} must be at most {maximum}, not {value!r}")
 
 
 def check_amount(setting: str, value: object, *, positive: bool = False) -> None:

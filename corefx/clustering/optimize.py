@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from corefx._core.clustering.graph import ScoreGraph
 from corefx._core.clustering.sums import allowed_labels
 from corefx.base.arrays import Ints, Longs, renumber
-from corefx.base.checks import MOST_STEPS, check_amount, check_count, check_name
+from corefx.base.checks import MAX_STEPS, check_amount, check_count, check_name
 from corefx.clustering import parts, solver
 from corefx.clustering.constraints import Constraints, read_problem, read_start
 from corefx.clustering.inputs import ScoresLike
@@ -137,7 +137,7 @@ class Plan:
         if self.steps is not None:
             return int(self.steps)  # a NumPy integer would overflow when shared out
         if self.seconds is not None:
-            return MOST_STEPS
+            return MAX_STEPS
         sweeps = self.proposer == "sweeps"
         return max(
             solver.default_steps(n_items, dense) if sweeps else WALK_STEPS * n_items, MIN_STEPS

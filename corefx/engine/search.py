@@ -17,7 +17,7 @@ from corefx._core.engine.search.proposers import (
 )
 from corefx._core.engine.search.sampler import Walk
 from corefx.base.arrays import Ints
-from corefx.base.checks import MOST_STEPS, check_amount, check_count, check_name
+from corefx.base.checks import MAX_STEPS, check_amount, check_count, check_name
 from corefx.base.errors import UsageError
 
 PROPOSERS = ("guided", "adaptive", "split-merge", "single-flip")
@@ -89,7 +89,7 @@ class Search:
             check_amount("final_temperature", self.final_temperature, positive=True)
 
     def budget(self, n_items: int) -> int:
-        return math.ceil(min(self.steps + self.steps_per_item * n_items, MOST_STEPS))
+        return math.ceil(min(self.steps + self.steps_per_item * n_items, MAX_STEPS))
 
 
 def dwell(n_items: int) -> int:

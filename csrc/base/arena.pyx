@@ -1,4 +1,8 @@
-"""Scratch memory that is reused from one document to the next, and taken without the GIL."""
+"""A bump allocator: scratch memory that is reused between documents, and taken without the GIL.
+
+Blocks come from the newest chunk, in which `used <= size`. A block never moves, and all end at
+`reset`, which merges the chunks into one.
+"""
 
 cimport cython
 

@@ -1,4 +1,7 @@
-"""A fixed hash table from well-mixed 64-bit keys to their rows."""
+"""Open addressing with linear probing: a fixed table from well-mixed 64-bit keys to their rows.
+
+The slots are a power of two in number and at most 40% full, so every probe ends at a free one.
+"""
 
 cimport cython
 

@@ -21,14 +21,15 @@ def renumber_small(const i32[::1] labels):
 def all_within(const i32[::1] values, Py_ssize_t low, Py_ssize_t high):
     """Whether every value is in [low, high)."""
     cdef Py_ssize_t index
-    cdef i32 least = 0x7FFFFFFF, most = -0x7FFFFFFF
+    cdef i32 lowest = 0x7FFFFFFF, highest = -0x7FFFFFFF
     for index in range(values.shape[0]):
-        least, most = min(least, values[index]), max(most, values[index])
-    return values.shape[0] == 0 or (low <= least and most < high)
+        lowest = min(lowest, values[index])
+        highest = max(highest, values[index])
+    return values.shape[0] == 0 or (low <= lowest and highest < high)
 
 
-def group(items, const i32[:] labels, Py_ssize_t least):
-    """The items of each label that has at least `least`, in order. Labels count from 0."""
+def group(items, const i32[:] labels, Py_ssize_t min_size):
+    """The items of each label that has at least `min_size`, in order. Labels count from 0."""
     cdef list values = list(items)
     cdef Py_ssize_t index, count = labels.shape[0]
     cdef i32[::1] sizes = np.zeros(count, dtype=np.int32)
@@ -38,8 +39,8 @@ def group(items, const i32[:] labels, Py_ssize_t least):
         if not 0 <= labels[index] < count:
             raise ValueError("a label is out of range")
         sizes[labels[index]] += 1
-    cdef list groups = [[] if sizes[index] >= least else None for index in range(count)]
+    cdef list groups = [[] if sizes[index] >= min_size else None for index in range(count)]
     for index in range(count):
-        if sizes[labels[index]] >= least:
+        if sizes[labels[index]] >= min_size:
             (<list>groups[labels[index]]).append(values[index])
     return [members for members in groups if members]

@@ -1,4 +1,7 @@
-"""Sparse vectors and their sums."""
+"""A sparse accumulator, as a sparse set (Briggs and Torczon, 1993): clearing it costs nothing.
+
+`indices`, `values` and `slot` have the shape (size,), and `slot[indices[n]] == n` for n < count.
+"""
 
 cimport cython
 from libc.math cimport fabs

@@ -1,4 +1,7 @@
-"""Weights that keep their own running average."""
+"""Lazy weight averaging (Daumé, 2006).
+
+`values` and `lag` have the shape (size,). The mean over all ticks is `values - lag / ticks`.
+"""
 
 cimport cython
 

@@ -1,4 +1,8 @@
-"""A quick look for documents that may be in another language than a vocabulary."""
+"""A quick look for documents that may be in another language than a vocabulary.
+
+It counts known and unknown words in an evenly spaced sample of each document's tokens. `facts`
+has a row for each word of the vocabulary. The batch is only read.
+"""
 
 from corefx._core.base.types cimport i32, u8, u32
 from corefx._core.document.batch cimport Batch, Doc

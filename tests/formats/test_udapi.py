@@ -8,7 +8,6 @@ from corefx.formats import read
 from tests.formats.helpers import SAMPLES, ZEROS, parse, render, touched
 
 udapi = pytest.importorskip("udapi")
-pytestmark = pytest.mark.kernel
 
 
 def by_udapi(data):

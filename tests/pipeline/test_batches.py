@@ -113,7 +113,6 @@ def test_a_result_does_not_depend_on_its_batch_or_thread(name, mentions, data, b
 WORDS = st.sampled_from([*STORY.split(), "I", "you", '"', "“", "”", "(", "\n\n", "Tom:", "#"])
 
 
-@pytest.mark.kernel
 @given(st.lists(st.lists(WORDS, max_size=25).map(" ".join), min_size=2, max_size=5))
 def test_any_texts_in_a_batch_equal_those_texts_alone(texts):
     english = pipeline("no walk")

@@ -57,13 +57,11 @@ def informed():
     return SampleRankResolver(associations=EMPTY, features=iter([Vowels()])).fit(TRAIN)
 
 
-@pytest.mark.kernel
 def test_an_informative_source_helps_on_unseen_documents(informed):
     assert share_solved(informed) > 0.9
     assert share_solved(SampleRankResolver(associations=EMPTY).fit(TRAIN)) < 0.7
 
 
-@pytest.mark.kernel
 def test_an_explanation_counts_the_source_in(informed):
     right = UNSEEN[0].mentions.entity.tolist().index(UNSEEN[0].mentions.entity[2])
     shares = [dict(informed.explain(UNSEEN[0], first, 2)) for first in (right, 1 - right)]

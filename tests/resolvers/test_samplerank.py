@@ -16,7 +16,6 @@ from tests.examples import EXAMPLES
 from tests.features.nonsense import nonsense
 from tests.resolvers.parsed import clause, parsed
 
-pytestmark = pytest.mark.kernel
 EMPTY = AssociationTable.empty()
 TINY = list(corefx.read(EXAMPLES / "tiny.conllu"))
 
@@ -42,6 +41,7 @@ def model(request):
     return resolver(preset=request.param).fit(TINY)
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("effort", EFFORTS)
 def test_every_answer_is_a_partition_with_links_inside_it(model, effort):
     for seed, count in enumerate([0, 1, 2, 40, 40]):
@@ -91,6 +91,7 @@ def changed(state, path, change):
         lambda value: np.full_like(value, 127) if isinstance(value, np.ndarray) else value,
     ],
 )
+@pytest.mark.kernel
 def test_a_damaged_state_is_refused_or_still_gives_a_partition(model, damage):
     state, refused = model._stored(), 0
     for path in leaves(state):
@@ -123,6 +124,7 @@ def test_dev_is_scored_each_pass_and_changes_nothing(tmp_path):
     )
 
 
+@pytest.mark.kernel
 def test_a_corpus_without_types_goes_without_them():
     untyped = [d.replace(mentions=replace(d.mentions, type=d.mentions.type * 0 - 1)) for d in TINY]
     found = resolver().fit(untyped).predict(TINY[0])
@@ -133,8 +135,8 @@ def test_a_corpus_without_types_goes_without_them():
     ("words", "cost"),
     [("he she", 6), ("king she", 6), ("it he", 2), ("she they", 2), ("it they", 0), ("he he", 0)],
 )
-def test_a_cluster_pays_for_mixing_genders_or_pronouns(words, cost):
-    model = resolver().fit(TINY)
+@pytest.mark.parametrize("model", ["default"], indirect=True)
+def test_a_cluster_pays_for_mixing_genders_or_pronouns(model, words, cost):
     landscape = model._landscape(parsed(*map(clause, words.split())))
     weights = model._settings.initial_weights()
 
@@ -149,6 +151,7 @@ def test_a_cluster_pays_for_mixing_genders_or_pronouns(words, cost):
     assert gain_of_joining(weights) - gain_of_joining(0 * weights) == pytest.approx(-cost)
 
 
+@pytest.mark.kernel
 def test_two_given_speakers_are_two_people():
     same_voice = parsed(*["I/PRON/nsubj/2/0 left/VERB/root/0"] * 4)
     model = resolver().fit([same_voice])

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from corefx import Document
@@ -30,7 +30,6 @@ def without_clashes(likeliest_first):
     return sorted(kept, key=lambda span: (span[0], -span[1]))
 
 
-@settings(max_examples=40)
 @given(st.integers(0, 999), st.integers(4, 14))
 def test_of_spans_that_cross_the_likelier_is_kept(seed, size):
     random, batch = np.random.default_rng(seed), Batch()
