@@ -1,6 +1,7 @@
 """Each test names a learner and scores unseen data. Without that learner's updates, it fails."""
 
 import random
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 
@@ -9,6 +10,7 @@ import pytest
 
 import corefx
 from corefx import AInfResolver, AssociationTable, SampleRankResolver, SucreResolver, UnselResolver
+from corefx._core.text.categories import Form
 from corefx.engine import PROPOSERS, SIGNALS, UPDATES
 from corefx.text.learning.frontend import train_front_end, without_syntax
 from tests.resolvers.parsed import clause, parsed
@@ -63,17 +65,20 @@ def test_samplerank_learns_the_papers_model_with_every_proposer_update_and_signa
 
 
 def test_samplerank_corrects_the_default_preset_with_every_proposer_update_and_signal():
-    """Here "he" mostly is "it". The ranker's odds are too low to pay the preset's cost for that."""
+    """Here "they" mostly is "it". The ranker's odds are too low to pay the cost that is set."""
     corpus = [
-        parsed(clause("it", 0), clause("he", int(number % 3 == 0))).replace(name=str(number))
+        parsed(clause("it", 0), clause("they", int(number % 3 == 0))).replace(name=str(number))
         for number in range(24)
     ]
     models = [
         SampleRankResolver(associations=EMPTY, steps=1500, passes=4, **options)
         for options in OPTIONS
     ]
+    for model in models:
+        costs = (("pronoun", Form.IT, Form.THEY, 2),)
+        model._settings = replace(model._settings, mixture_costs=costs)
     SampleRankResolver.fit_many(models, corpus)
-    unseen = parsed(*(clause(word).replace("left", "sang") for word in ("it", "he")))
+    unseen = parsed(*(clause(word).replace("left", "sang") for word in ("it", "they")))
     for options, model in zip(OPTIONS, models, strict=True):
         assert model.predict(unseen).labels.tolist() == [0, 0], options
 

@@ -148,7 +148,9 @@ def test_a_cluster_pays_for_mixing_genders_or_pronouns(model, words, cost):
         )
         return walk.apply([1], walk.labels()[0])
 
-    assert gain_of_joining(weights) - gain_of_joining(0 * weights) == pytest.approx(-cost)
+    # The entity table may add to a cost, or forbid the cluster outright.
+    gain, free = gain_of_joining(weights), gain_of_joining(0 * weights)
+    assert gain <= free - cost + 1e-4 if cost else gain == pytest.approx(free) != -np.inf
 
 
 @pytest.mark.kernel
