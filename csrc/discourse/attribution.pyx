@@ -22,6 +22,8 @@ cdef enum:
 
 # About the share of each sieve's answers that are right.
 cdef float BY_TAG = 0.9, BY_BEAT = 0.7, BY_VOCATIVE = 0.7, BY_TURN = 0.55, BY_NARRATION = 0.35
+# A pronoun or a description must also have been linked to the right person.
+cdef float BY_LINK = 0.65
 
 cdef u32 COLON = word_hash(":"), COMMA = word_hash(",")
 
@@ -77,6 +79,9 @@ cdef class Attribution:
         for index in range(self.n_speeches):
             use_neighbour(self, index, -1)
             use_narration(self, index)
+        for index in range(self.n_speeches):
+            if not is_name(self, self.speeches[index].speaker):
+                self.speeches[index].confidence *= BY_LINK
         return 0
 
 

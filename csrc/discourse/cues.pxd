@@ -26,6 +26,8 @@ cdef enum:  # The lists of corefx/text/english/discourse.py, as bits.
     ADDRESSING_VERB = 1 << 21
     FACING_VERB = 1 << 22
     TOWARDS = 1 << 23
+    ABSTRACT_ENDING = 1 << 24
+    CLASS = 1 << 25
 
     HEADER_KEY = SENDER_KEY | RECIPIENT_KEY | COPY_KEY | OTHER_KEY
     TITLE = MALE_TITLE | FEMALE_TITLE | OTHER_TITLE

@@ -13,7 +13,11 @@ from corefx._core.discourse.attribution cimport Attribution, Speech
 from corefx._core.discourse.cues cimport FIRST_PERSON, PERSONAL, cues_of
 from corefx._core.document.batch cimport N_MENTION_COLUMNS, Batch, Doc, mention_columns
 from corefx._core.document.lexicon cimport Lexicon
-from corefx._core.text.categories cimport PRON
+from corefx._core.text.categories cimport PRON, PROPN
+
+
+cdef enum:
+    MIN_VOTES = 2
 
 
 def set_aside_pronouns(Batch batch not None, Attribution attribution not None):
@@ -40,6 +44,7 @@ def restore_pronouns(Batch batch not None, Attribution attribution not None):
                 batch.scratch.reset()
                 attribution.read(doc, batch.scratch)
                 attribution.attribute(batch.scratch)
+                name_narrator(doc, attribution, batch.scratch)
                 restore(doc, attribution, batch.scratch)
 
 
@@ -85,6 +90,39 @@ cdef int set_aside(Doc* doc, Attribution attribution, Arena scratch) except -1 n
         n_kept += 1
     doc.n_mentions = n_kept
     memcpy(doc.start + n_kept, aside, doc.n_set_aside * sizeof(i32))
+    return 0
+
+
+cdef int name_narrator(Doc* doc, Attribution attribution, Arena scratch) except -1 nogil:
+    # The "I" of "I said" is whoever its neighbours call by a name that the narration never uses.
+    cdef i32* votes = <i32*>scratch.filled(doc.n_mentions * sizeof(i32), 0)
+    cdef const Speech* speeches = attribution.speeches
+    cdef i32 index, other, narrator = -1, best = -1, entity
+    for index in range(attribution.n_speeches):
+        if not (speeches[index].is_tagged
+                and person_of(doc, doc.head[speeches[index].speaker]) == FIRST_PERSON):
+            continue
+        narrator = speeches[index].speaker
+        if doc.speaker[doc.head[narrator]]:
+            return 0
+        for other in range(max(index - 1, 0), min(index + 2, attribution.n_speeches)):
+            if speeches[other].called >= 0 and speeches[other].called == speeches[other].listener:
+                votes[doc.entity[speeches[other].called]] += -2 if other == index else 1
+    if narrator < 0:
+        return 0
+    for index in range(doc.n_mentions):
+        if attribution.tokens[doc.head[index]].word_class == PROPN and not (
+                attribution.voices.at(doc.head[index]).quotation):
+            if doc.entity[index] == doc.entity[narrator]:
+                return 0
+            votes[doc.entity[index]] -= 1
+    for entity in range(doc.n_mentions):
+        if votes[entity] >= (votes[best] + 1 if best >= 0 else MIN_VOTES):
+            best = entity
+    entity = doc.entity[narrator]
+    for index in range(doc.n_mentions):
+        if doc.entity[index] == best:
+            doc.entity[index] = entity
     return 0
 
 

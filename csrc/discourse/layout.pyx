@@ -1,8 +1,10 @@
 """The two stages for the layout of raw text: one before the parser, one after the detector."""
 
+from libc.string cimport memchr
+
 from corefx._core.base.arena cimport Arena
 from corefx._core.base.types cimport i32, u8, u32
-from corefx._core.discourse.cues cimport TITLE, cues_of, word_hash
+from corefx._core.discourse.cues cimport ROLE, TITLE, cues_of, word_hash
 from corefx._core.discourse.letters cimport find_letters
 from corefx._core.discourse.markdown cimport find_markdown
 from corefx._core.discourse.page cimport Page, Span
@@ -11,7 +13,7 @@ from corefx._core.document.batch cimport Batch, Doc
 from corefx._core.document.flags cimport (
     AUTHOR, FIELD_NAME, HEADING, LAYOUT_SHIFT, MARKUP, STARTS_PARAGRAPH, layout_of, names_party
 )
-from corefx._core.document.lexicon cimport Lexicon
+from corefx._core.document.lexicon cimport Entry, Lexicon
 
 LAYOUT_FLAGS = 15 << LAYOUT_SHIFT
 AUTHOR_FLAGS = AUTHOR << LAYOUT_SHIFT
@@ -149,7 +151,14 @@ cdef bint is_kept(const Doc* doc, Span span, Span label) noexcept nogil:
 cdef int tag_as_name(Doc* doc, Span name) except -1 nogil:
     # Out of context, the tagger takes "Will" and "bob" for other words.
     cdef i32 token, root = root_of(doc, name), head = name.start
-    if has_tag(doc, root, "propn") or word_at(doc, head) == THE:
+    if word_at(doc, head) == THE or is_nameless(doc, name):
+        # As proper nouns, a role or an address would clash with their bearer's name.
+        for token in range(name.start, name.end):
+            if has_tag(doc, token, "propn") or token == root:
+                doc.upos[token] = (<Lexicon>doc.lexicon).intern(b"NOUN", 4)
+                doc.xpos[token] = (<Lexicon>doc.lexicon).intern(b"NN", 2)
+        return 0
+    if has_tag(doc, root, "propn"):
         return 0
     while head + 1 < name.end and cues_of(word_at(doc, head)) & TITLE:
         head += 1
@@ -169,6 +178,16 @@ cdef int tag_as_name(Doc* doc, Span name) except -1 nogil:
         doc.xpos[token] = (<Lexicon>doc.lexicon).intern(b"NNP", 3)
         doc.feats[token] = (<Lexicon>doc.lexicon).intern(b"Number=Sing", 11)
     return 0
+
+
+cdef bint is_nameless(const Doc* doc, Span label) noexcept nogil:
+    # "Agent" and "Speaker 2", but not "Agent Li".
+    cdef const Entry* entries = (<Lexicon>doc.lexicon).entries
+    cdef const Entry* first = &entries[doc.form[label.start]]
+    if memchr((<Lexicon>doc.lexicon).text + first.offset, c"@", first.length) != NULL:
+        return True
+    return cues_of(word_at(doc, label.start)) & ROLE and (
+        label.end == label.start + 1 or entries[doc.form[label.end - 1]].length == 1)
 
 
 cdef inline u32 word_at(const Doc* doc, i32 token) noexcept nogil:

@@ -60,6 +60,7 @@ cdef int find_letters(Page page, Arena scratch) except -1 nogil:
         # A quotation in Markdown is no message.
         if messages[index].first >= 0 and (is_mail or messages[index].outer < 0):
             read_message(page, messages, index, following, is_mail)
+            is_mail |= messages[index].sender.end > 0
     return 0
 
 
@@ -81,6 +82,9 @@ cdef i32 deal_lines(Page page, Message* messages, i32* following) noexcept nogil
             header_end = find_header_end(page, index)
             sender = quoted_sender(page, index)
             opens = header_end > index or sender.end > 0
+        if header_end > index > 0 and opens and is_separator(page, line - 1):
+            (line - 1).is_taken = True
+            page.mark_label((line - 1).start, (line - 1).end, Span(0, 0), MARKUP)
         if sender.end:
             depth = min(line[1].depth, MAX_DEPTH)
         is_greeting = current[depth] >= 0 and (
@@ -109,6 +113,11 @@ cdef i32 deal_lines(Page page, Message* messages, i32* following) noexcept nogil
         elif index < header_end:
             read_header(page, line, message)
     return count
+
+
+cdef inline bint is_separator(Page page, const Line* line) noexcept nogil:
+    # Such as "--- Original message ---".
+    return page.first(line.start) in "-_=" and page.first(line.end - 1) == page.first(line.start)
 
 
 cdef i32 value_start(Page page, const Line* line) noexcept nogil:
@@ -299,6 +308,8 @@ cdef bint ends_message(Page page, i32 index, const i32* following) noexcept nogi
         if index < 0:
             return True
         line = &page.lines[index]
+        if line.is_taken:
+            continue
         if page.first(line.start) == "P" and page.length(line.start) <= 4 and (
                 page.holds(line.start, c"S")):
             return True
@@ -339,7 +350,24 @@ cdef Signature find_signature(Page page, const Message* message, i32 body, const
             or line.end == line.start + 1 and page.first(line.start) == "-")
         previous = index
         index = following[index]
+    name = closing_name(page, &page.lines[previous])
+    if is_letter and name.end and not is_named(page, name, message.recipient):
+        return Signature(previous, -1, name)
     return Signature(-1, -1, Span(0, 0))
+
+
+cdef Span closing_name(Page page, const Line* line) noexcept nogil:
+    # The name that ends a line such as "See you there. Thanks, Ada".
+    cdef Line tail = line[0]
+    cdef i32 token
+    for token in range(line.end - 2, max(line.start, line.end - 2 * MAX_CLOSING), -1):
+        if page.first(token - 1) in ".!?":
+            tail.start = token
+            tail.start = closing_end(page, &tail) + (page.first(tail.start) in "-–—")
+            if page.first(tail.start - 1) in ",-–—" and tail.start < line.end:
+                return signed_name(page, tail.start, line.end, False)
+            break
+    return Span(0, 0)
 
 
 cdef bint is_named(Page page, Span one, Span other) noexcept nogil:
@@ -373,9 +401,12 @@ cdef int read_message(Page page, Message* messages, i32 number, const i32* follo
         return 0
     if greeting.end and not message.recipient.end:
         message.recipient = greeting.names
-    cdef Signature signature = find_signature(
-        page, message, body, following,
-        is_mail or greeting.end and (greeting.is_sure or page.first(greeting.end - 1) != ":"))
+    cdef bint is_letter = is_mail or greeting.end and (
+        greeting.is_sure or page.first(greeting.end - 1) != ":")
+    # So is a short note from an "I" to a "you".
+    if end - page.lines[body].start < MAX_POSTSCRIPT and page.lines[message.last].follows_blank:
+        is_letter |= page.cues_in(page.lines[body].start, end) & PERSONAL == PERSONAL
+    cdef Signature signature = find_signature(page, message, body, following, is_letter)
     if not message.has_header and signature.line >= 0:
         if signature.name.start - page.lines[body].start > MAX_LETTER:
             signature.line = -1
@@ -405,8 +436,12 @@ cdef void mark_greeting(Page page, Line* line, Greeting greeting) noexcept nogil
 
 cdef void mark_signature(Page page, Signature signature) noexcept nogil:
     cdef Line* line = &page.lines[signature.line]
+    cdef i32 start = signature.name.start
+    while start > line.start and not (
+            page.first(start - 1) in ".!?" and start < signature.name.start):
+        start -= 1
     line.is_taken = True
-    page.mark_label(line.start, min(signature.name.end + 1, line.end), signature.name, AUTHOR)
+    page.mark_label(start, min(signature.name.end + 1, line.end), signature.name, AUTHOR)
     page.starts_sentence[line.end] = True
     if signature.closing < 0:
         return

@@ -82,7 +82,10 @@ cdef void mark_row(Page page, Line* line, bint is_markup) noexcept nogil:
         if page.first(token) == "|":
             page.mark(token, token + 1, MARKUP)
             page.starts_sentence[token] = token == line.start
-            page.starts_sentence[token + 1] = token > line.start or token + 1 == line.end
+            page.starts_sentence[token + 1] = token > line.start
+    page.edit()
+    page.starts_sentence[line.start] = True
+    page.starts_sentence[line.end] = True
 
 
 cdef int heading_level(Page page, i32 index) noexcept nogil:

@@ -6,16 +6,17 @@ The two look alike line by line, so all of a document's labelled lines vote on w
 from corefx._core.base.types cimport i32, u32
 from corefx._core.discourse.cast cimport Name, add_name, find_party
 from corefx._core.discourse.cues cimport (
-    DATE, DAY_PART, FIELD, FUNCTION_WORD, HEADER_KEY, PERSONAL, ROLE, TALK
+    DATE, DAY_PART, FIELD, FUNCTION_WORD, GROUP, HEADER_KEY, PERSONAL, ROLE, TALK
 )
 from corefx._core.discourse.page cimport Line, Span
-from corefx._core.document.flags cimport AUTHOR, FIELD_NAME, MARKUP
+from corefx._core.document.flags cimport AUTHOR, FIELD_NAME, GREETED, MARKUP
 
 
 cdef enum:
     MAX_LABEL = 4           # tokens, unless it is a name
     MAX_STAMP = 16
     MAX_MEAN_TURN = 400     # sparser labels are accidents of prose
+    MAX_MEAN_REMARK = 60    # the same, if nobody speaks twice
 
 
 cdef enum Kind:
@@ -165,7 +166,7 @@ cdef Label read_nickname(Page page, const Line* line, i32 opening) noexcept nogi
     for token in range(end, line.end):
         if page.first(token) == "<" and page.first(token + 1) == "/":
             return label
-    if page.is_word(start) and page.length(start) > 1 and not page.cues(start) & FIELD:
+    if page.is_word(start) and page.length(start) > 2 and not page.cues(start) & FIELD:
         label.kind = PERSON
     return label
 
@@ -219,6 +220,8 @@ cdef bint is_dialogue(Page page, Label* labels) noexcept nogil:
             previous = who
     if not n_turns or (page.doc.n_tokens - first) // n_turns > MAX_MEAN_TURN:
         return False
+    if not n_returns and first and (page.doc.n_tokens - first) // n_turns > MAX_MEAN_REMARK:
+        return False
     if n_changes == 1:
         # One speaker alone: a single message, or a monologue.
         return first == 0 and not n_fields and 2 * n_talking > n_turns
@@ -251,6 +254,7 @@ cdef int mark_turns(Page page, Label* labels, bint finds_speakers) except -1 nog
             page.mark_label(line.start, labels[index].end, labels[index].name,
                             AUTHOR if finds_speakers else FIELD_NAME)
             if finds_speakers:
+                mark_addressee(page, labels[index].end, line.end)
                 speaker = identify(page, labels[index].name, previous)
                 previous = speaker
         elif line.ends_turn:
@@ -261,6 +265,18 @@ cdef int mark_turns(Page page, Label* labels, bint finds_speakers) except -1 nog
             for token in range(line.start, line.end):
                 page.doc.speaker[token] = speaker
     return 0
+
+
+cdef void mark_addressee(Page page, i32 start, i32 end) noexcept nogil:
+    # A message that opens with "@ada", or with "ada:" for someone who has spoken.
+    cdef Name name
+    if start + 1 >= end:
+        return
+    name = page.name(Span(start, start + 1))
+    if page.first(start) == "@" and page.length(start) > 1 and not name.cues & GROUP or (
+            page.first(start + 1) == ":" and find_party(&page.cast, &name, False)):
+        page.mark_label(start, start + 1 + (page.first(start + 1) in ":,"), Span(start, start + 1),
+                        GREETED)
 
 
 cdef i32 identify(Page page, Span label, i32 previous) except -1 nogil:

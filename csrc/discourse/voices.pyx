@@ -3,11 +3,12 @@
 cimport cython
 from libc.string cimport memset
 
+from corefx._core.discourse.cast cimport Name, name_of
 from corefx._core.discourse.cues cimport (
     CLOSING, GREETING, PERSONAL, SECOND_PERSON, TALK, cues_of, word_hash
 )
 from corefx._core.document.flags cimport NO_SPACE_AFTER, STARTS_PARAGRAPH
-from corefx._core.document.lexicon cimport Lexicon, hash_folded
+from corefx._core.document.lexicon cimport Lexicon
 from corefx._core.text.categories cimport (
     CLOSES, CLOSES_SINGLE, COMPOUND, CONJUNCT, FLAT, NOUN, OBJECT, OPENS, OPENS_SINGLE, POSSESSOR,
     PRON, PROPN, PUNCT, STRAIGHT, SUBJECT, VERB, VOCATIVE
@@ -26,7 +27,7 @@ cdef enum:
 
 cdef Party NOBODY = Party(0, 0, 0)
 cdef u32 COMMA = word_hash(","), FULL_STOP = word_hash("."), QUESTION = word_hash("?")
-cdef u32 AND = word_hash("and"), OR = word_hash("or")
+cdef u32 AND = word_hash("and"), OR = word_hash("or"), ACCORDING = word_hash("according")
 
 
 cdef struct Conversation:
@@ -45,7 +46,7 @@ cdef class Voices:
         cdef Token* tokens = self.facts.tokens
         cdef Turn spoken
         cdef Conversation talk
-        cdef i32 index, outer = 0, inner = 0
+        cdef i32 index, end, outer = 0, inner = 0
         cdef int mark
         self.turns = <Turn*>scratch.take(2 * <size_t>self.facts.size * sizeof(Turn))
         self.turn_of = <i32*>scratch.take(self.facts.size * sizeof(i32))
@@ -70,7 +71,10 @@ cdef class Voices:
             if index >= talk.ended and (mark == OPENS or mark == OPENS_SINGLE):
                 # A straight mark that has just closed a quotation opens none.
                 if index > talk.ended or mark_at(tokens, index, True) == mark:
-                    take_turn(self.facts, &talk, index, quotation_end(self.facts, index, mark))
+                    end = quotation_end(self.facts, index, mark)
+                    if mark == OPENS_SINGLE and not tokens[end].mark:
+                        continue
+                    take_turn(self.facts, &talk, index, end)
                     describe_quotation(&talk.turn, tokens, self.is_nested)
                     spoken.exchange = talk.turn.exchange
                     inner = self.add(talk.turn)
@@ -86,32 +90,12 @@ cdef i32 second_turn(TokenFacts facts) noexcept nogil:
 
 cdef Party speaker_at(TokenFacts facts, i32 token) noexcept nogil:
     cdef i32 speaker = facts.tokens[token].speaker
-    return named(<Lexicon>facts.lexicon, speaker) if speaker else NOBODY
-
-
-cdef Party named(Lexicon lexicon, i32 speaker) noexcept nogil:
-    # "Ada Lovelace", "Ada_Lovelace" and "AdaLovelace" all have the same two names.
-    cdef const u8* text = lexicon.text + lexicon.entries[speaker].offset
-    cdef Py_ssize_t length = lexicon.entries[speaker].length, start = 0, end
-    cdef Party party = Party(voice_of(speaker), 0, 0)
-    while start < length:
-        end = start + 1
-        if is_letter(text[start]):
-            while end < length and is_letter(text[end]) and not starts_name(text, end, length):
-                end += 1
-            party.last_name = <u32>hash_folded(text + start, end - start)
-            party.first_name = party.first_name or party.last_name
-        start = end
-    return party
-
-
-cdef inline bint is_letter(u8 byte) noexcept nogil:
-    return byte >= 0x80 or c"a" <= (byte | 32) <= c"z"
-
-
-cdef inline bint starts_name(const u8* text, Py_ssize_t at, Py_ssize_t length) noexcept nogil:
-    cdef bint touches_lower_case = text[at - 1] > c"Z" or (at + 1 < length and text[at + 1] > c"Z")
-    return c"A" <= text[at] <= c"Z" and touches_lower_case
+    if not speaker:
+        return NOBODY
+    cdef Name name = name_of(<Lexicon>facts.lexicon, speaker)
+    if not name.size:
+        return Party(voice_of(speaker), name.title, name.title)
+    return Party(voice_of(speaker), name.words[0], name.words[name.size - 1])
 
 
 cdef inline int side_of(const Token* tokens, i32 index) noexcept nogil:
@@ -182,11 +166,10 @@ cdef void describe_quotation(Turn* turn, const Token* tokens, u8* is_nested) noe
     turn.is_closed = tokens[turn.end].mark and not tokens[turn.end].flags & STARTS_PARAGRAPH
     cdef const Token* before = &tokens[turn.start - 1]
     cdef bint is_punctuated = tokens[turn.end - 1].word_class == PUNCT
-    if is_single and not turn.is_closed and not tokens[turn.end].mark:
-        turn.is_speech = False
-    elif before.sentence != before[1].sentence or before.is_speech_verb:
+    if before.sentence != before[1].sentence or before.is_speech_verb and has_verb:
         turn.is_speech = is_punctuated or has_verb and (
-            turn.reporter >= 0 or turn.cues & PERSONAL or tokens[turn.end + 1].word_class == PUNCT)
+            turn.reporter >= 0 or turn.cues & PERSONAL
+            or turn.is_closed and tokens[turn.end + 1].word_class == PUNCT)
     elif before.word_class == PUNCT:
         turn.is_speech = is_punctuated and (has_verb or turn.reporter >= 0) or has_verb and (
             turn.reporter >= 0 or turn.end - turn.start > MAX_PHRASE)
@@ -262,6 +245,10 @@ cdef i32 find_reporter(TokenFacts facts, i32 earliest, i32 opening, i32 end) noe
         looks_back = looks_back and verb > max(earliest, -1) and (
             tokens[verb].sentence == tokens[opening].sentence
         )
+        if looks_back and tokens[verb].word == ACCORDING:
+            return phrase_head(tokens, verb + 2)
+        if looks_on and tokens[end + distance].word == ACCORDING:
+            return phrase_head(tokens, end + distance + 2)
         if looks_back and tokens[verb].is_speech_verb and subject_of(tokens, verb) >= 0:
             return subject_of(tokens, verb)
     return -1
@@ -273,17 +260,25 @@ cdef inline i32 speaker_after(const Token* tokens, i32 end, i32 verb) noexcept n
                              and tokens[verb].sentence == tokens[end - 1].sentence)
     if not (tokens[verb].is_speech_verb or (is_attached and tokens[verb].word_class == VERB)):
         return -1
-    cdef i32 token = verb + 1
     if verb > end + 1:
         if subject_of(tokens, verb) < end and verb <= end + 4 and is_nominal(&tokens[verb - 1]):
             return name_head(tokens, verb - 1)
         return subject_of(tokens, verb)
-    while token < verb + 4 and tokens[token].sentence == tokens[verb].sentence and (
-            tokens[token].word_class != PUNCT):
+    if phrase_head(tokens, verb + 1) >= 0:
+        return phrase_head(tokens, verb + 1)
+    return max(subject_of(tokens, verb), tokens[verb].children[<int>OBJECT])
+
+
+cdef i32 phrase_head(const Token* tokens, i32 start) noexcept nogil:
+    # Of a short noun phrase that starts here, by tags alone; or -1.
+    cdef i32 token
+    for token in range(start, start + 4):
+        if tokens[token - 1].sentence < 0 or tokens[token].word_class == PUNCT or (
+                tokens[token].sentence != tokens[start - 1].sentence):
+            break
         if is_nominal(&tokens[token]) and tokens[token].role != POSSESSOR:
             return name_head(tokens, token)
-        token += 1
-    return max(subject_of(tokens, verb), tokens[verb].children[<int>OBJECT])
+    return -1
 
 
 cdef inline bint is_nominal(const Token* token) noexcept nogil:
@@ -323,6 +318,6 @@ cdef bint is_vocative(const Token* tokens, i32 start, i32 end, i32 head) noexcep
         return True
     # Not "Paris, France" or an item of a list.
     if (before - 1).word_class == PROPN:
-        return False
+        return is_last and after.word == QUESTION
     return is_last or after.word == COMMA and (before - 1).word_class != NOUN and not (
         after[1].word_class == PROPN or after[1].word == AND or after[1].word == OR)

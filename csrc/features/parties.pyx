@@ -169,12 +169,33 @@ cdef void add_introductions(Cast* cast, const Turn* turn, Mention* mentions, con
             if is_pair and is_nameless(facts, turn.other):
                 party = voice_of(turn.other)
         else:
+            add_full_name(cast, mention, facts)
             continue
         name = name_in(mention, facts)
         party = find_party(cast, &name, True) or party
         if party:
             mention.speech.party = party
             add_name(cast, &name, party)
+
+
+cdef void add_full_name(Cast* cast, const Mention* mention, TokenFacts facts) noexcept nogil:
+    # "Ada Li" is the speaker whose label is "LI".
+    cdef Name name = name_in(mention, facts)
+    cdef i32 index
+    if name.size != 2 or not mention.last_name or find_party(cast, &name, False):
+        return
+    for index in range(cast.size):
+        if cast.names[index].size == 1 and cast.names[index].words[0] == name.words[1] and (
+                not cast.names[index].title) and count_names(cast, cast.parties[index]) == 1:
+            add_name(cast, &name, cast.parties[index])
+            return
+
+
+cdef i32 count_names(const Cast* cast, u32 party) noexcept nogil:
+    cdef i32 index, count = 0
+    for index in range(cast.size):
+        count += cast.parties[index] == party
+    return count
 
 
 cdef inline bint is_nameless(TokenFacts facts, i32 speaker) noexcept nogil:
@@ -216,10 +237,11 @@ cdef void add_listeners(const Turn* turn, Mention* mentions, const Token* tokens
             called = 0
         last_layout = layout
         while ahead < turn.end and mentions[ahead].sentence <= mention.sentence:
-            # Of two who are called in one sentence, the second waits for its place.
+            # A name that ends a sentence counts for all of it; any other from its own place.
             if is_called(&mentions[ahead], tokens, speaker):
-                if ahead > index and called and mentions[ahead].start > mention.start and (
-                        tokens[mentions[ahead].end + 1].sentence == mention.sentence):
+                if ahead > index and called and (
+                        tokens[mentions[ahead].end].sentence == mention.sentence
+                        and tokens[mentions[ahead].end + 1].sentence == mention.sentence):
                     break
                 called = mentions[ahead].speech.party
             ahead += 1

@@ -3,8 +3,9 @@
 from libc.string cimport memset
 
 from corefx._core.base.types cimport u32
-from corefx._core.discourse.cues cimport ASPECT, FIELD, cues_of, word_hash
+from corefx._core.discourse.cues cimport ABSTRACT_ENDING, ASPECT, CLASS, FIELD, cues_of, word_hash
 from corefx._core.document.flags cimport HEADING, layout_of
+from corefx._core.document.lexicon cimport Entry, Lexicon, hash_folded
 from corefx._core.text cimport categories as c
 from corefx._core.text.tokenfacts cimport Token
 
@@ -42,14 +43,14 @@ cdef void add_sections(Mention* mentions, i32 count, TokenFacts facts) noexcept 
         mention.speech.section = outline.section
         mention.speech.home_section = outline.section
         if mention.sentence != sentence:
-            add_topic(&outline, mentions, index)
+            add_topic(&outline, mentions, index, facts)
             continue
         outline.first = index + 1
         if outline.topics[outline.level] < 0 and names_topic(mention, tokens):
             mention.speech.is_heading = True
-            if mention.form == c.NAME and mention.core > mention.head or not (
-                    cues_of(mention.core_word) & (ASPECT | FIELD)):
+            if not is_aspect(&outline, mention, facts):
                 outline.topics[outline.level] = index
+                mention.speech.topic = mention.text
     if outline.section:
         # What stands above the first heading is a section too.
         for index in range(count):
@@ -73,6 +74,26 @@ cdef inline bint names_topic(const Mention* mention, const Token* tokens) noexce
     return not mention.is_pronoun and layout_of(tokens[mention.head].flags) >= HEADING
 
 
+cdef bint is_aspect(const Outline* outline, const Mention* heading,
+                    TokenFacts facts) noexcept nogil:
+    # Whether it names a side of the topic above it: "History", or an abstract noun like "Pricing".
+    cdef i32 level
+    if heading.form == c.NAME and heading.core > heading.head:
+        return False
+    if cues_of(heading.core_word) & (ASPECT | FIELD):
+        return True
+    for level in range(outline.level):
+        if outline.topics[level] >= 0:
+            return has_abstract_ending(<Lexicon>facts.lexicon, facts.tokens[heading.core].form_id)
+    return False
+
+
+cdef bint has_abstract_ending(Lexicon lexicon, i32 string) noexcept nogil:
+    cdef Py_ssize_t length = lexicon.entries[string].length
+    return length > 6 and cues_of(<u32>hash_folded(
+        lexicon.text + lexicon.entries[string].offset + length - 3, 3)) & ABSTRACT_ENDING
+
+
 cdef bint agrees(const Mention* noun, const Mention* anaphor) noexcept nogil:
     cdef bint is_gendered = noun.referent in (c.MAN, c.WOMAN, c.HE, c.SHE)
     if noun.person != 3 or (noun.number == c.PLURAL) != (anaphor.number == c.PLURAL):
@@ -84,15 +105,30 @@ cdef bint agrees(const Mention* noun, const Mention* anaphor) noexcept nogil:
     return anaphor.form != c.IT or not is_gendered
 
 
-cdef void add_topic(const Outline* outline, Mention* mentions, i32 index) noexcept nogil:
+cdef inline bint is_capitalized(const Mention* heading, TokenFacts facts) noexcept nogil:
+    # Beyond its first word.
+    return heading.core > heading.start and (
+        facts.strings[facts.tokens[heading.core].form_id].initial)
+
+
+cdef inline bint ends_in_s(TokenFacts facts, i32 token) noexcept nogil:
+    # The tagger takes many a plural in a heading for a name.
+    cdef const Entry* entry = &(<Lexicon>facts.lexicon).entries[facts.tokens[token].form_id]
+    return entry.length and (<Lexicon>facts.lexicon).text[entry.offset + entry.length - 1] == c"s"
+
+
+cdef void add_topic(const Outline* outline, Mention* mentions, i32 index,
+                    TokenFacts facts) noexcept nogil:
     cdef Mention* mention = &mentions[index]
     cdef bint is_pronoun = c.HE <= mention.form <= c.THEY
     cdef i32 level, earlier, topic = -1
-    if not is_pronoun and not (mention.form == c.DEFINITE and mention.role == c.SUBJECT
+    if not is_pronoun and not (mention.form == c.DEFINITE and cues_of(mention.core_lemma) & CLASS
                                and mention.end == mention.start + 2 and not mention.possessor):
         return
     for level in range(outline.level, -1, -1):
-        if outline.topics[level] >= 0 and agrees(&mentions[outline.topics[level]], mention):
+        if outline.topics[level] >= 0 and (
+                agrees(&mentions[outline.topics[level]], mention) or mention.form == c.THEY
+                and ends_in_s(facts, mentions[outline.topics[level]].core)):
             topic = outline.topics[level]
             break
     # Under "Early life", with no name above it, "she" has to come from an earlier section.
@@ -109,7 +145,7 @@ cdef void add_topic(const Outline* outline, Mention* mentions, i32 index) noexce
             return
     if is_pronoun or mention.determiner == THIS:
         mention.speech.topic_at = mentions[topic].head_at
-    else:
+    elif mentions[topic].names or is_capitalized(&mentions[topic], facts):
         mention.speech.likely_topic_at = mentions[topic].head_at
-    if not is_pronoun and topic == outline.topics[outline.level] and mentions[topic].form == c.NAME:
-        mention.speech.confined_to = outline.section
+        if topic == outline.topics[outline.level]:
+            mention.speech.confined_to = outline.section

@@ -19,6 +19,7 @@ cdef struct Speech:
     i32 section             # rises at each heading
     i32 home_section        # the same, but 0 for a heading that has subsections
     i32 confined_to         # its section, for an anaphor that should not look beyond it
+    u32 topic               # its text, for a heading that names a topic
     i32 topic_at            # the heading's head_at, for the pronoun that opens a section
     i32 likely_topic_at     # the same, for a description such as "the firm"
     i32 turn_taken          # its quotation's `exchange`, for a reporter or an actor

@@ -35,7 +35,9 @@ RULES = (
     Rule(Comparison("answers the antecedent", "match", "turn_taken", "turn_answered"), "yes", -4),
     Rule(Comparison("antecedent is the speaker", "match", "party", "said_by"), "yes", -8),
     Rule(Comparison("antecedent is the listener", "match", "party", "said_to"), "yes", -8),
-    Rule(Comparison("section", "agreement", "home_section", "confined_to"), "differ", -5),
+    Rule(Comparison("section", "agreement", "home_section", "confined_to"), "differ", -8),
+    Rule(Comparison("topics of two headings", "agreement", "topic"), "differ", -6),
+    Rule(Comparison("heading after a pronoun", "match", "is_pronoun", "is_heading"), "yes", -8),
     Rule(Comparison("opens the heading's section", "match", "head_at", "topic_at"), "yes", 8),
     Rule(Comparison("may describe the heading", "match", "head_at", "likely_topic_at"), "yes", 5),
 )

@@ -4,12 +4,12 @@
 FIELDS = """
     abstract account action actions address age agenda aim amount appendix article assessment
     assignee attachment attachments attendees attention author authors background benefits birth
-    born br budget caption category caution chapter city colour color comment comments company
+    born budget caption category caution chapter city colour color comment comments company
     conclusion conclusions cons contact context cost country credit date deadline decision
     decisions default department description details diagnosis died director div duration e-mail
     edit education email error example examples exercise experience fax features figure findings
     format gender genre goal goals height hint history id impact important impression info
-    ingredients input instructions isbn issue item items keywords language length level li licence
+    ingredients input instructions isbn issue item items keywords language length level licence
     license link location medications method methods mobile model motivation name nationality nb
     note notes notice number objective occupation option order output overview owner parameters
     part participants phase phone place plan present priority problem product pros purpose
@@ -79,6 +79,18 @@ ASPECTS = """
     outlook performance plot prevention production prognosis publications reception release
     research setup specifications started structure testing treatment troubleshooting use uses
     work works years
+"""
+# The last three letters of other such nouns.
+ABSTRACT_ENDINGS = "age ess ics ing ion ity nce ncy ogy ure"
+# After "the" or "this", they may stand for a heading. "The cable" under "Acme Router" does not.
+CLASSES = """
+    agency album animal app application band bank book brand breed building business candidate
+    charity city class club command company condition country device disease disorder drug
+    endpoint event festival film firm framework function game group hotel illness infection island
+    language library machine method model module museum novel option organisation organization
+    package park plant platform plugin product program programme project property region
+    restaurant river school series service software song species startup team tool town university
+    village
 """
 
 # The object of such a verb is the one who is addressed.
