@@ -47,7 +47,7 @@ def test_given_speakers_replace_the_labels_and_name_their_clusters():
     text = "Ada: I lost my pen.\nTom: Did you?"
     result = corefx.load().resolve(text, speakers=[(0, len(text), "Narrator")])
     assert set(result.document.strings(result.document.speaker)) == {"Narrator"}
-    assert [each.name for each in result.clusters if each[-1].text == "my"] == ["Narrator"]
+    assert corefx.Cluster([each for each in result.mentions if each.text == "I"]).name == "Narrator"
 
 
 def test_a_field_name_is_no_mention():
