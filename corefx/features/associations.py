@@ -16,7 +16,7 @@ def describe_with(document: Document, table: AssociationTable) -> Attributes:
 
     `he_affinity` and its like are `WordKnowledge.traits`. `likely_pronoun` is 1 to 4 for he, she,
     it and they. `animacy` is filled in from that for pronouns and where the semantics leave it
-    open; `sure_animacy` is its built-in value.
+    open.
     """
     mentions = describe(document, table.words)
     hashes = document.lexicon.hashes(folded=True)
@@ -33,7 +33,6 @@ def describe_with(document: Document, table: AssociationTable) -> Attributes:
     mentions.add(
         table_row=table._rows(core).astype(np.int64),
         likely_pronoun=likely,
-        sure_animacy=sure,
         **{f"{name}_affinity": traits[:, place] for place, name in enumerate(TRAITS)},
     )
     return mentions

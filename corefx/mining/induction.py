@@ -44,7 +44,7 @@ K_MEANS_ITERATIONS = 15
 
 
 def induce_words(extracts: Callable[[], Iterable[Extract]]) -> WordKnowledge:
-    """What the first MAX_TOKENS of a corpus say about its commonest words. It is read 4 times."""
+    """What the first MAX_TOKENS of a corpus say about its commonest words. It is read 5 times."""
     hashes, frequency = _commonest_words(_opening(extracts()))
     if len(hashes) == 1:
         return WordKnowledge.empty()

@@ -47,3 +47,9 @@ SEED_NOUNS = {
         fear language religion science career life death role position title award plan decision
     """,
 }
+
+# Names that nothing describes, so that no pattern would find their class.
+TIME_NAMES = """
+    monday tuesday wednesday thursday friday saturday sunday
+    january february march april may june july august september october november december
+"""

@@ -7,8 +7,9 @@ cimport cython
 from libc.math cimport sqrtf
 from libc.string cimport memcpy
 
-from corefx._core.base.hashing cimport scramble
+from corefx._core.base.hashing cimport hash_bytes, scramble
 from corefx._core.base.types cimport i32, u32
+from corefx._core.document.lexicon cimport Entry, Lexicon
 from corefx._core.features.mined_descriptions cimport add_described
 from corefx._core.features.mined_usages cimport (
     MAX_CONTEXT_KEYS, MAX_NAME_KEYS, context_keys, is_common_noun, name_keys, name_start
@@ -30,6 +31,12 @@ cdef enum:
     # How many mentions back a short name looks for its full form.
     NAME_REACH = 24
     MAX_STEPS = 255
+    # The axis of a class with a probability of 0.6.
+    SURE_ROOT = 98
+    # In bytes, of the parts of a compound noun.
+    MIN_MODIFIER = 3
+    MIN_COMPOUND_HEAD = 5
+    MAX_COMPOUND = 24
 
 cdef enum Fact:
     GENDER
@@ -147,7 +154,7 @@ cdef void add_semantics(Mention* mention, TokenFacts facts, KnownWords known) no
     if mention.form == c.NAME:
         add_name(mention, facts, known, odds)
     elif is_common_noun(mention):
-        add_noun(mention, known, odds)
+        add_noun(mention, facts, known, odds)
         add_described(mention, facts, known.descriptions)
     elif mention.is_pronoun:
         add_weights(odds, known, usage_row(known, joined(s.AS_SHAPE, 0)))
@@ -183,27 +190,49 @@ cdef void add_classes(Mention* mention, const i32* odds) noexcept nogil:
             roots[<int>s.HUMAN] * roots[<int>s.HUMAN] > PERSON_EDGES[each] * total)
 
 
-cdef inline int sure_animacy(const Mention* mention) noexcept nogil:
-    # An animal may be "he" or "it", and a named ship "she".
+cdef inline int animacy(const Mention* mention, int doubt) noexcept nogil:
+    # `doubt` is in person levels. An animal may be "he" or "it", and a named ship "she".
     cdef int kind = mention.mined.semantic_class
-    if mention.is_coordinated or kind == s.ORGANISM:
+    cdef bint is_animal = (kind == s.ORGANISM
+                           and mention.mined.class_vector.axes[kind] > SURE_ROOT * doubt)
+    if mention.is_coordinated or is_animal:
         return 0
-    if mention.mined.person_level == SURE_PERSON:
+    if mention.mined.person_level >= SURE_PERSON - doubt:
         return s.ANIMATE
-    if mention.mined.person_level == SURE_THING and not mention.gender:
+    if mention.mined.person_level <= SURE_THING + doubt and not mention.gender:
         return 0 if kind == s.VEHICLE and mention.form == c.NAME else s.INANIMATE
     return 0
 
 
-cdef void add_noun(Mention* mention, KnownWords known, i32* odds) noexcept nogil:
+cdef i32 compound_head(KnownWords known, TokenFacts facts, i32 token) noexcept nogil:
+    # The row of the longest noun that a word ends in: a "lighthousekeeper" is a "housekeeper".
+    cdef Entry entry = (<Lexicon>facts.lexicon).entries[facts.tokens[token].lemma_id]
+    cdef const u8* text = (<Lexicon>facts.lexicon).text + entry.offset
+    cdef Py_ssize_t length = entry.length, start
+    cdef i32 row
+    if length > MAX_COMPOUND:
+        return 0
+    for start in range(MIN_MODIFIER, length - MIN_COMPOUND_HEAD + 1):
+        row = usage_row(known, joined(s.AS_NOUN, <u32>hash_bytes(text + start, length - start)))
+        if row:
+            return row
+    return 0
+
+
+cdef void add_noun(Mention* mention, TokenFacts facts, KnownWords known, i32* odds) noexcept nogil:
     cdef i32 row = usage_row(known, joined(s.AS_NOUN, mention.core_lemma))
-    cdef i32 ending = 0 if row else usage_row(known, joined(s.AS_ENDING, mention.ending))
-    add_weights(odds, known, row or ending)
-    if not (row or ending):
+    # A word without a class is too rare for its own row to be trusted over its head's.
+    cdef i32 prior = 0 if mention.mined.fine_class else compound_head(known, facts, mention.core)
+    cdef bint is_own = row and not prior
+    prior = prior or row or usage_row(known, joined(s.AS_ENDING, mention.ending))
+    if not prior:
         return
+    add_weights(odds, known, prior)
     add_classes(mention, odds)
-    mention.mined.animacy = sure_animacy(mention) if row else 0
-    mention.mined.naming_level = known.facts[row, <int>NAMING]
+    mention.mined.animacy = animacy(mention, 0) if is_own else 0
+    # Many a noun for a person also names a tool, so a likely person is not enough.
+    mention.mined.likely_animacy = animacy(mention, mention.mined.person_level < LIKELY_PERSON)
+    mention.mined.naming_level = known.facts[row or prior, <int>NAMING]
     if mention.number != c.PLURAL:
         mention.likely_gender = mention.gender or known.facts[row, <int>GENDER]
     if plain_referent(mention) == c.THING and mention.mined.person_level >= LIKELY_PERSON:
@@ -228,9 +257,15 @@ cdef void add_name(Mention* mention, TokenFacts facts, KnownWords known, i32* od
             n_known += place and row
             add_weights(odds, known, row)
         add_classes(mention, odds)
-        mention.mined.animacy = sure_animacy(mention) if n_known else 0
+        mention.mined.animacy = animacy(mention, 0) if n_known else 0
         add_given_name(mention, facts, known)
     level = mention.mined.person_level
+    mention.mined.likely_animacy = animacy(mention, 1)
+    if count == 2 and mention.determiner and level >= LIKELY_PERSON:
+        # "The Dane" and "the Bishop" describe someone, though they are spelled as names.
+        row = usage_row(known, joined(s.AS_NOUN, mention.core_lemma))
+        mention.mined.naming_level = max(known.facts[row, <int>NAMING], 2)
+        add_described(mention, facts, known.descriptions)
     mention.likely_gender = mention.gender or mention.mined.name_gender
     if plain_referent(mention) == c.UNKNOWN_NAME:
         mention.referent = (c.MAN if mention.likely_gender == c.MALE

@@ -3,5 +3,5 @@ from corefx._core.features.records cimport Mention
 from corefx._core.text.tokenfacts cimport TokenFacts
 
 
-# For a common noun whose semantic classes are known, as are those of the mentions just before it.
+# For a noun whose semantic classes are known, as are those of the mentions just before it.
 cdef void add_described(Mention* mention, TokenFacts facts, KeyIndex descriptions) noexcept nogil

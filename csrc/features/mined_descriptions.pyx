@@ -7,6 +7,7 @@ to learn them from.
 
 from corefx._core.base.hashing cimport scramble
 from corefx._core.base.types cimport i8, i32
+from corefx._core.features.shapes cimport DIMENSIONS
 from corefx._core.knowledge cimport semantics as s
 from corefx._core.knowledge.semantics cimport CLASS_ROOM, joined
 from corefx._core.text cimport categories as c
@@ -19,9 +20,11 @@ cdef enum:
     # How far after a description the rest of its clause is read.
     MAX_TOKENS_AHEAD = 12
 
+cdef float UNIT = 127 * 127
 cdef float[MAX_SENTENCES_BACK + 1] BY_SENTENCE_GAP = [0.5, 1, 0.5, 0.25]
 # The weight of "something new", by how often the noun describes names.
-cdef float[4] NOVELTY = [2.0, 0.9, 0.25, 0.14]
+cdef float[4] THING_NOVELTY = [4.0, 2.5, 0.35, 0.1]
+cdef float[4] PERSON_NOVELTY = [4.0, 1.8, 0.6, 0.25]
 
 
 cdef void add_described(Mention* mention, TokenFacts facts, KeyIndex descriptions) noexcept nogil:
@@ -48,21 +51,24 @@ cdef void add_described(Mention* mention, TokenFacts facts, KeyIndex description
         if weight > best_weight:
             best = earlier
             best_weight = weight
-    if best == NULL:
-        return
     share = best_weight / (best_weight + rival_weight / 2 + novelty(mention, facts))
     mention.mined.description_level = (share > 0.15) + (share > 0.3) + (share > 0.5)
     if mention.mined.description_level:
         mention.mined.described = best.ordinal
     if mention.mined.description_level == 3:
         mention.mined.surely_described = best.ordinal
+    if mention.mined.semantic_class == s.HUMAN and mention.form == c.DEFINITE:
+        if mention.mined.description_level < 2:
+            mention.mined.excluded_kind = c.NAME_KIND
+        else:
+            mention.mined.described_person = best.ordinal
 
 
 cdef inline bint is_description(const Mention* mention) noexcept nogil:
     # "The mayor of Leeds" and "her mayor" say by themselves who is meant.
     cdef bint has_tail = mention.end > mention.core + 1 + (mention.role == c.POSSESSOR)
-    return (mention.form == c.DEFINITE and mention.number != c.PLURAL
-            and 0 < mention.mined.semantic_class < s.OTHER_CLASS
+    return (mention.form in (c.DEFINITE, c.NAME) and mention.number != c.PLURAL
+            and mention.mined.semantic_class
             and not (has_tail or mention.possessor or mention.apposed_at or mention.has_copula))
 
 
@@ -81,20 +87,36 @@ cdef inline float fit(const Mention* earlier, const Mention* later,
                       KeyIndex descriptions) noexcept nogil:
     cdef const i8* first = earlier.mined.class_vector.axes
     cdef const i8* second = later.mined.class_vector.axes
-    cdef i32 dot = 0, each
-    for each in range(CLASS_ROOM):
-        dot += first[each] * second[each]
-    cdef float cosine = dot / (127.0 * 127.0)
+    cdef float overlap = cosine(first, second, CLASS_ROOM)
+    cdef float likeness = max(
+        cosine(earlier.mined.core_vector.axes, later.mined.core_vector.axes, DIMENSIONS) - 0.3, 0)
+    cdef bint is_person = later.mined.semantic_class == s.HUMAN
     cdef bint is_attested = descriptions.find(
         scramble(joined(earlier.core_lemma, later.core_lemma))) != 0
+    if later.mined.semantic_class == s.OTHER_CLASS:
+        # So wide a class says nothing.
+        return is_attested and earlier.kind == c.NAME_KIND
+    if later.mined.animacy != s.ANIMATE:
+        # A "maker" or an "operator" is often a company.
+        overlap += first[<int>s.ORGANIZATION] * second[<int>s.HUMAN] / (2 * UNIT)
+    overlap *= overlap
     if earlier.kind == c.NOUN_KIND:
-        return cosine * cosine * (1.0 if is_attested else 0.12)
-    if is_attested or earlier.noun == later.noun:
-        return 2.5 * max(cosine * cosine, 0.4)
-    if later.mined.semantic_class == s.HUMAN and not earlier.first_name:
+        return overlap * (1 if is_attested else 0.1 if is_person else 0.05 + likeness / 2)
+    if later.core_lemma in (earlier.core_lemma, earlier.compound):
+        return 5
+    if is_attested:
+        return 2.5 * max(overlap, 0.4)
+    if is_person and not earlier.first_name and earlier.mined.semantic_class == s.HUMAN:
         # News says "the actor" of someone it has named in full; a story's "doctor" is new.
-        return 0.2 * cosine * cosine
-    return cosine * cosine
+        return overlap * (0.5 if later.mined.naming_level == 3 else 0.2)
+    return overlap if is_person else overlap + likeness * likeness
+
+
+cdef inline float cosine(const i8* first, const i8* second, int size) noexcept nogil:
+    cdef i32 dot = 0, axis
+    for axis in range(size):
+        dot += first[axis] * second[axis]
+    return dot / UNIT
 
 
 cdef inline float salience(const Mention* earlier, const Mention* later) noexcept nogil:
@@ -118,16 +140,21 @@ cdef inline bint is_named_again(const Mention* earlier, const Mention* later,
 
 
 cdef inline float novelty(const Mention* mention, TokenFacts facts) noexcept nogil:
-    cdef float weight = NOVELTY[mention.mined.naming_level]
     cdef i32 patient = facts.tokens[mention.governor].children[<int>c.OBJECT]
     cdef int pronoun = facts.strings[facts.tokens[patient].form_id].listed.pronoun
     cdef bint is_person = mention.mined.semantic_class == s.HUMAN
+    # Someone's age is given only once they are known: "the 30-year-old".
+    cdef int level = 3 if is_person and mention.numbers else mention.mined.naming_level
+    cdef float weight = PERSON_NOVELTY[level] if is_person else THING_NOVELTY[level]
     if mention.role != c.SUBJECT and mention.role != c.POSSESSOR:
         weight *= 6 if is_person else 2
-    if mention.compound and not mention.numbers:
-        weight *= 3
-    elif mention.modifier and not mention.numbers:
+    if (mention.compound or mention.modifier) and not mention.numbers:
         weight *= 2
+    if mention.sentence > MAX_SENTENCES_BACK:
+        # Its antecedent may lie further back than the search went.
+        weight *= 2
+    elif level > 1 or not is_person:
+        weight /= 2
     if is_person and c.HE <= pronoun <= c.SHE:
         # "The judge fined him."
         weight *= 10

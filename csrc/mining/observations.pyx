@@ -194,7 +194,8 @@ cdef class Observer:
         cdef const Mention* listed = parent if mention.role == c.CONJUNCT else mention
         cdef i32 after = mention.core + 1
         if mention.apposed_at and parent != NULL and parent.number == mention.number:
-            self.describe(parent, mention.head)
+            if not is_lone_name_in_phrase(parent):
+                self.describe(parent, mention.head)
             if mention.form == c.NAME:
                 self.describe(mention, mention.governor)
         if mention.has_copula and not mention.preposition:
@@ -205,7 +206,7 @@ cdef class Observer:
         if mention.role == c.CONJUNCT and mention.first_word == OTHER:
             self.describe(parent, mention.head)
         after += tokens[after].word == COMMA
-        if tokens[after].word == WHO:
+        if tokens[after].word == WHO and not is_lone_name_in_phrase(mention):
             self.label(mention, SAID_WHO)
         elif tokens[after].word == WHICH and tokens[tokens[after].parent].parent == mention.head:
             self.label(mention, SAID_IT)
@@ -288,6 +289,11 @@ cdef bint is_middle_name(const Token* tokens, const Mention* name, u32 word) noe
         if tokens[at].word == word:
             return True
     return False
+
+
+cdef inline bint is_lone_name_in_phrase(const Mention* mention) noexcept:
+    # What follows is mostly about someone else: "born in Leeds, the son of a miner".
+    return mention.form == c.NAME and mention.preposition and not mention.first_name
 
 
 cdef inline bint is_short_description(const Mention* mention) noexcept:

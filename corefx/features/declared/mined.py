@@ -26,7 +26,14 @@ COMPARISONS = (
     Comparison("fits the description best", "match", "ordinal", "described"),
 )
 
+_SURELY_DESCRIBED = Comparison("surely what is described", "match", "ordinal", "surely_described")
+_DESCRIBED_PERSON = Comparison("the person described", "agreement", "ordinal", "described_person")
+_NO_NAME_FITS = Comparison("a name that does not fit", "match", "kind", "excluded_kind")
+_ANIMACY = Comparison("person or thing", "agreement", "likely_animacy", "pronoun_animacy")
+
 RULES = (
-    Rule(Comparison("surely what is described", "match", "ordinal", "surely_described"), "yes", 4),
-    Rule(Comparison("person or thing", "agreement", "animacy", "pronoun_animacy"), "differ", -3),
+    Rule(_SURELY_DESCRIBED, "yes", 4),
+    Rule(_DESCRIBED_PERSON, "differ", -3),
+    Rule(_NO_NAME_FITS, "yes", -3),
+    Rule(_ANIMACY, "differ", -3),
 )

@@ -71,4 +71,14 @@ FIRST_WEIGHTS: Weights = {
 }
 """Those of models in format 1, which did not store them: never change these."""
 
-WEIGHTS = FIRST_WEIGHTS
+WEIGHTS: Weights = {
+    **FIRST_WEIGHTS,
+    "third person": {
+        **FIRST_WEIGHTS["third person"],
+        "affinity of the head to 'he' or 'she'": 0.5,
+        "other animacy": -5,
+        "a thing for 'it'": 0.5,
+        "given name of the other gender": -4,
+    },
+    "nouns": {**FIRST_WEIGHTS["nouns"], "surely what is described": 4.5},
+}

@@ -144,6 +144,7 @@ def _third_person_cues(pairs: Pairs) -> Cues:
     yield "expletive antecedent", pairs.earlier("is_expletive")
     yield "'those who'", (form == Form.DEMONSTRATIVE) & (pairs.later("tail_length") > 0)
     yield from _agreement_cues(pairs, trait)
+    yield from _semantic_cues(pairs)
     yield from _salience_cues(pairs)
 
 
@@ -169,6 +170,15 @@ def _agreement_cues(pairs: Pairs, trait: Longs) -> Cues:
     yield "clause for 'it' or 'that'", is_clause & (trait == _IT)
     yield "clause for 'that'", is_clause & (trait == _IT) & is_demonstrative
     yield "clause for another pronoun", is_clause & (trait != _IT)
+
+
+def _semantic_cues(pairs: Pairs) -> Cues:
+    animacy = pairs.code("agreement", "likely_animacy", "pronoun_animacy")
+    is_human = np.isin(pairs.later("form"), (Form.HE, Form.SHE))
+    gender = pairs.code("agreement", "name_gender", "gender") * is_human
+    yield "other animacy", animacy == 1
+    yield "a thing for 'it'", (animacy == 2) & ~is_human
+    yield "given name of the other gender", gender == 1
 
 
 def _salience_cues(pairs: Pairs) -> Cues:
@@ -198,6 +208,7 @@ def _noun_cues(pairs: Pairs) -> Cues:
     yield "same participant", pairs.same("participant")
     sums_up = is_demonstrative & (pairs.later("key_before") == 0) & (pairs.sentence_gap() <= 1)
     yield "sums up a clause", sums_up & (pairs.earlier("form") == Form.CLAUSE)
+    yield "surely what is described", pairs.same("ordinal", "surely_described")
     yield from _name_cues(pairs)
 
 
