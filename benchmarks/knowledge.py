@@ -33,7 +33,7 @@ def tables() -> dict[str, AssociationTable]:
 
 
 def unmarked(marked: str) -> tuple[str, list[tuple[int, int, int]]]:
-    """The text of a case such as "[1 Ada] left. [1 She] won.", and its spans with their entities."""
+    """The text of a case such as "[1 Ada] left. [1 She] won.", and its marked spans."""
     text, opened, spans = "", [], []
     for match in re.finditer(r"\[(\d+) |(\])|(.)", marked, re.DOTALL):
         if match[1]:

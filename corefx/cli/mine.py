@@ -31,7 +31,7 @@ def command(
     match_pronouns: Annotated[
         bool, Option(help="Whether a repeated pronoun hides its other candidates.")
     ] = True,
-    words: Annotated[bool, Option(help="Induce word vectors, classes and genders too.")] = True,
+    words: Annotated[bool, Option(help="Induce word vectors and semantics too.")] = True,
     memory: Annotated[int, Option(min=1, help="MiB of counts to hold before spilling.")] = 512,
     work: Annotated[
         Path | None, Option(help="Keep finished batches here, for later runs to reuse.")

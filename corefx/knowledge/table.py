@@ -52,7 +52,7 @@ class AssociationTable:
     ) -> None:
         self._margins, self._counts = margins, counts
         self.words = words
-        """The vectors, classes and pronoun affinities induced from the same text."""
+        """The vectors, classes, pronoun affinities and semantics induced from the same text."""
         self.source = source
 
     @classmethod

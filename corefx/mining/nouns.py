@@ -46,7 +46,7 @@ def class_nouns(
 def _argument_profiles(
     usages: Usages, general: Observations, batches: Iterable[Observations]
 ) -> Doubles:
-    """For each role, how often a noun has it, and how much its governors there take "he" and "she"."""
+    """For each role, how often a noun has it, and how its governors lean to "he" and "she"."""
     said = general[np.isin(general[:, KIND], _ARGUMENTS) & (general[:, LABEL] == Label.SAID_WHO)]
     personal = usages.total(usages.of(said[:, KIND], said[:, WORD]), said[:, ARTICLES])
     lean = np.log((personal + 0.5) / (usages.articles + 5))
@@ -96,7 +96,7 @@ def _personhood(usages: Usages, general: Observations, profiles: Doubles, ending
 def _thing_classes(
     usages: Usages, general: Observations, seeded: Doubles, human: Doubles
 ) -> Doubles:
-    """P(class | thing): self-training on word vectors, corrected by each noun's fellow descriptions."""
+    """P(class | thing): self-training on word vectors, and votes of co-occurring descriptions."""
     vectors = usages.vectors * usages.having(Usage.AS_NOUN)[:, None]
     pairs = general[(general[:, KIND] == Usage.AS_NOUN) & (general[:, WORD] != general[:, LABEL])]
     noun, fellow = (usages.of(Usage.AS_NOUN, pairs[:, column]) for column in (WORD, LABEL))

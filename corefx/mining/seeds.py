@@ -2,6 +2,7 @@
 
 from corefx._core.knowledge.semantics import SemanticClass
 
+# "Old" is the head of "the 30-year-old".
 SEED_NOUNS = {
     SemanticClass.HUMAN: """
         person man woman child baby friend politician player writer singer actor scientist officer

@@ -106,6 +106,8 @@ cdef inline float fit(const Mention* earlier, const Mention* later,
         return 5
     if is_attested:
         return 2.5 * max(overlap, 0.4)
+    if later.mined.animacy == s.ANIMATE and earlier.mined.semantic_class != s.HUMAN:
+        return 0.2 * overlap
     if is_person and not earlier.first_name and earlier.mined.semantic_class == s.HUMAN:
         # News says "the actor" of someone it has named in full; a story's "doctor" is new.
         return overlap * (0.5 if later.mined.naming_level == 3 else 0.2)

@@ -47,6 +47,8 @@ def person(given, pronoun):
     return f"{given}/PROPN/nsubj/3/0 Ek/PROPN/flat/1 left/VERB/root/0", clause(pronoun)
 
 
+AND_OTHER = "awl/NOUN/root/0/0 other/ADJ/amod/3 tool/NOUN/conj/1/1"
+THE_CLUB = "The/DET/det/2 club/NOUN/nsubj/3/1 won/VERB/root/0"
 NICKNAMED = 'Robert/PROPN/root/0/0 "/PUNCT/punct/3 Bob/PROPN/dep/1 "/PUNCT/punct/3 Ek/PROPN/dep/1'
 
 
@@ -62,13 +64,13 @@ NICKNAMED = 'Robert/PROPN/root/0/0 "/PUNCT/punct/3 Bob/PROPN/dep/1 "/PUNCT/punct
             *(Relation.HYPERNYM, "saw", "tool"),
         ),
         (
-            ["awl/NOUN/root/0/0 other/ADJ/amod/3 tool/NOUN/conj/1/1"],
+            [AND_OTHER],
             Relation.HYPERNYM,
             "awl",
             "tool",
         ),
         (
-            [clause("Rovers"), "The/DET/det/2 club/NOUN/nsubj/3/1 won/VERB/root/0"],
+            [clause("Rovers"), THE_CLUB],
             Relation.RESUMED,
             "rovers",
             "club",
