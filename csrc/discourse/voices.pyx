@@ -293,7 +293,11 @@ cdef inline i32 name_head(const Token* tokens, i32 token) noexcept nogil:
 cdef inline i32 subject_of(const Token* tokens, i32 verb) noexcept nogil:
     if tokens[verb].children[<int>SUBJECT] < 0 and tokens[verb].role == CONJUNCT:
         verb = tokens[verb].parent
-    return tokens[verb].children[<int>SUBJECT]
+    cdef i32 subject = tokens[verb].children[<int>SUBJECT]
+    # A clause does not speak, so such a parse has missed the noun before the verb.
+    if tokens[subject].word_class == VERB and is_nominal(&tokens[verb - 1]):
+        return name_head(tokens, verb - 1)
+    return subject
 
 
 cdef bint is_vocative(const Token* tokens, i32 start, i32 end, i32 head) noexcept nogil:
@@ -311,7 +315,9 @@ cdef bint is_vocative(const Token* tokens, i32 start, i32 end, i32 head) noexcep
         # Not "Ada, the author, left" or "Ada, Tom and I left".
         return after.word == COMMA and not is_last and after[1].word_class != PROPN and (
             tokens[head].role != SUBJECT or cues_of(after[1].word) & (SECOND_PERSON | TALK)
-            or tokens[head].parent <= end + 2)
+            or tokens[head].parent <= end + 2
+            or after[1].word_class != PRON and after[2].role == SUBJECT
+            and cues_of(after[2].word) & PERSONAL)
     if before.word != COMMA:
         return cues_of(before.word) & (GREETING | CLOSING) and cues_of(before.word) & TALK
     if cues_of((before - 1).word) & (TALK | GREETING | SECOND_PERSON):

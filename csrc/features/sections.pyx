@@ -102,7 +102,8 @@ cdef bint agrees(const Mention* noun, const Mention* anaphor) noexcept nogil:
         if is_gendered:
             return (noun.referent in (c.MAN, c.HE)) == (anaphor.form == c.HE)
         return noun.referent in (c.NAMED_PERSON, c.UNKNOWN_NAME, c.PERSON)
-    return anaphor.form != c.IT or not is_gendered
+    # Products are given people's names, so only a title or the like keeps "it" from a heading.
+    return anaphor.form != c.IT or not is_gendered or noun.speech.is_heading and not noun.gender
 
 
 cdef inline bint is_capitalized(const Mention* heading, TokenFacts facts) noexcept nogil:
