@@ -76,7 +76,8 @@ def _personhood(usages: Usages, general: Observations, profiles: Doubles, ending
     if 0 < is_person.sum() < is_taught.sum():
         # Each noun is left out of its own ending's share.
         people, all_nouns = (
-            usages.total(ending, v)[ending] - v for v in (1.0 * is_person, 1.0 * is_taught)
+            usages.total(ending, v)[ending] - v
+            for v in np.array([is_person, is_taught], dtype=np.float64)
         )
         spelling = logit((people + 0.3) / (all_nouns + 2))
         features = np.column_stack([spelling, 3 * profiles, usages.vectors])
@@ -101,7 +102,8 @@ def _thing_classes(
     pairs = general[(general[:, KIND] == Usage.AS_NOUN) & (general[:, WORD] != general[:, LABEL])]
     noun, fellow = (usages.of(Usage.AS_NOUN, pairs[:, column]) for column in (WORD, LABEL))
     strength = (pairs[:, ARTICLES] * (1 - human[fellow]) * (fellow > 0))[:, None]
-    is_seed = is_taught = seeded.any(axis=1)
+    is_seed = np.asarray(seeded.any(axis=1))
+    is_taught = is_seed
     beliefs = seeded
     for _ in range(ROUNDS):
         prior = normalised(predict_classes(vectors, beliefs, is_taught, strength=20) * IS_THING)

@@ -28,7 +28,8 @@ def words_of(text: str) -> Words:
 
 def joined(high: Words | int, low: Words) -> Hashes:
     """The keys of a usage and some words, or of pairs of words."""
-    return np.asarray(high, dtype=np.uint64) << np.uint64(32) | low.astype(np.uint64)
+    keys: Hashes = np.asarray(high, dtype=np.uint64) << np.uint64(32) | low.astype(np.uint64)
+    return keys
 
 
 def count_articles(articles: Sequence[NDArray[np.uint32]]) -> Observations:

@@ -147,7 +147,10 @@ def _class_usages(
             own = normalised(own**_SHARPENING) * own.sum(axis=1, keepdims=True)
             is_sure = (own.sum(axis=1) >= 2) & (normalised(own).max(axis=1) > 0.6)
             prior = predict_classes(usages.vectors[has], normalised(own), is_sure, strength=3)
-            prior, weight = np.where(usages.vectors[has].any(axis=1)[:, None], prior, usual), 2.0
+            prior, weight = (
+                np.where(usages.vectors[has].any(axis=1, keepdims=True), prior, usual),
+                2.0,
+            )
         beliefs[has] = normalised(own + weight * prior)
         ratio = np.log2((beliefs[has] + 1e-4) / (usual + 1e-4))
         weights[has] = trust * ratio.clip(-_MAX_RATIO_BITS, _MAX_RATIO_BITS)
