@@ -11,7 +11,6 @@ from functools import cache
 from pathlib import Path
 
 import corefx
-from benchmarks.end_to_end import gap_f1, gap_rows
 from benchmarks.harness import data_folder
 from benchmarks.texts import tokens_alone
 from corefx import AInfResolver, AssociationTable, SucreResolver, UnselResolver
@@ -50,18 +49,17 @@ def systems(folder: Path, train):
     yield "Head match", corefx.HeadMatchResolver()
     table = mined(folder, ARTICLES[-1])
     print(table.summary())
-    for preset, links in useful_parts(folder, ARTICLES[-1]).items():
-        teacher = AInfResolver(preset=preset, associations=links)
-        empty = AInfResolver(preset=preset, associations=AssociationTable.empty())
-        yield f"{preset}: A-INF, empty table", empty
-        yield f"{preset}: A-INF", teacher
-        if preset == "paper":
-            for name in "best_first", "veto", "same_head", "diagonal":
-                switch = {name: name != "diagonal"}
-                reading = AInfResolver(preset=preset, associations=links, **switch)
-                yield f"  {name}={switch[name]}", reading
-        unsel = UnselResolver(preset=preset, associations=table, teacher=teacher)
-        yield f"{preset}: UNSEL", unsel.fit(train)
+    links = useful_parts(folder, ARTICLES[-1])["paper"]
+    teacher = AInfResolver(preset="paper", associations=links)
+    empty = AInfResolver(preset="paper", associations=AssociationTable.empty())
+    yield "paper: A-INF, empty table", empty
+    yield "paper: A-INF", teacher
+    for name in "best_first", "veto", "same_head", "diagonal":
+        switch = {name: name != "diagonal"}
+        yield f"  {name}={switch[name]}", AInfResolver(preset="paper", associations=links, **switch)
+    unsel = UnselResolver(preset="paper", associations=table, teacher=teacher)
+    yield "paper: UNSEL", unsel.fit(train)
+    for preset in "paper", "default":
         yield f"{preset}: SUCRE", SucreResolver(preset=preset, associations=table).fit(train)
 
 
@@ -79,14 +77,6 @@ def compare(folder: Path, train, dev) -> None:
             cells = [getattr(kept if m == "mentions" else scores, m).f1 for m in METRICS.values()]
             shown = " | ".join(f"{100 * cell:.1f}" for cell in [*cells, scores.conll, kept.conll])
             print(f"| {name} | {shown} |", flush=True)
-
-
-def pronouns_in_gap(folder: Path) -> None:
-    """Gender matters more here than in GUM, so this shows better what the table adds."""
-    rows, full = gap_rows(), useful_parts(folder, ARTICLES[-1])["default"]
-    for name, table in ("empty", AssociationTable.empty()), ("mined", full):
-        pipeline = corefx.Pipeline(AInfResolver(associations=table))
-        print(f"GAP validation F1, default A-INF, {name} table: {100 * gap_f1(pipeline, rows):.1f}")
 
 
 def plot_learning_curve(folder: Path, dev) -> None:
@@ -115,5 +105,4 @@ if __name__ == "__main__":
     tables = Path(sys.argv[1] if len(sys.argv) > 1 else "build/associations")
     gum = {s: list(corefx.read(data_folder() / f"gum/{s}.conllu.gz")) for s in ("train", "dev")}
     compare(tables, gum["train"], gum["dev"])
-    pronouns_in_gap(tables)
     plot_learning_curve(tables, gum["dev"])
