@@ -71,7 +71,7 @@ cdef int resolve_names(Mention* mentions, i32 count, TokenFacts facts, EntityWor
     table.n_postings = 1
     for index in range(count):
         allow_interrupt(index)
-        add_mention(&table, mentions, index, facts, words)
+        add_mention(&table, mentions, index, facts, words, known)
     join_aliases(&table, mentions, count, facts, words)
     for index in range(count):
         if table.variant_of[index] >= 0:
@@ -97,7 +97,7 @@ cdef inline void post(Table* table, u32 key, i32 variant) noexcept nogil:
 
 
 cdef void add_mention(Table* table, Mention* mentions, i32 index, TokenFacts facts,
-                      EntityWords words) noexcept nogil:
+                      EntityWords words, KnownWords known) noexcept nogil:
     cdef Mention* mention = &mentions[index]
     cdef Variant* variant = &table.variants[table.n_variants]
     table.variant_of[index] = -1
@@ -105,31 +105,34 @@ cdef void add_mention(Table* table, Mention* mentions, i32 index, TokenFacts fac
         return
     table.title_of[index] = variant.name.title
     mention.identity.name_suffix = variant.name.suffix
+    mention.identity.title = variant.name.title_word
     mention.identity.own_name = variant.name.key
     cdef i32 posting = table.latest[slot_of(table, variant.name.key ^ KEY_SALT)]
     table.variant_of[index] = table.postings[posting].variant if posting else table.n_variants
     if not posting:
-        add_variant(table, facts)
+        add_variant(table, facts, known)
     variant = &table.variants[table.variant_of[index]]
-    mention.identity.is_name_part = is_in_name(table, mentions, index) and not (
+    cdef i32 outer = enclosing_name(table, mentions, index)
+    mention.identity.is_name_part = outer == table.variant_of[index] or outer >= 0 and not (
         variant.stands_alone or mention.referent == c.NAMED_THING)
     variant.is_part |= mention.identity.is_name_part
     variant.stands_alone |= not variant.is_part
 
 
-cdef inline bint is_in_name(const Table* table, const Mention* mentions, i32 index) noexcept nogil:
-    # Whether it modifies the head of a longer name.
+cdef inline i32 enclosing_name(const Table* table, const Mention* mentions,
+                               i32 index) noexcept nogil:
+    # The variant of a longer mention whose head it modifies, or -1.
     cdef const Mention* mention = &mentions[index]
     cdef i32 outer
     for outer in range(index - 1, max(index - 4, -1), -1):
         if (table.variant_of[outer] >= 0 and mentions[outer].end > mention.end
                 and mention.head < mentions[outer].core
                 and (mention.role == c.COMPOUND or mention.head == mentions[outer].head)):
-            return True
-    return False
+            return table.variant_of[outer]
+    return -1
 
 
-cdef void add_variant(Table* table, TokenFacts facts) noexcept nogil:
+cdef void add_variant(Table* table, TokenFacts facts, KnownWords known) noexcept nogil:
     cdef i32 own = table.n_variants, place, posting, n_keys = 0
     cdef Variant* variant = &table.variants[own]
     cdef const Name* name = &variant.name
@@ -154,24 +157,25 @@ cdef void add_variant(Table* table, TokenFacts facts) noexcept nogil:
         for _ in range(MAX_POSTINGS):
             if not posting:
                 break
-            compare(table, own, table.postings[posting].variant, facts)
+            compare(table, own, table.postings[posting].variant, facts, known)
             posting = table.postings[posting].previous
         post(table, keys[place], own)
     post(table, name.key ^ KEY_SALT, own)
 
 
-cdef inline void compare(Table* table, i32 new, i32 old, TokenFacts facts) noexcept nogil:
+cdef inline void compare(Table* table, i32 new, i32 old, TokenFacts facts,
+                         KnownWords known) noexcept nogil:
     # Of two that are forms of each other, the older is the fuller, so there is no circle.
     if table.variants[old].seen_by == new:
         return
     table.variants[old].seen_by = new
-    if not note_form(&table.variants[new], table, old, facts):
-        note_form(&table.variants[old], table, new, facts)
+    if not note_form(&table.variants[new], table, old, facts, known):
+        note_form(&table.variants[old], table, new, facts, known)
 
 
 cdef inline bint note_form(Variant* variant, const Table* table, i32 fuller,
-                           TokenFacts facts) noexcept nogil:
-    cdef int fit = is_form_of(&variant.name, &table.variants[fuller].name, facts)
+                           TokenFacts facts, KnownWords known) noexcept nogil:
+    cdef int fit = is_form_of(&variant.name, &table.variants[fuller].name, facts, known)
     if fit and variant.n_fuller < MAX_FULLER:
         variant.abbreviates |= <u32>(fit == 2) << variant.n_fuller
         variant.fuller[variant.n_fuller] = fuller

@@ -1,5 +1,6 @@
 from corefx._core.base.types cimport i16, i32, u8, u32
 from corefx._core.entities.lists cimport EntityWords
+from corefx._core.features.mined cimport KnownWords
 from corefx._core.features.records cimport Mention
 from corefx._core.text.tokenfacts cimport TokenFacts
 
@@ -30,6 +31,7 @@ cdef struct Name:
     u32 initials    # of two or more words, summed
     u32 acronym     # the same sum, for one word in capitals
     u32 suffix
+    u32 title_word
     u8 title        # a NameWord, or 0
 
 
@@ -37,4 +39,5 @@ cdef struct Name:
 cdef bint parse_name(const Mention* mention, TokenFacts facts, EntityWords listed,
                      Name* name) noexcept nogil
 # 0 unless `shorter` is a form of `full`; 1 if it has only words of `full`; 2 if it shortens some.
-cdef int is_form_of(const Name* shorter, const Name* full, TokenFacts facts) noexcept nogil
+cdef int is_form_of(const Name* shorter, const Name* full, TokenFacts facts,
+                    KnownWords known) noexcept nogil

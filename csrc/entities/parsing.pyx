@@ -67,6 +67,7 @@ cdef bint parse_name(const Mention* mention, TokenFacts facts, EntityWords liste
                 joins(facts, listed, token + 1)):
             # Whatever came before a title describes, as in "former Texas Governor Ann Lee".
             name.title = max(name.title, entry.name_word)
+            name.title_word = facts.tokens[token].word
             name.n_words = name.key = name.letters = name.initials = 0
         elif entry.name_word == SUFFIX and name.n_words:
             name.suffix = letters_of(facts, token, 0)
@@ -149,7 +150,9 @@ cdef inline bint is_same_word(const Word* first, const Word* second,
 
 
 cdef inline bint is_nickname(const Word* nick, const Word* given, bint may_clip,
-                             TokenFacts facts) noexcept nogil:
+                             TokenFacts facts, KnownWords known) noexcept nogil:
+    if known is not None and known.is_nickname(nick.hash, given.hash):
+        return True
     if nick.is_nickname and given.nickname_of and not given.is_nickname and (
             given.nickname_of == nick.nickname_of or given.nickname_of == nick.also_nickname_of):
         return True
@@ -158,7 +161,8 @@ cdef inline bint is_nickname(const Word* nick, const Word* given, bint may_clip,
             and common_bytes(facts, nick.token, given.token) == length)
 
 
-cdef int is_form_of(const Name* shorter, const Name* full, TokenFacts facts) noexcept nogil:
+cdef int is_form_of(const Name* shorter, const Name* full, TokenFacts facts,
+                    KnownWords known) noexcept nogil:
     cdef const Word* word
     cdef const Word* other
     cdef i32 own, place, n_abbreviated = 0, n_initials = 0
@@ -184,7 +188,7 @@ cdef int is_form_of(const Name* shorter, const Name* full, TokenFacts facts) noe
                 if word.is_initial and word.initial == other.initial:
                     n_initials += 1
                     break
-                if own == place == 0 and is_nickname(word, other, may_clip, facts):
+                if own == place == 0 and is_nickname(word, other, may_clip, facts, known):
                     n_abbreviated += 1
                     break
             else:

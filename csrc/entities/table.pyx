@@ -16,9 +16,10 @@ from corefx._core.entities.names cimport resolve_names
 from corefx._core.features.mined cimport KnownWords
 from corefx._core.features.passes cimport Pass
 from corefx._core.features.records cimport Mention
-from corefx._core.features.shapes cimport Bag
+from corefx._core.features.shapes cimport Bag, mixed
+from corefx._core.knowledge cimport semantics as s
 from corefx._core.text cimport categories as c
-from corefx._core.text.tokenfacts cimport WITH_DIGITS, TokenFacts
+from corefx._core.text.tokenfacts cimport WITH_DIGITS, Token, TokenFacts
 
 cdef enum:
     MAX_NAMESAKES = 6   # earlier mentions with one noun that are searched for a contrast
@@ -53,6 +54,9 @@ cdef class EntityTable(Pass):
             allow_interrupt(index)
             mention = &mentions[index]
             add_agreement(mention, facts, self.words)
+            add_handles(mention, facts)
+            if mention.described_at:
+                mark_cleft(mentions, index)
             if c.HE <= mention.form <= c.THEY:
                 add_rivals(mentions, index)
             elif mention.kind == c.NOUN_KIND and (mention.key_previous or mention.key_after):
@@ -78,6 +82,33 @@ cdef void add_agreement(Mention* mention, TokenFacts facts, EntityWords words) n
     mention.identity.entity_class = entity_class(mention, pronoun)
 
 
+cdef inline void add_handles(Mention* mention, TokenFacts facts) noexcept nogil:
+    cdef const Token* after = &facts.tokens[mention.head + 1]
+    if mention.pronoun or mention.is_coordinated:
+        return
+    if mention.end > mention.head + 1 and after.word_class == c.NUM:
+        if mention.start == mention.head:
+            mention.identity.label = mention.head_word + mixed(after.word)
+    elif mention.end <= mention.head + 1 + (mention.role == c.POSSESSOR):
+        if mention.determiner and mention.start + 1 == mention.head and mention.form != c.INDEFINITE:
+            mention.identity.bare_noun = mention.head_word
+
+
+cdef inline void mark_cleft(Mention* mentions, i32 index) noexcept nogil:
+    # The "it" of "it was the cook" takes up no earlier thing.
+    cdef const Mention* predicate = &mentions[index]
+    cdef i32 other
+    if predicate.mined.animacy != s.ANIMATE and not has_gender(predicate):
+        return
+    for other in range(max(index - 3, 0), index):
+        if mentions[other].form == c.IT and mentions[other].head_at == predicate.described_at:
+            mentions[other].identity.binder_at = -1
+
+
+cdef inline bint has_gender(const Mention* mention) noexcept nogil:
+    return mention.referent == c.MAN or mention.referent == c.WOMAN
+
+
 cdef inline int entity_class(const Mention* mention, int pronoun) noexcept nogil:
     if mention.identity.is_dummy or mention.described_at:
         return 0
@@ -89,8 +120,8 @@ cdef inline int entity_class(const Mention* mention, int pronoun) noexcept nogil
         return c.ONE_THING if pronoun == c.IT else c.MANY if pronoun == c.THEY else 0
     if mention.number != c.SINGULAR:
         return 0
-    if mention.identity.stated_gender or mention.kind == c.NAME_KIND and (
-            mention.referent == c.MAN or mention.referent == c.WOMAN):
+    if mention.identity.stated_gender or mention.mined.animacy == s.ANIMATE or (
+            mention.kind == c.NAME_KIND and has_gender(mention)):
         return c.ONE_PERSON
     return 0
 
@@ -134,6 +165,19 @@ cdef void add_rivals(Mention* mentions, i32 index) noexcept nogil:
                 keys[n_rivals] = key
                 n_rivals += 1
     pronoun.identity.rivals = 1 + n_rivals
+    if pronoun.identity.agreeing_subject:
+        earlier = &mentions[pronoun.identity.agreeing_subject - 1]
+        if is_topic(earlier, pronoun):
+            pronoun.identity.topic = earlier.ordinal
+
+
+cdef inline bint is_topic(const Mention* subject, const Mention* pronoun) noexcept nogil:
+    if subject.pronoun or subject.grandparent >= 0 or pronoun.sentence - subject.sentence > 1:
+        return False
+    if pronoun.form == c.THEY and subject.is_coordinated:
+        return True
+    return pronoun.identity.nearest_agreeing == subject.ordinal and (
+        pronoun.form != c.IT or subject.sentence == pronoun.sentence)
 
 
 cdef void read_modifiers(const Mention* mention, TokenFacts facts, EntityWords words,

@@ -12,6 +12,9 @@ cdef struct Identity:
     u32 outer_name          # full_name, unless it is only a part of a longer name's words
     u32 name_suffix         # "Jr.", "III"
     u32 own_name            # its own words, without title, suffix and legal form
+    u32 title               # the word before its name: "mayor" in "Mayor Ann Lee"
+    u32 bare_noun           # the noun of a definite phrase that has nothing after it: "the mayor"
+    u32 label               # a noun and the number after it: "Room 12"
 
     # Ordinals of the mentions that it cannot corefer with
     i32 coargument          # the subject of the verb whose object it is
@@ -25,6 +28,7 @@ cdef struct Identity:
     i32 pronoun_class       # for "he", "she" and "it" their form; a dummy "it" has one of its own
     i32 nearest_agreeing    # for a pronoun, the ordinal of the last mention that it may refer to
     i32 agreeing_subject    # and of the last such subject
+    i32 topic               # that subject, if the last sentence is about it and names no rival
 
     u8 stated_gender        # by a pronoun, a title or a noun such as "aunt"
     u8 marital_title        # 1 for "Mrs.", 2 for "Miss"

@@ -3,7 +3,11 @@
 from corefx.features.candidates import Lookup
 from corefx.features.templates import Comparison, Rule
 
-LOOKUPS = (Lookup("full_names", "full_names", 3), Lookup("head_at", "binder_at", 2))
+LOOKUPS = (
+    Lookup("full_names", "full_names", 3),
+    Lookup("head_at", "binder_at", 2),
+    Lookup("title", "bare_noun", 1),
+)
 
 MENTION_COLUMNS = ("is_name_part", "is_dummy", "rivals")
 
@@ -25,6 +29,9 @@ RULES = (
     Rule(_BINDER, "agree", 5),
     Rule(_BINDER, "differ", -3),
     Rule(Comparison("nickname, acronym or alias", "match", "outer_name", "short_for"), "yes", 6),
+    Rule(Comparison("called by its title", "match", "title", "bare_noun"), "yes", 4),
+    Rule(Comparison("same numbered label", "match", "label"), "yes", 3),
+    Rule(Comparison("the topic", "match", "ordinal", "topic"), "yes", 1.5),
     Rule(Comparison("part of a longer name", "cross", "is_name_part"), "1, 0", -6),
 )
 
