@@ -9,8 +9,11 @@ keeps the cost linear.
 from corefx._core.base.interrupts cimport allow_interrupt
 from corefx._core.base.types cimport u8, u32
 from corefx._core.entities.lists cimport ALIAS_CUE, FEMALE_TITLE, MALE_TITLE
-from corefx._core.entities.parsing cimport MAX_WORDS, Name, Word, is_form_of, parse_name
+from corefx._core.entities.parsing cimport (
+    MAX_WORDS, Name, Word, is_form_of, may_be_name, parse_name
+)
 from corefx._core.features.shapes cimport BAG_ROOM, mixed, put_in_bag
+from corefx._core.knowledge.semantics cimport ANIMATE
 from corefx._core.text cimport categories as c
 
 cdef enum:
@@ -31,6 +34,7 @@ cdef struct Variant:
     u8 is_alias
     u8 stands_alone     # some mention of it is no part of a longer name, before any that is
     u8 is_part
+    u8 is_personal
     u8 genders          # a bit for each that a mention of it has
 
 
@@ -56,7 +60,7 @@ cdef int resolve_names(Mention* mentions, i32 count, TokenFacts facts, EntityWor
     cdef Table table
     cdef i32 index, n_names = 0
     for index in range(count):
-        n_names += mentions[index].kind == c.NAME_KIND
+        n_names += may_be_name(&mentions[index], facts)
     if not n_names:
         return 0
     table.mask = 15
@@ -115,6 +119,8 @@ cdef void add_mention(Table* table, Mention* mentions, i32 index, TokenFacts fac
     cdef i32 outer = enclosing_name(table, mentions, index)
     mention.identity.is_name_part = outer == table.variant_of[index] or outer >= 0 and not (
         variant.stands_alone or mention.referent == c.NAMED_THING)
+    variant.is_personal |= mention.mined.animacy == ANIMATE or mention.referent in (
+        c.MAN, c.WOMAN, c.NAMED_PERSON)
     variant.is_part |= mention.identity.is_name_part
     variant.stands_alone |= not variant.is_part
 
@@ -138,9 +144,9 @@ cdef void add_variant(Table* table, TokenFacts facts, KnownWords known) noexcept
     cdef const Name* name = &variant.name
     cdef const Word* first = &name.words[0]
     cdef u32[MAX_KEYS] keys
-    variant.n_fuller = variant.abbreviates = 0
+    variant.n_fuller = variant.abbreviates = variant.genders = 0
     variant.alias = variant.seen_by = own
-    variant.is_alias = variant.stands_alone = variant.is_part = variant.genders = 0
+    variant.is_alias = variant.stands_alone = variant.is_part = variant.is_personal = False
     table.n_variants += 1
     for place in range(name.n_words):
         # Inflected forms share their first letters.
@@ -275,6 +281,8 @@ cdef void describe_name(Table* table, Mention* mention) noexcept nogil:
             mention.identity.short_for = mention.identity.full_name
         if not mention.identity.is_name_part:
             mention.identity.outer_name = mention.identity.full_name
+            if table.variants[found[0]].is_personal:
+                mention.identity.person_name = mention.identity.full_name
 
 
 cdef void share_gender(const Table* table, Mention* mention) noexcept nogil:

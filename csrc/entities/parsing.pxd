@@ -35,6 +35,7 @@ cdef struct Name:
     u8 title        # a NameWord, or 0
 
 
+cdef bint may_be_name(const Mention* mention, TokenFacts facts) noexcept nogil
 # Whether the mention is a name, which is then written.
 cdef bint parse_name(const Mention* mention, TokenFacts facts, EntityWords listed,
                      Name* name) noexcept nogil

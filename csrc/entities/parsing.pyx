@@ -50,12 +50,20 @@ cdef i32 run_edge(const Mention* mention, TokenFacts facts, EntityWords listed,
     return edge
 
 
+cdef bint may_be_name(const Mention* mention, TokenFacts facts) noexcept nogil:
+    # A tagger takes the last word of "Dunlin Tools" for a common noun.
+    return not mention.is_coordinated and (mention.kind == c.NAME_KIND or (
+        mention.kind == c.NOUN_KIND and mention.head > mention.start
+        and spelling(facts, mention.head).initial != 0
+        and facts.tokens[mention.head - 1].word_class == c.PROPN))
+
+
 cdef bint parse_name(const Mention* mention, TokenFacts facts, EntityWords listed,
                      Name* name) noexcept nogil:
     cdef const EntityWord* entry
     cdef const StringFacts* spelled
     cdef i32 token
-    if mention.kind != c.NAME_KIND or mention.is_coordinated:
+    if not may_be_name(mention, facts):
         return False
     memset(name, 0, sizeof(Name))
     name.start = run_edge(mention, facts, listed, -1)

@@ -129,6 +129,7 @@ cdef inline int entity_class(const Mention* mention, int pronoun) noexcept nogil
 cdef inline bint agrees(const Mention* earlier, const Mention* pronoun) noexcept nogil:
     cdef int referent = earlier.referent
     if (earlier.person != 3 or earlier.identity.is_dummy or earlier.identity.is_name_part
+            or earlier.described_at and not earlier.pronoun and earlier.kind == c.NOUN_KIND
             or earlier.ordinal in (pronoun.identity.coargument, pronoun.identity.container)):
         return False
     if earlier.pronoun or pronoun.form == c.THEY:

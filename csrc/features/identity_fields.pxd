@@ -10,6 +10,7 @@ cdef struct Identity:
     u32 full_name           # that one, if there is only one
     u32 short_for           # the same, if its own is a nickname, acronym, alias or name part
     u32 outer_name          # full_name, unless it is only a part of a longer name's words
+    u32 person_name         # outer_name, if it is a person's
     u32 name_suffix         # "Jr.", "III"
     u32 own_name            # its own words, without title, suffix and legal form
     u32 title               # the word before its name: "mayor" in "Mayor Ann Lee"

@@ -29,9 +29,10 @@ RULES = (
     Rule(_BINDER, "agree", 5),
     Rule(_BINDER, "differ", -3),
     Rule(Comparison("nickname, acronym or alias", "match", "outer_name", "short_for"), "yes", 6),
+    Rule(Comparison("one person's name", "match", "person_name"), "yes", 2),
     Rule(Comparison("called by its title", "match", "title", "bare_noun"), "yes", 4),
-    Rule(Comparison("same numbered label", "match", "label"), "yes", 3),
-    Rule(Comparison("the topic", "match", "ordinal", "topic"), "yes", 1.5),
+    Rule(Comparison("same numbered label", "match", "label"), "yes", 5),
+    Rule(Comparison("the topic", "match", "ordinal", "topic"), "yes", 2.5),
     Rule(Comparison("part of a longer name", "cross", "is_name_part"), "1, 0", -6),
 )
 
