@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -22,18 +20,22 @@ Source: TypeAlias = str | RawText | Document
 _idle: list[Batch] = []
 
 
-@contextmanager
-def borrowed_batch() -> Iterator[Batch]:
-    """An empty batch, with the memory of one that was used before."""
-    try:
-        batch = _idle.pop()
-    except IndexError:
-        batch = Batch()
-    try:
-        yield batch
-    finally:
-        batch.clear()
-        _idle.append(batch)
+class borrowed_batch:
+    """An empty batch, with the memory of one that was used before.
+
+    It is a class because a generator's set-up would be felt on a short text.
+    """
+
+    def __enter__(self) -> Batch:
+        try:
+            self._batch = _idle.pop()
+        except IndexError:
+            self._batch = Batch()
+        return self._batch
+
+    def __exit__(self, *_: object) -> None:
+        self._batch.clear()
+        _idle.append(self._batch)
 
 
 def to_document(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from corefx._core.base.labels import all_within
+from corefx._core.base.labels import all_finite, all_within, columns_within
 from corefx._core.engine.model.constraints import CannotLink, OneValue, SharedValue
 from corefx._core.engine.model.factors import Factor
 from corefx._core.engine.model.linear import (
@@ -66,9 +66,7 @@ class Problem:
         for table in (self.columns, self.one_value, *self.shared_value):
             if table is not None and (table.ndim != 2 or len(table) != n_items):
                 raise UsageError(f"columns need one row for each of the {n_items} items")
-        if prior is not None and (
-            prior.shape != (self.graph.n_pairs,) or not np.isfinite(prior).all()
-        ):
+        if prior is not None and not (prior.shape == (self.graph.n_pairs,) and all_finite(prior)):
             raise UsageError("a prior needs one finite score for each pair")
         apart = self.cannot_link
         if apart is not None and not (
@@ -144,7 +142,7 @@ class Model:
         ends = accumulate(sizes.values())
         return {name: slice(end - sizes[name], end) for name, end in zip(sizes, ends, strict=True)}
 
-    @property
+    @cached_property
     def n_weights(self) -> int:
         return int(self.blocks["sizes"].stop)
 
@@ -158,8 +156,8 @@ class Model:
         return wanted
 
     @cached_property
-    def _highest_values(self) -> Bytes:
-        return np.array(self.column_values, dtype=np.uint8)
+    def highest_values(self) -> Ints:
+        return as_ints(self.column_values)
 
     def tally_weight(self, column: int, lower: int, higher: int) -> int:
         """Where the weight lies of a cluster's holding both these values, from 1, of a column."""
@@ -185,9 +183,7 @@ class Model:
             )
         columns = problem.columns
         if self.column_values and (
-            columns is None
-            or columns.shape[1] != len(self.column_values)
-            or (columns > self._highest_values).any()
+            columns is None or not columns_within(columns, self.highest_values)
         ):
             raise UsageError(f"the model tallies columns with values up to {self.column_values}")
 
@@ -224,8 +220,7 @@ def _first_scores(problem: Problem, model: Model, weights: Floats) -> LinearScor
 def _tallies(problem: Problem, model: Model, weights: Floats) -> list[Factor]:
     if not model.column_values or problem.columns is None:
         return []
-    values = as_ints(model.column_values)
-    return [Tally(problem.columns, values, weights, model.blocks["tally"].start)]
+    return [Tally(problem.columns, model.highest_values, weights, model.blocks["tally"].start)]
 
 
 class ModelLandscape:

@@ -1,6 +1,8 @@
 """Short loops over arrays of labels and indices, where NumPy's overhead would dominate."""
 
-from corefx._core.base.types cimport i32
+from libc.math cimport isfinite
+
+from corefx._core.base.types cimport i32, u8
 
 import numpy as np
 
@@ -44,3 +46,21 @@ def group(items, const i32[:] labels, Py_ssize_t min_size):
         if sizes[labels[index]] >= min_size:
             (<list>groups[labels[index]]).append(values[index])
     return [members for members in groups if members]
+
+
+def columns_within(const u8[:, :] table, const i32[::1] highest):
+    """Whether a table has a column for each of `highest`, with no value above it."""
+    cdef Py_ssize_t row, column
+    cdef bint fits = table.shape[1] == highest.shape[0]
+    for row in range(table.shape[0] if fits else 0):
+        for column in range(table.shape[1]):
+            fits &= table[row, column] <= highest[column]
+    return fits
+
+
+def all_finite(const float[:] values):
+    cdef Py_ssize_t index
+    cdef bint is_finite = True
+    for index in range(values.shape[0]):
+        is_finite &= isfinite(values[index]) != 0
+    return is_finite

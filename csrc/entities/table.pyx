@@ -90,7 +90,7 @@ cdef inline void add_handles(Mention* mention, TokenFacts facts) noexcept nogil:
         if mention.start == mention.head:
             mention.identity.label = mention.head_word + mixed(after.word)
     elif mention.end <= mention.head + 1 + (mention.role == c.POSSESSOR):
-        if mention.determiner and mention.start + 1 == mention.head and mention.form != c.INDEFINITE:
+        if mention.start + 1 == mention.head and mention.form in (c.DEFINITE, c.NAME):
             mention.identity.bare_noun = mention.head_word
 
 

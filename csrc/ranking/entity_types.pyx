@@ -46,7 +46,8 @@ def assign_types(u8[:, ::1] mentions, Encoder encoder not None, const float[:, :
 
 def vote_on_types(const u8[:, ::1] mentions, const i32[::1] labels, int n_types):
     """For each mention, the type from 0 that the mentions of its entity believe in most."""
-    cdef i32[::1] types = np.empty(labels.shape[0], dtype=np.int32)
+    result = np.empty(labels.shape[0], dtype=np.int32)
+    cdef i32[::1] types = result
     cdef i64[:, ::1] totals = np.zeros((labels.shape[0], n_types), dtype=np.int64)
     cdef const Mention* mention
     cdef Py_ssize_t index
@@ -64,4 +65,4 @@ def vote_on_types(const u8[:, ::1] mentions, const i32[::1] labels, int n_types)
             for kind in range(n_types):
                 if totals[labels[index], kind] > totals[labels[index], types[index]]:
                     types[index] = kind
-    return types.base
+    return result

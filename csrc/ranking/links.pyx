@@ -179,20 +179,21 @@ cdef class Links(PairFeatures):
     cdef i32[::1] earlier
     cdef float[::1] log_odds, beliefs
     cdef readonly object starts, first, scores
+    cdef object probabilities
 
     def __init__(self, const u8[:, ::1] rows not None, i32 max_candidates):
         cdef i64 room = rows.shape[0] * max_candidates + 1
-        cdef u8[::1] memory = np.empty(rows.shape[0] * sizeof(Summary) + 1, dtype=np.uint8)
-        self.summary_memory = memory.base
+        self.summary_memory = np.empty(rows.shape[0] * sizeof(Summary) + 1, dtype=np.uint8)
+        cdef u8[::1] memory = self.summary_memory
         self.summaries = <Summary*>&memory[0]
         self.n_items = rows.shape[0]
         self.max_features = 3
         self.n_weights = 3 * N_FORMS
         self.n_measures = N_MEASURES
         self.begins = self.starts = np.zeros(self.n_items + 1, dtype=np.int64)
-        self.earlier = np.empty(room, dtype=np.int32)
-        self.log_odds = np.empty(room, dtype=np.float32)
-        self.beliefs = np.empty(room, dtype=np.float32)
+        self.earlier = self.first = np.empty(room, dtype=np.int32)
+        self.log_odds = self.scores = np.empty(room, dtype=np.float32)
+        self.beliefs = self.probabilities = np.empty(room, dtype=np.float32)
 
     cdef inline void note(self, i32 index, const Mention* mention) noexcept nogil:
         self.summaries[index] = Summary(mention.form, mention.noun, mention.names,
@@ -200,9 +201,9 @@ cdef class Links(PairFeatures):
 
     cdef trim(self):
         cdef i64 size = self.begins[self.n_items]
-        self.earlier = self.first = self.earlier.base[:size].copy()
-        self.log_odds = self.scores = self.log_odds.base[:size].copy()
-        self.beliefs = self.beliefs.base[:size].copy()
+        self.earlier = self.first = self.first[:size].copy()
+        self.log_odds = self.scores = self.scores[:size].copy()
+        self.beliefs = self.probabilities = self.probabilities[:size].copy()
 
     def confidence(self, const i32[::1] labels, double bias, const float[::1] changes=None):
         """The share of each mention's odds, less `bias`, that agrees with canonical labels.

@@ -7,12 +7,11 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from corefx._core.entities.table import EntityTable
 from corefx._core.features.records import named_pairs, read_columns
 from corefx.base.archive import State
-from corefx.base.arrays import Floats
+from corefx.base.arrays import Floats, Ints
 from corefx.base.errors import UsageError
 from corefx.engine import Learning, Model, Problem, ProposerChoice, Search, SignalChoice
 from corefx.entities.table import entity_table
@@ -58,7 +57,7 @@ class Settings:
                     f"steps may be at most {MAX_STEPS:,}, and steps_per_mention at most "
                     f"{MAX_STEPS_PER_MENTION:,}"
                 )
-        if len(self._fields[0]) != len(self.factors.column_values):
+        if len(self._fields[0]) != 2 * len(self.factors.column_values):
             raise UsageError("each tally needs one attribute")
 
     @property
@@ -127,8 +126,8 @@ class Settings:
         }
 
     @cached_property
-    def _fields(self) -> list[NDArray[np.void]]:
+    def _fields(self) -> list[Ints]:
         for name in self.shared_value:
             locate(BUILT_IN, name, "bag")
         columns = self.tallies, self.one_value, self.cannot_link
-        return [column_fields(BUILT_IN, names) for names in columns]
+        return [column_fields(BUILT_IN, names).view(np.int32) for names in columns]

@@ -95,10 +95,13 @@ cdef class SharedValue(Factor):
     cdef i32[:, ::1] common     # by cluster; the last row is for the staged move's target
 
     def __init__(self, const i32[:, :] sets not None):
+        cdef Py_ssize_t item, place
         self.n_items = <i32>sets.shape[0]
         self.sets = sets
         self.common = np.empty((sets.shape[0] + 1, sets.shape[1]), dtype=np.int32)
-        self.common[:sets.shape[0]] = sets
+        for item in range(sets.shape[0]):
+            for place in range(sets.shape[1]):
+                self.common[item, place] = sets[item, place]
 
     cdef double delta(self, Partition partition) noexcept nogil:
         cdef i32 index

@@ -26,7 +26,8 @@ cdef class LinearScores:
     cdef bint has_pair_prior
     cdef const float[::1] weights
     cdef i32 offset             # where these features' weights start
-    cdef Cached[::1] cached
+    cdef Cached* cached
+    cdef i64[::1] cache_memory
     cdef i64 epoch
     cdef i32[::1] indices
     cdef float[::1] values

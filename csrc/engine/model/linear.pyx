@@ -16,8 +16,6 @@ cdef enum:
     # Keeps a step's cost independent of the size of a huge entity, which merges move instead.
     MAX_BRANCH = 48
 
-CACHED = np.dtype([("score", np.float64), ("epoch", np.int64)])
-
 
 cdef inline double sum_weights(const float* weights, const i32* indices, i32 count) noexcept nogil:
     # Two sums, as each addition would otherwise wait for the one before.
@@ -73,7 +71,9 @@ cdef class LinearScores:
         self.has_pair_prior = with_priors and problem.pair_prior is not None
         self.pair_prior = problem.pair_prior
         self.weights, self.offset, self.epoch = weights, offset, 1
-        self.cached = np.zeros(self.graph.n_pairs, dtype=CACHED)
+        # Plain numbers: a short text would feel the check of a struct's dtype.
+        self.cache_memory = np.zeros(2 * self.graph.n_pairs + 1, dtype=np.int64)
+        self.cached = <Cached*>&self.cache_memory[0]
         self.indices = np.empty(self.features.max_features + 1, dtype=np.int32)
         self.values = np.empty(self.features.max_features + 1, dtype=np.float32)
 

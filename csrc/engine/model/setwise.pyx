@@ -314,10 +314,12 @@ cdef class Tally(ClusterFactor):
 
     def __init__(self, const u8[:, ::1] columns not None, const i32[::1] n_values not None,
                  weights, i32 offset):
-        cdef i32 item
-        super().__init__(columns.shape[0], weights, offset)
+        cdef i32 item, column, width = 0
+        ClusterFactor.__init__(self, columns.shape[0], weights, offset)
         self.columns, self.n_values = columns, n_values
-        self.counts = np.full((self.n_items + 2, sum(n_values)), 0, dtype=np.int32)
+        for column in range(n_values.shape[0]):
+            width += n_values[column]
+        self.counts = np.zeros((self.n_items + 2, width), dtype=np.int32)
         for item in range(self.n_items):
             self.count_item(item, item, 1)
 

@@ -26,11 +26,12 @@ def greedy_start(LinearScores scores not None, Factor clusters not None, bint po
     if clusters.n_items != n_items or pools and not scores.has_pair_prior:
         raise ValueError("the factor is of other items, or there are no priors to pool")
     cdef Partition partition = Partition(n_items)
-    cdef i32[::1] labels = np.empty(n_items, dtype=np.int32)
-    cdef i32[::1] links = np.empty(n_items, dtype=np.int32)
-    cdef float[::1] link_scores = np.empty(n_items, dtype=np.float32)
-    cdef float[::1] pooled = np.array(scores.pair_prior) if pools else None
-    cdef float[::1] changes = np.empty(graph.n_pairs, dtype=np.float32)
+    result = (np.empty(n_items, dtype=np.int32), np.empty(n_items, dtype=np.int32),
+              np.empty(n_items, dtype=np.float32),
+              np.empty(graph.n_pairs, dtype=np.float32) if pools else None,
+              np.empty(graph.n_pairs, dtype=np.float32))
+    cdef i32[::1] labels = result[0], links = result[1]
+    cdef float[::1] link_scores = result[2], pooled = result[3], changes = result[4]
     # By cluster, for the item in hand.
     cdef i64[::1] best = np.empty(n_items, dtype=np.int64)
     cdef float[::1] odds = np.empty(n_items, dtype=np.float32)
@@ -51,6 +52,7 @@ def greedy_start(LinearScores scores not None, Factor clusters not None, bint po
                         graph.first_of(best[cluster], item), item, best[cluster]):
                     best[cluster] = pair
                 if pools:
+                    pooled[pair] = scores.pair_prior[pair]
                     odds[cluster] += expf(pooled[pair])
             links[item] = staged = NONE
             link_scores[item] = 0
@@ -83,7 +85,7 @@ def greedy_start(LinearScores scores not None, Factor clusters not None, bint po
             clusters.accept(partition)
             partition.apply()
             labels[item] = labels[links[item]]
-    return labels.base, links.base, link_scores.base, pooled.base if pools else None, changes.base
+    return result
 
 
 cdef inline double join_delta(Partition partition, Factor clusters, i32 item,

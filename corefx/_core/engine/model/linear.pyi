@@ -10,8 +10,6 @@ from corefx._core.engine.model.partition import ChangedPairs
 from corefx.base.arrays import Floats, Ints
 from corefx.engine.model import Problem
 
-CACHED: np.dtype[np.void]
-
 @final
 class LinearScores:
     def __init__(
