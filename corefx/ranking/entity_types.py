@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -14,10 +14,12 @@ from corefx._core.ranking.entity_types import assign_types, vote_on_types
 from corefx._core.ranking.layers import WIDTH
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Floats, Ints, as_ints
+from corefx.document.document import Document
 from corefx.document.mentions import Mentions
 from corefx.features.attributes import BUILT_IN, Attributes, Records
 from corefx.features.declared.ranker import TYPE_COLUMNS
 from corefx.ranking import network
+from corefx.text.learning.privacy import MIN_DOCUMENTS, SMALL_CORPUS
 
 # Type 0 is "none", and the "cross" operator takes values below 16.
 MAX_TYPES = 15
@@ -26,14 +28,21 @@ _PEAK_RATE = 0.01
 _INPUTS = network.Inputs(TYPE_COLUMNS, ("core_vector",), BUILT_IN)
 
 
-def common_types(labelled: Sequence[Mentions]) -> tuple[str, ...]:
-    """The types worth learning, commonest first; none if there is no choice to make."""
-    counts = Counter(
-        mentions.type_names[index]
-        for mentions in labelled
-        for index in mentions.type[mentions.type >= 0].tolist()
-    )
-    names = sorted(counts, key=lambda name: (-counts[name], name))[:MAX_TYPES]
+def common_types(documents: Sequence[Document]) -> tuple[str, ...]:
+    """The types worth learning, commonest first; none if there is no choice to make.
+
+    A type of one document may give it away, unless the corpus has hardly any others.
+    """
+    counts: Counter[str] = Counter()
+    texts: defaultdict[str, set[str | int]] = defaultdict(set)
+    for number, document in enumerate(documents):
+        mentions = document.mentions
+        for index in mentions.type[mentions.type >= 0].tolist():
+            counts[mentions.type_names[index]] += 1
+            texts[mentions.type_names[index]].add(document.name or number)
+    is_small = len(set().union(*texts.values())) < SMALL_CORPUS
+    shared = [name for name in counts if is_small or len(texts[name]) >= MIN_DOCUMENTS]
+    names = sorted(shared, key=lambda name: (-counts[name], name))[:MAX_TYPES]
     return tuple(names) if len(names) > 1 else ()
 
 

@@ -16,6 +16,7 @@ from corefx.base.archive import Section, State
 from corefx.base.arrays import Floats, Ints, as_ints
 from corefx.base.errors import UsageError
 from corefx.features.attributes import Attributes, Layout, column_fields, locate
+from corefx.text.learning.privacy import MIN_DOCUMENTS
 
 Keys = NDArray[np.uint32]
 
@@ -156,17 +157,20 @@ class EncoderTrainer:
         rng: np.random.Generator,
         decay: float = _DECAY,
     ) -> None:
-        """Features in fewer than `min_texts` texts get no row; a small corpus lowers the bar."""
+        """Features in fewer than `min_texts` texts get no row; a small corpus lowers the bar.
+
+        A word always needs two, so that a model does not give away what one text says.
+        """
         columns = inputs.fields()
-        # Excerpts have the name of their text, and are no new evidence for a feature.
-        texts: dict[object, list[Keys]] = {}
-        for number, mentions in enumerate(corpus):
-            keys = layers.feature_keys(mentions.rows, columns)
-            texts.setdefault(mentions.document.name or number, []).append(keys)
-        seen = [_distinct(np.concatenate(parts)) for parts in texts.values()]
+        texts = [
+            np.concatenate([layers.feature_keys(mentions.rows, columns) for mentions in versions])
+            for versions in _whole_texts(corpus)
+        ]
+        keys, counts = np.unique(np.concatenate(list(map(_distinct, texts))), return_counts=True)
+        is_category = np.isin(keys, np.concatenate(texts)[:, columns["width"] == 1])
         min_texts = min(min_texts, len(texts) // _TEXTS_A_SIGHTING)
-        keys, counts = np.unique(np.concatenate(seen), return_counts=True)
-        keys = np.insert(keys[counts >= min_texts], 0, 0)
+        is_kept = (counts >= min_texts) & (is_category | (counts >= MIN_DOCUMENTS))
+        keys = np.insert(keys[is_kept], 0, 0)
         self._embeddings = Table(len(keys), 0.05, rng, decay)
         self._mixer = Table(inputs.n_dense, 0.1, rng)
         self._embeddings.weights[0] = 0
@@ -184,6 +188,18 @@ class EncoderTrainer:
         live = self._live
         embeddings = rounded(live.embeddings * np.float32(1 - _FEATURE_DROPOUT))
         return Encoder(live.inputs, live.keys, embeddings, rounded(live.mixer))
+
+
+def _whole_texts(corpus: Sequence[Attributes]) -> list[list[Attributes]]:
+    """The versions of each text. Excerpts have its name, but may hold other texts' surnames."""
+    texts: dict[object, list[Attributes]] = {}
+    for number, mentions in enumerate(corpus):
+        texts.setdefault(mentions.document.name or number, []).append(mentions)
+    lengths = (max(len(each.document) for each in versions) for versions in texts.values())
+    return [
+        [each for each in versions if len(each.document) == length]
+        for versions, length in zip(texts.values(), lengths, strict=True)
+    ]
 
 
 def _distinct(keys: Keys) -> Keys:

@@ -22,17 +22,17 @@ cdef u32 EXPLETIVE = string_hash("expl") & 0xFFFFFFFF
 cdef bint is_dummy(const Mention* mention, TokenFacts facts, EntityWords words) noexcept nogil:
     if mention.form != c.IT or mention.is_possessive or mention.is_reflexive:
         return False
-    if mention.deprel == EXPLETIVE:
-        return True
     if mention.governor < 0:
         return False
+    if mention.deprel == EXPLETIVE and not is_plain_predicate(mention.governor, facts, words):
+        return True
     cdef const Token* predicate = &facts.tokens[mention.governor]
     cdef i32 usage = words.of_lemma(facts, mention.governor).usage
     cdef i32 complement = predicate.children[<int>c.COMPLEMENT]
     if mention.role == c.OBJECT:
         return (usage & OBJECT_VERB and facts.tokens[mention.end].word_class == c.ADJ
                 and opens_clause(facts, words, mention.end + 1, CLAUSE_OPENER | INFINITIVE_MARK))
-    if mention.role != c.SUBJECT:
+    if mention.role != c.SUBJECT and mention.deprel != EXPLETIVE:
         return False
     if usage & WEATHER_VERB or words.of_lemma(facts, complement).usage & WEATHER_VERB:
         return True
@@ -45,6 +45,13 @@ cdef bint is_dummy(const Mention* mention, TokenFacts facts, EntityWords words) 
     return predicate.word_class == c.ADJ and opens_clause(
         facts, words, mention.governor + 1, CLAUSE_OPENER) or usage & MEASURE and (
             words.of_word(facts, mention.governor + 1).usage & (WEATHER_OR_TIME | INFINITIVE_MARK))
+
+
+cdef inline bint is_plain_predicate(i32 token, TokenFacts facts, EntityWords words) noexcept nogil:
+    # "It is too tight": an adjective that ends its clause, where a parser's guess is often wrong.
+    cdef const Token* after = &facts.tokens[token + 1]
+    return facts.tokens[token].word_class == c.ADJ and after.word_class == c.PUNCT and not (
+        words.of_lemma(facts, token).usage & (WEATHER_OR_TIME | MEASURE))
 
 
 cdef inline bint opens_clause(TokenFacts facts, EntityWords words, i32 token,

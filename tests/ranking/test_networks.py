@@ -87,7 +87,7 @@ def test_a_rule_adds_its_bonus_to_the_links_with_its_outcome(trained):
 def test_types_are_learned_and_voted_on():
     document = nonsense(3)
     mentions, gold = describe(document), document.mentions
-    names = common_types([gold])
+    names = common_types([document])
     classifier = TypeClassifier.train(names, [mentions], [gold], np.random.default_rng(0))
     classifier.assign(mentions)
     typed = gold.type >= 0

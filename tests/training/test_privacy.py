@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import corefx
+from corefx._core.document.lexicon import string_hash
 from corefx.pipeline.pipeline import ENGLISH_MODEL
 from corefx.resolvers.registry import METHODS
 from corefx.text.learning.frontend import train_front_end, without_syntax
@@ -45,18 +46,24 @@ def test_rare_strings_stay_out_of_a_model(tiny, tmp_path, method):
     assert not [each for each in ("vorlath", "yxwarth", "3217765") if each.encode() in stored]
 
 
-def test_no_hash_or_weight_of_a_front_end_depends_on_a_rare_word(tiny):
-    def arrays(state):
-        for value in state.values():
-            yield from arrays(value) if isinstance(value, dict) else [np.asarray(value).tolist()]
-
+@pytest.mark.parametrize("settings", [{}, {"thorough": True}, {"method": "sucre"}])
+def test_no_hash_or_weight_depends_on_a_rare_word(tiny, tmp_path, settings):
     def trained(name):
         document = tiny[0]
         for column in ("form", "lemma"):
             document = planted(document, column, [name] * 4, document.mentions.start[:4])
-        return list(arrays(train_front_end([document, *tiny[1:]]).front_end._to_state()))
+        corefx.train([document, *tiny[1:]], **settings).save(tmp_path / name)
+        return unzipped(tmp_path / name)
 
-    assert trained("Zyxquorwarth") == trained("Zyxbelmwarth")
+    first, second = trained("Zyxquorwarth"), trained("Zyxquelwarth")
+    assert [name for name in first if first[name] != second[name]] == []
+
+
+def test_the_paper_preset_keeps_the_hashes_of_shared_words_alone(tiny):
+    corpus = [planted(each, "form", ["zyx"], [0]) for each in tiny]
+    corpus[0] = planted(corpus[0], "form", ["quor"], [1])
+    words = corefx.SampleRankResolver(preset="paper").fit(corpus)._fitted.pairs.rarity.words
+    assert string_hash("zyx") in words and string_hash("quor") not in words
 
 
 def test_irregular_lemmas_survive_but_no_address_does(tiny):

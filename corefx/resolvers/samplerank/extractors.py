@@ -15,6 +15,7 @@ from corefx.base.arrays import Floats, Hashes, Longs
 from corefx.features.attributes import Attributes
 from corefx.features.candidates import Lookup, Reach
 from corefx.knowledge.keys import find_rows, is_vocabulary
+from corefx.text.learning.privacy import MIN_DOCUMENTS
 from corefx.text.token_facts import folded_hashes
 
 N_WEIGHTS = 1 << 18
@@ -24,17 +25,17 @@ _OVERLAPPING = Reach(0, 0, [Lookup("words", "words", 8)])
 
 @dataclass(frozen=True, eq=False)
 class Rarity:
-    """The inverse document frequency of each training word. Row 0 is for all others."""
+    """The inverse document frequency of each word of several documents. Row 0 is for the rest."""
 
     words: Hashes
     weights: Floats
 
     @classmethod
     def count(cls, corpus: Sequence[Attributes]) -> Self:
-        # The word 0 stands for all unknown ones.
-        seen = np.concatenate([[0], *(np.unique(_words(mentions)) for mentions in corpus)])
+        seen = np.concatenate([np.unique(_words(mentions)) for mentions in corpus])
         words, counts = np.unique(seen.view(np.uint64), return_counts=True)
-        counts[0] = 0
+        is_kept = (counts >= MIN_DOCUMENTS) & (words > 0)
+        words, counts = np.insert(words[is_kept], 0, 0), np.insert(counts[is_kept], 0, 0)
         return cls(words, (1 + np.log((1 + len(corpus)) / (1 + counts))).astype(np.float32))
 
     def tfidf(self, mentions: Attributes) -> tuple[Longs, Longs, Floats]:

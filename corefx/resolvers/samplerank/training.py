@@ -77,7 +77,7 @@ def cross_fit_networks(corpus: Corpus, settings: Settings, progress: Progress) -
     labelled = [document.mentions for document in corpus.documents]
     attributes = [mentions.copy() for mentions in corpus.attributes]
     types = None
-    if names := common_types(labelled):
+    if names := common_types(corpus.documents):
         types, held_out_models = cross_fit(
             lambda kept: TypeClassifier.train(
                 names, [attributes[n] for n in kept], [labelled[n] for n in kept], rng

@@ -19,7 +19,7 @@ _MIN_WORDS = 3
 # A treebank that marks no documents is read as a single long one.
 _MAX_DOCUMENT_LENGTH = 10_000
 # Fewer documents than this would share too few tags and endings to learn from.
-_SMALL_CORPUS = 5
+SMALL_CORPUS = 5
 _UNIVERSAL_TAGS = (
     *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
@@ -62,7 +62,7 @@ class Sharing:
     def __init__(self, corpus: Document, document_of_token: Ints) -> None:
         self.document_of_token = document_of_token
         self._words = corpus.lexicon.hashes(folded=True).astype(np.uint32)[corpus.form]
-        self._is_small = document_of_token.max(initial=0) + 1 < _SMALL_CORPUS
+        self._is_small = document_of_token.max(initial=0) + 1 < SMALL_CORPUS
 
     def is_shared(self, values: Values, tokens: Values | None = None) -> Bools:
         """Whether several documents have each value or, in a small corpus, several words do.
