@@ -1,7 +1,6 @@
 """corefx cluster"""
 
 import math
-from collections.abc import Hashable
 from typing import Annotated, Any
 
 import typer
@@ -9,7 +8,14 @@ import typer
 from corefx.base.atomic import check_output
 from corefx.base.errors import InputError, UsageError
 from corefx.cli.console import say
-from corefx.clustering.pair_files import DATASET, Columns, read_ids, read_links, read_pair_file
+from corefx.clustering.pair_files import (
+    DATASET,
+    Columns,
+    Spellings,
+    read_ids,
+    read_links,
+    read_pair_file,
+)
 from corefx.clustering.reasons import review_margins
 from corefx.clustering.records import Matches
 from corefx.clustering.signs import UNMATCHED
@@ -67,18 +73,12 @@ def command(
         for name, path in (("must_link", must_link), ("cannot_link", cannot_link))
         if path is not None
     }
-    # Ids are compared as text, since one file may be Parquet and another CSV.
-    spelled: dict[Hashable, Any] = {}
-
-    def texts(values: Any) -> list[Any]:
-        keys = [tuple(map(str, each)) if isinstance(each, tuple) else str(each) for each in values]
-        spelled.update(zip(keys, values, strict=True))
-        return keys
-
+    spellings = Spellings()
     try:
-        ends = texts(table.left), texts(table.right)
-        matches = Matches.read(*ends, table.scores(threshold), None if ids is None else texts(ids))
-        typed = [spelled[key] for key in matches.number_of]
+        ends = spellings.texts(table.left), spellings.texts(table.right)
+        known = None if ids is None else spellings.texts(ids)
+        matches = Matches.read(*ends, table.scores(threshold), known)
+        id_columns = spellings.columns(list(matches.number_of), table.id_columns)
         labels = matches.cluster(
             absent=absent,
             max_size=max_size,
@@ -87,20 +87,17 @@ def command(
             jobs=jobs,
             seed=seed,
             **{
-                name: matches.numbered_pairs([texts(pair) for pair in found], path)
+                name: matches.numbered_pairs(map(spellings.texts, found), path)
                 for name, (path, found) in links.items()
             },
         )
     except InputError as error:
         raise InputError(error.cause, pairs) from None
-    parts = (
-        [typed] if len(table.id_columns) == 1 else [[each[at] for each in typed] for at in (0, 1)]
-    )
     margins = review_margins(matches.edges, labels, absent).tolist()
     write_table(
         output,
         {
-            **dict(zip(table.id_columns, parts, strict=True)),
+            **id_columns,
             "cluster_id": labels.tolist(),
             "margin": [round(each, 4) + 0.0 if math.isfinite(each) else None for each in margins],
         },

@@ -1,7 +1,6 @@
 """Tables of compared pairs and of records, under Splink's column names or other usual ones."""
 
 import math
-import re
 import zlib
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +14,6 @@ from corefx.base.errors import InputError, UsageError
 from corefx.clustering.inputs import MAX_SCORE, ScoresLike
 from corefx.clustering.records import Matches, check_threshold, log_odds, pair_scores
 from corefx.formats.names import suffix_of
-from corefx.formats.streams import HEAD_SIZE, Input, open_input
 from corefx.formats.tables import Table, as_number, column_key, open_table
 
 ID_COLUMNS = [
@@ -73,9 +71,12 @@ class Columns:
             kinds = {column_key(self.score): "score"}
         return next((each for each in kinds.items() if each[0] in names), None)
 
-    def is_header(self, names: list[str]) -> bool:
+    def has_ids(self, names: list[str]) -> bool:
         ids = self.ids(names)
         return ids is not None and not all(name.isdigit() for name in ids)
+
+    def has_all(self, names: list[str]) -> bool:
+        return self.has_ids(names) and self.value(names) is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,29 +97,56 @@ class PairFile:
         return pair_scores(None, self.values * math.log(2), log_odds(threshold))
 
 
-def read_pair_file(path: str | Input, columns: Columns, encoding: str | None = None) -> PairFile:
+class Spellings:
+    """Ids are compared as text, since one file may be Parquet and another CSV."""
+
+    def __init__(self) -> None:
+        self._given: dict[Any, Any] = {}
+
+    def texts(self, ids: Sequence[Any]) -> list[Any]:
+        keys = [tuple(map(str, each)) if isinstance(each, tuple) else str(each) for each in ids]
+        self._given.update(zip(keys, ids, strict=True))
+        return keys
+
+    def columns(self, keys: list[Any], names: list[str]) -> dict[str, list[Any]]:
+        """The parts of these ids, each in its own type if that is the same throughout."""
+        given = [self._given[key] for key in keys]
+        found = {}
+        for at, name in enumerate(names):
+            values = given if len(names) == 1 else [each[at] for each in given]
+            texts = set(map(str, values))
+            for text in texts:
+                if text.endswith(".0") and text[:-2] in texts:
+                    raise InputError(f"the ids {text[:-2]} and {text} both occur: spell them alike")
+            found[name] = values if len(set(map(type, values))) < 2 else [*map(str, values)]
+        return found
+
+
+def read_pair_file(path: str, columns: Columns, encoding: str | None) -> PairFile:
     def is_edge(cells: list[str]) -> bool:
         return len(cells) == 3 and as_number(cells[2]) is not None
 
-    def is_header(names: list[str]) -> bool:
-        return columns.is_header(names) and columns.value(names) is not None
+    with open_table(path, columns.has_all, encoding, is_edge) as table:
+        return _read_pairs(table, columns)
 
-    with open_table(path, is_header, encoding, is_edge) as table:
-        ends = _id_columns(table, columns)
-        if (found := columns.value(table.columns)) is None:
-            raise _missing(table, "the pairs' values", "--probability or --score")
-        name, kind = found
-        lowest, highest = (0, 1) if kind == "probability" else (-MAX_SCORE, MAX_SCORE)
-        left, right, values = [], [], []
-        for place, cells in table.rows([*ends, name]):
-            one, other = _ids(table, place, cells[:-1])
-            value = as_number(cells[-1])
-            if value is None or not (lowest <= value <= highest or (lowest and value == -math.inf)):
-                shown = "empty" if cells[-1] is None else f"{cells[-1]!r:.50}"
-                raise table.error(f"{name} is {shown}, which is not a {kind}", place)
-            left.append(one)
-            right.append(other)
-            values.append(value)
+
+def _read_pairs(table: Table, columns: Columns) -> PairFile:
+    ends = _id_columns(table, columns)
+    if (found := columns.value(table.columns)) is None:
+        raise _missing(table, "the pairs' values", "--probability or --score")
+    name, kind = found
+    lowest, highest = (0, 1) if kind == "probability" else (-MAX_SCORE, MAX_SCORE)
+    left, right, values = [], [], []
+    for place, cells in table.rows([*ends, name]):
+        one, other = _ids(table, place, cells[:-1])
+        value = as_number(cells[-1])
+        forbids = value == -math.inf and kind != "probability"
+        if value is None or not (lowest <= value <= highest or forbids):
+            shown = "empty" if cells[-1] is None else f"{cells[-1]!r:.50}"
+            raise table.error(f"{name} is {shown}, which is not a {kind}", place)
+        left.append(one)
+        right.append(other)
+        values.append(value)
     id_name = ends[-1].removesuffix("_r") if ends[-1].endswith("_r") else "id"
     return PairFile(left, right, np.array(values), kind, [DATASET, id_name][-len(ends) // 2 :])
 
@@ -133,31 +161,24 @@ def read_score_file(path: str) -> ScoresLike:
         except (ValueError, EOFError, KeyError, BadZipFile, zlib.error):
             cause = "this is not a matrix from numpy.save or scipy.sparse.save_npz"
             raise InputError(cause, path) from None
-    with open_input(path) as source:
-        if (matrix := _read_matrix(source)) is not None:
-            return matrix
-        table = read_pair_file(source, Columns())
-    scores = table.values if table.kind == "score" else table.scores(None)
-    return Matches.read(table.left, table.right, scores, None).edges
-
-
-def _read_matrix(source: Input) -> Doubles | None:
-    """None, with nothing read, unless the first row is more than three numbers."""
 
     def is_row(cells: list[str]) -> bool:
-        return len(cells) > 3 and None not in map(as_number, cells)
+        return len(cells) > 2 and None not in map(as_number, cells[2:])
 
-    first = (
-        source.peek(HEAD_SIZE)[:200].decode(errors="ignore").replace("\0", "").partition("\n")[0]
-    )
-    if not is_row(re.split(r"[\s,;|]+", first.strip("\ufeff \r"))[:4]):
-        return None
-    with open_table(source, lambda names: False, None, is_row) as table:
-        rows = []
-        for place, cells in table.rows(table.columns):
-            rows.append([as_number(cell) for cell in cells])
-            if None in rows[-1]:
-                raise table.error("every cell of a matrix must be a number", place)
+    with open_table(path, Columns().has_all, None, is_row) as table:
+        if table.columns[:4] == ["1", "2", "3", "4"]:
+            return _read_matrix(table)
+        pairs = _read_pairs(table, Columns())
+    scores = pairs.values if pairs.kind == "score" else pairs.scores(None)
+    return Matches.read(pairs.left, pairs.right, scores, None).edges
+
+
+def _read_matrix(table: Table) -> Doubles:
+    rows = []
+    for place, cells in table.rows(table.columns):
+        rows.append([as_number(cell) for cell in cells])
+        if None in rows[-1]:
+            raise table.error("every cell of a matrix must be a number", place)
     return np.array(rows)
 
 
@@ -165,7 +186,7 @@ def read_links(path: str, columns: Columns, encoding: str | None) -> list[tuple[
     """Pairs of ids, under the pair file's column names or any usual ones."""
 
     def is_header(names: list[str]) -> bool:
-        return columns.is_header(names) or Columns().is_header(names)
+        return columns.has_ids(names) or Columns().has_ids(names)
 
     with open_table(path, is_header, encoding) as table:
         ends = _id_columns(table, columns if columns.ids(table.columns) else Columns())

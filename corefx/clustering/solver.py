@@ -41,7 +41,7 @@ MIN_STAGES = 16
 MAX_GREEDY_SWEEPS = 50
 GROUPING_NOISE = 0.5
 # Levels end where grouping leaves more than this share of the items.
-MAX_SHARE_LEFT = 0.9
+MAX_SHARE_LEFT = 0.85
 # A larger graph outgrows the cache: it is contracted level by level, and then put in order.
 MAX_HEAP_SLOTS = 1_500_000
 # Each of those levels contracts only along this share of the positive edges, the strongest.
@@ -210,9 +210,11 @@ class Solver:
             return
         labels = level.sums.labels()
         groups = renumber(small_groups(graph, labels, 0, GROUPING_NOISE, self._seed()))
-        n_groups = int(groups.max()) + 1
+        n_groups, n_clusters = int(groups.max()) + 1, level.sums.partition.n_clusters
         if n_groups > MAX_SHARE_LEFT * graph.n_items:
-            level.annealer.place(contraction_labels(graph, connected_labels(graph, labels)))
+            # Where nearly every item is a whole cluster, the sweeps have tried the merges.
+            if graph.n_slots <= MAX_HEAP_SLOTS or n_clusters < MAX_SHARE_LEFT * graph.n_items:
+                level.annealer.place(contraction_labels(graph, connected_labels(graph, labels)))
         else:
             of_groups = np.empty(n_groups, dtype=np.int32)
             of_groups[groups] = labels

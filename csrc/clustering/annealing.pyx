@@ -7,16 +7,17 @@ scale. Each item has a lower bound on that loss, so most visits read neither edg
 cimport cython
 from libc.math cimport INFINITY, fabs
 
-from corefx._core.base.prefetch cimport prefetch
+from corefx._core.base.prefetch cimport prefetch, prefetch_span
 from corefx._core.base.rng cimport Rng, next_below, next_bits, next_uniform, seeded
 from corefx._core.base.types cimport i32, i64, u8, u64
-from corefx._core.clustering.graph cimport MIN_PREFETCHED, Row, ScoreGraph, count_at
+from corefx._core.clustering.graph cimport AHEAD, MIN_PREFETCHED, Row, ScoreGraph, count_at
 from corefx._core.clustering.sums cimport ClusterSums
 
 import numpy as np
 
 cdef enum:
     DRAW_BITS = 10
+    BATCH = 64      # items whose draws are made together
     # Where absent pairs attract, an item also tries this many clusters that it has no edge to.
     MAX_EXTRAS = 32
 
@@ -64,22 +65,56 @@ cdef class Annealer:
 
     def run(self, i64 steps, double heat):
         """Visit `steps` items and return how many moved. At a `heat` of 0, only gains count."""
-        cdef i32 item = self.cursor, n_items = self.sums.graph.n_items
-        cdef bint tabled = self.sums.tabled
-        cdef i64 _step, moved = 0
-        cdef double tolerated
+        cdef i32 count, n_items = self.sums.graph.n_items
+        cdef i64 moved = 0
         with nogil:
-            for _step in range(steps if n_items > 1 else 0):
-                tolerated = heat * self.scales[item] * EXPONENTIAL[
-                    next_bits(&self.rng) >> (64 - DRAW_BITS)]
-                if (self.tabled_margin(item) if tabled else self.margins[item]) < tolerated:
-                    moved += self.visit(item, tolerated)
-                item += 1
-                if item == n_items:
-                    item = 0
+            while steps > 0 and n_items > 1:
+                count = <i32>min(steps, <i64>min(<i32>BATCH, n_items - self.cursor))
+                moved += self.run_batch(self.cursor, count, heat)
+                steps -= count
+                self.cursor += count
+                if self.cursor == n_items:
+                    self.cursor = 0
                     self.sums.end_sweep()
-        self.cursor = item
         return moved
+
+    cdef i32 run_batch(self, i32 first, i32 count, double heat) noexcept nogil:
+        cdef double[BATCH] tolerated
+        cdef bint tabled = self.sums.tabled
+        cdef i32 at, item, moved = 0
+        for at in range(count):
+            tolerated[at] = heat * self.scales[first + at] * EXPONENTIAL[
+                next_bits(&self.rng) >> (64 - DRAW_BITS)]
+        if count > 0 and self.sums.graph.n_items > MIN_PREFETCHED:
+            self.prefetch_due(first, count, tolerated)
+        for at in range(count):
+            item = first + at
+            if (self.tabled_margin(item) if tabled else self.margins[item]) < tolerated[at]:
+                moved += self.visit(item, tolerated[at])
+        return moved
+
+    cdef void prefetch_due(self, i32 first, i32 count, const double* tolerated) noexcept nogil:
+        # Reading a row fetches ahead into the next, which is no help when most items are skipped.
+        cdef const i32* label = &self.sums.partition.label[0]
+        cdef Row[BATCH] rows
+        cdef i32 at, n_due = 0
+        cdef i64 edge
+        for at in range(count):
+            if self.margins[first + at] < tolerated[at]:
+                rows[n_due] = self.sums.graph.row(first + at)
+                rows[n_due].length = min(rows[n_due].length, <i64>AHEAD)
+                n_due += 1
+        if 4 * n_due > 3 * count:
+            return
+        for at in range(n_due):
+            prefetch_span(rows[at].others, 4 * rows[at].length + 60)
+            prefetch_span(rows[at].scores, 4 * rows[at].length + 60)
+        for at in range(n_due):
+            for edge in range(rows[at].length):
+                prefetch(&label[rows[at].others[edge]])
+        for at in range(n_due):
+            for edge in range(rows[at].length):
+                prefetch(&self.sums.slots[label[rows[at].others[edge]]])
 
     cdef inline double tabled_margin(self, i32 item) noexcept nogil:
         if self.sums.partition.size[self.sums.partition.label[item]] == 1:
@@ -91,7 +126,6 @@ cdef class Annealer:
         if self.sums.graph.absent > 0:
             n_extras = min(n_clusters, <i32>MAX_EXTRAS)
             first = next_below(&self.rng, n_clusters - n_extras + 1)
-        prefetch_labels(self.sums, item)
         self.sums.gather(&item, 1, 0, &self.sums.partition.clusters[first], n_extras)
         cdef const double* gains = &self.sums.gains[0]
         cdef double best = -INFINITY
@@ -185,19 +219,6 @@ cdef inline float lowered(float margin, float change) noexcept nogil:
     return margin if margin == margin else -INFINITY
 
 
-cdef inline void prefetch_labels(ClusterSums sums, i32 item) noexcept nogil:
-    # For the next two items, which are likely to be visited too.
-    cdef i64 edge
-    cdef Row row
-    if sums.graph.n_items > MIN_PREFETCHED and item + 2 < sums.graph.n_items:
-        row = sums.graph.row(item + 2)
-        for edge in range(row.length):
-            prefetch(&sums.partition.label[row.others[edge]])
-        row = sums.graph.row(item + 1)
-        for edge in range(row.length):
-            prefetch(&sums.slots[sums.partition.label[row.others[edge]]])
-
-
 cdef i32 list_changed(ScoreGraph graph, const i32* before, const i32* current, i32* items,
                       u8* seen) noexcept nogil:
     # Extends `items` from its first to all that edges between changed items reach.
@@ -236,7 +257,6 @@ def small_groups(ScoreGraph graph not None, const i32[::1] labels, double min_ga
         for item in range(graph.n_items):
             if sums.partition.size[sums.partition.label[item]] > 1:
                 continue
-            prefetch_labels(sums, item)
             sums.gather(&item, 1, 0, NULL, 0)
             chosen = item
             best = 0

@@ -6,6 +6,9 @@ from corefx._core.base.types cimport i32, i64
 
 cdef enum:
     MIN_PREFETCHED = 100_000    # items; a smaller graph's labels stay in the cache
+    # A loop over edges fetches the label of the one this far ahead, and at half the distance what
+    # that label leads to. `others` goes on with valid items for so long after any row.
+    AHEAD = 48
 
 
 cdef struct Row:

@@ -163,8 +163,8 @@ def sparse_graph(const i32[::1] first not None, const i32[::1] second not None,
             or (counted and counts.shape[0] != n_edges)):
         raise ValueError("each edge needs two ends, a score and a count")
     cdef i64[::1] cursor = np.zeros(n_items + 2, dtype=np.int64)
+    cdef i32[::1] others = np.zeros(2 * n_edges + AHEAD, dtype=np.int32)
     # One spare slot, so that an empty graph has an address too.
-    cdef i32[::1] others = np.empty(2 * n_edges + 1, dtype=np.int32)
     cdef float[::1] values = np.empty(2 * n_edges + 1, dtype=np.float32)
     cdef i32[::1] numbers = np.empty(2 * n_edges + 1, dtype=np.int32) if counted else None
     with nogil:
@@ -239,7 +239,7 @@ cdef ScoreGraph summed_edges(ScoreGraph graph, const i32[::1] groups, const i32[
     cdef i64 room = graph.starts[graph.n_items] + 1
     cdef bint counted = graph.absent != 0 and (n_groups < graph.n_items or graph.counts is not None)
     cdef i64[::1] starts = np.zeros(n_groups + 1, dtype=np.int64)
-    cdef i32[::1] others = np.empty(room, dtype=np.int32)
+    cdef i32[::1] others = np.empty(room + AHEAD, dtype=np.int32)
     cdef float[::1] scores = np.empty(room, dtype=np.float32)
     cdef i32[::1] counts = np.empty(room, dtype=np.int32) if counted else None
     # The groups next to the current one, which comes first, with their place in that list.
@@ -249,17 +249,24 @@ cdef ScoreGraph summed_edges(ScoreGraph graph, const i32[::1] groups, const i32[
     cdef i32[::1] listed = np.zeros(n_groups + 1, dtype=np.int32)
     cdef i32 group, other, at, n_found, index = 0
     cdef i64 edge, slot = 0
-    cdef Row row
+    cdef Row row, near, ahead
     with nogil:
         for group in range(n_groups):
             found[0] = group
             place[group] = 0
             n_found = 1
             while index < graph.n_items and groups[order[index]] == group:
-                if graph.n_items > MIN_PREFETCHED and index + 8 < graph.n_items:
-                    prefetch_rows(graph, &order[index], &groups[0], &place[0])
                 row = graph.row(order[index])
+                ahead = Row(NULL, NULL, NULL, 0)
+                if graph.n_items > MIN_PREFETCHED and index + 8 < graph.n_items:
+                    prefetch_rows(graph, &order[index], &groups[0])
+                    ahead = graph.row(order[index + 2])
+                    near = graph.row(order[index + 1])
                 for edge in range(row.length):
+                    if edge < ahead.length:
+                        prefetch(&groups[ahead.others[edge]])
+                        if edge < near.length:
+                            prefetch(&place[groups[near.others[edge]]])
                     other = groups[row.others[edge]]
                     at = place_in_list(other, &place[other], &found[0], &n_found)
                     sums[at] += row.scores[edge]
@@ -275,6 +282,7 @@ cdef ScoreGraph summed_edges(ScoreGraph graph, const i32[::1] groups, const i32[
                 sums[at] = 0
                 listed[at] = 0
             starts[group + 1] = slot
+    others[slot:slot + AHEAD] = 0
     cdef ScoreGraph coarse = unconstrained(n_groups, None)
     coarse.absent = graph.absent
     coarse.starts = starts
@@ -284,18 +292,13 @@ cdef ScoreGraph summed_edges(ScoreGraph graph, const i32[::1] groups, const i32[
     return coarse
 
 
-cdef inline void prefetch_rows(ScoreGraph graph, const i32* items, const i32* groups,
-                               const i32* place) noexcept nogil:
-    # Each of these reads needs the one before, so they are started for items at four distances.
-    cdef i64 edge
+cdef inline void prefetch_rows(ScoreGraph graph, const i32* items,
+                               const i32* groups) noexcept nogil:
+    # A row's place is fetched before its edges, and those before the groups at their ends.
     prefetch(&graph.starts[items[8]])
     prefetch(&groups[items[8]])
     cdef Row row = graph.row(items[4])
-    prefetch_span(row.others, 4 * row.length + 60)
-    prefetch_span(row.scores, 4 * row.length + 60)
-    row = graph.row(items[2])
-    for edge in range(row.length):
-        prefetch(&groups[row.others[edge]])
-    row = graph.row(items[1])
-    for edge in range(row.length):
-        prefetch(&place[groups[row.others[edge]]])
+    prefetch_span(row.others, 4 * min(row.length, 32) + 60)
+    prefetch_span(row.scores, 4 * min(row.length, 32) + 60)
+    if row.counts != NULL:
+        prefetch_span(row.counts, 4 * min(row.length, 32) + 60)

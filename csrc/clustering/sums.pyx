@@ -7,7 +7,8 @@ up from an item's edges when they are asked for, which is exact at any range of 
 cimport cython
 from libc.string cimport memcpy, memset
 
-from corefx._core.clustering.graph cimport Row, count_at, place_in_list
+from corefx._core.base.prefetch cimport prefetch
+from corefx._core.clustering.graph cimport AHEAD, MIN_PREFETCHED, Row, count_at, place_in_list
 from corefx._core.engine.model.partition cimport NONE
 
 import numpy as np
@@ -128,6 +129,7 @@ cdef class ClusterSums:
         cdef double* gains = &self.gains[0]
         cdef i32 at, index, cluster, n_options = 1
         cdef i64 edge, others, mass = 0
+        cdef bint is_large = self.graph.n_items > MIN_PREFETCHED and not self.graph.dense
         cdef Row row
         # Those after the options may have been used as padding.
         memset(gains, 0, (self.n_options + 8) * sizeof(double))
@@ -139,6 +141,9 @@ cdef class ClusterSums:
         for index in range(count):
             row = self.graph.row(items[index])
             for edge in range(row.length):
+                if is_large:
+                    prefetch(&label[row.others[edge + AHEAD]])
+                    prefetch(&slots[label[row.others[edge + AHEAD // 2]]])
                 if count > 1 and self.marked[row.others[edge]]:
                     continue
                 cluster = label[row.others[edge]]

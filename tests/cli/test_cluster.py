@@ -94,6 +94,7 @@ def test_ids_never_run_as_formulas(cli):
         ("left,right,p\n", [], "--probability or --score"),
         ("left,right,left,score\n", [], "2 columns are called left"),
         ("1,2,3,4\n", [], "names its columns"),
+        ("i,j,score\n1,2.0,3\n2,3.0,3\n", [], "ids 2 and 2.0 both occur"),
         (PAIRS + "a,,0.5\n", [], "line 5: an id is missing"),
         (PAIRS + "a,d,95\n", [], "line 5: probability is '95'"),
         (PAIRS + "a,d\n", [], "line 5: probability is empty"),
