@@ -46,6 +46,8 @@ MAX_SHARE_LEFT = 0.85
 MAX_HEAP_SLOTS = 1_500_000
 # Each of those levels contracts only along this share of the positive edges, the strongest.
 STRONG_SHARE = 0.3
+# Its coarser levels leave out the edges between groups that their absent pairs hold apart anyway.
+NEGLIGIBLE = 0.5
 # The edges that one call to a kernel may read, so that Ctrl-C and the deadline are seen.
 SLOTS_A_CALL = 5_000_000
 # The table of sums is used if the items' attractions are within this factor of each other.
@@ -77,6 +79,10 @@ def table_cap(graph: ScoreGraph, attractions: Doubles, unit: float = 0.0) -> flo
     return cap if cap < 1e37 else 0.0
 
 
+def coarser(graph: ScoreGraph, groups: Ints) -> ScoreGraph:
+    return graph.contracted(groups, NEGLIGIBLE if graph.n_slots > MAX_HEAP_SLOTS else 0)
+
+
 def contraction_labels(graph: ScoreGraph, labels: Ints | None = None) -> Ints:
     """Greedy edge contraction, from the clusters of `labels` or from single items."""
     groups = np.arange(graph.n_items, dtype=np.int32)
@@ -91,7 +97,7 @@ def contraction_labels(graph: ScoreGraph, labels: Ints | None = None) -> Ints:
             merged = renumber(small_groups(graph, None, 0, 0, 0))
         if merged.max() > 0.99 * graph.n_items:
             return merged[groups]
-        groups, graph = merged[groups], graph.contracted(merged)
+        groups, graph = merged[groups], coarser(graph, merged)
     return components(*greedy_merges(graph), graph.n_items)[groups]
 
 
@@ -219,7 +225,7 @@ class Solver:
             of_groups = np.empty(n_groups, dtype=np.int32)
             of_groups[groups] = labels
             coarse = Level(
-                graph.contracted(groups), renumber(of_groups), self._seed(), schedule.uniform
+                coarser(graph, groups), renumber(of_groups), self._seed(), schedule.uniform
             )
             share = DENSE_COARSE_SHARE if graph.dense else 1
             self._cycle(coarse, replace(schedule, sweeps=share * schedule.sweeps))

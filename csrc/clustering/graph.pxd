@@ -11,6 +11,16 @@ cdef enum:
     AHEAD = 48
 
 
+cdef struct Slot:
+    # What a loop over edges needs of the cluster at their other end, in one cache line.
+    i32 mass    # its records
+    i32 place   # in the list of those found so far, or else NONE
+
+
+# A slot for each mass, and `spare` more of mass 0.
+cdef empty_slots(const i32[::1] masses, i32 spare)
+
+
 cdef struct Row:
     # One item's edges. A dense row includes the item itself, with a score of 0.
     const i32* others

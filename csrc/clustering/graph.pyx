@@ -1,7 +1,7 @@
 """Pair scores and constraints as a weighted graph, and its quotient by a grouping of the items."""
 
 cimport cython
-from libc.math cimport sqrt
+from libc.math cimport fabs, sqrt
 
 from corefx._core.base.prefetch cimport prefetch, prefetch_span
 from corefx._core.engine.model.partition cimport NONE
@@ -84,35 +84,40 @@ cdef class ScoreGraph:
                 count += 1
         return result
 
-    def contracted(self, const i32[::1] groups not None):
-        """The graph whose items are the `groups`, numbered from 0, which obey the constraints."""
+    def contracted(self, const i32[::1] groups not None, double negligible=0):
+        """The graph whose items are the `groups`, numbered from 0, which obey the constraints.
+
+        An edge is left out if it adds less than the share `negligible` to what the absent pairs
+        between its groups cost. With a share above 0, scores are therefore approximate.
+        """
         if groups.shape[0] != self.n_items or np.min(groups, initial=0) < 0:
             raise ValueError("each item needs a group")
         cdef i32 n_groups = np.max(groups, initial=-1) + 1
         cdef i32[::1] order = sorted_by_group(groups, n_groups)
+        cdef i32[::1] masses = np.zeros(n_groups, dtype=np.int32)
+        cdef i32 item
+        for item in range(self.n_items):
+            masses[groups[item]] += self.masses[item]
         cdef ScoreGraph coarse
         if self.dense:
             coarse = dense_graph(summed_matrix(self, groups, order, n_groups), None)
         else:
-            coarse = summed_edges(self, groups, order, n_groups)
+            coarse = summed_edges(self, groups, order, masses, negligible)
+        coarse.masses = masses
         coarse.inherit(self, groups, order)
         return coarse
 
     cdef void inherit(self, ScoreGraph fine, const i32[::1] groups, const i32[::1] order) except *:
-        cdef i32[::1] masses = np.zeros(self.n_items, dtype=np.int32)
         cdef i64[::1] starts = np.zeros(self.n_items + 1, dtype=np.int64)
         cdef i32[::1] sources = np.empty(fine.sources.shape[0], dtype=np.int32)
         cdef i32 index, item
         cdef i64 entry, count = 0
-        for item in range(fine.n_items):
-            masses[groups[item]] += fine.masses[item]
         for index in range(fine.n_items if fine.n_sources else 0):
             item = order[index]
             for entry in range(fine.source_starts[item], fine.source_starts[item + 1]):
                 sources[count] = fine.sources[entry]
                 count += 1
             starts[groups[item] + 1] = count
-        self.masses = masses
         self.max_size = fine.max_size
         self.source_starts = starts
         self.sources = sources
@@ -195,6 +200,15 @@ def sparse_graph(const i32[::1] first not None, const i32[::1] second not None,
     return graph
 
 
+cdef empty_slots(const i32[::1] masses, i32 spare):
+    result = np.zeros(masses.shape[0] + spare, dtype=[("mass", np.int32), ("place", np.int32)])
+    cdef Slot[::1] slots = result
+    cdef Py_ssize_t at
+    for at in range(slots.shape[0]):
+        slots[at] = Slot(masses[at] if at < masses.shape[0] else 0, NONE)
+    return result
+
+
 cdef sorted_by_group(const i32[::1] groups, i32 n_groups):
     # A counting sort.
     result = np.empty(groups.shape[0], dtype=np.int32)
@@ -234,7 +248,9 @@ cdef summed_matrix(ScoreGraph graph, const i32[::1] groups, const i32[::1] order
 
 
 cdef ScoreGraph summed_edges(ScoreGraph graph, const i32[::1] groups, const i32[::1] order,
-                             i32 n_groups):
+                             const i32[::1] masses, double negligible):
+    cdef i32 n_groups = <i32>masses.shape[0]
+    cdef bint keeps, prunes = negligible > 0 and graph.absent < 0
     # Pages beyond the slots that are filled are never touched, and so take no memory.
     cdef i64 room = graph.starts[graph.n_items] + 1
     cdef bint counted = graph.absent != 0 and (n_groups < graph.n_items or graph.counts is not None)
@@ -244,31 +260,28 @@ cdef ScoreGraph summed_edges(ScoreGraph graph, const i32[::1] groups, const i32[
     cdef i32[::1] counts = np.empty(room, dtype=np.int32) if counted else None
     # The groups next to the current one, which comes first, with their place in that list.
     cdef i32[::1] found = np.empty(n_groups + 1, dtype=np.int32)
-    cdef i32[::1] place = np.full(n_groups, NONE, dtype=np.int32)
+    cdef Slot[::1] slots = empty_slots(masses, 0)
     cdef double[::1] sums = np.zeros(n_groups + 1)
     cdef i32[::1] listed = np.zeros(n_groups + 1, dtype=np.int32)
     cdef i32 group, other, at, n_found, index = 0
-    cdef i64 edge, slot = 0
-    cdef Row row, near, ahead
+    cdef i64 edge, n_absent, slot = 0
+    cdef Row row
+    cdef bint is_large = graph.n_items > MIN_PREFETCHED
     with nogil:
         for group in range(n_groups):
             found[0] = group
-            place[group] = 0
+            slots[group].place = 0
             n_found = 1
             while index < graph.n_items and groups[order[index]] == group:
                 row = graph.row(order[index])
-                ahead = Row(NULL, NULL, NULL, 0)
-                if graph.n_items > MIN_PREFETCHED and index + 8 < graph.n_items:
-                    prefetch_rows(graph, &order[index], &groups[0])
-                    ahead = graph.row(order[index + 2])
-                    near = graph.row(order[index + 1])
+                if is_large and index + 8 < graph.n_items:
+                    prefetch_rows(graph, &order[index], &groups[0], &slots[0])
                 for edge in range(row.length):
-                    if edge < ahead.length:
-                        prefetch(&groups[ahead.others[edge]])
-                        if edge < near.length:
-                            prefetch(&place[groups[near.others[edge]]])
+                    if is_large and edge + AHEAD // 2 < row.length:
+                        prefetch(&groups[row.others[edge + AHEAD]])
+                        prefetch(&slots[groups[row.others[edge + AHEAD // 2]]])
                     other = groups[row.others[edge]]
-                    at = place_in_list(other, &place[other], &found[0], &n_found)
+                    at = place_in_list(other, &slots[other].place, &found[0], &n_found)
                     sums[at] += row.scores[edge]
                     listed[at] += count_at(row, edge)
                 index += 1
@@ -277,8 +290,13 @@ cdef ScoreGraph summed_edges(ScoreGraph graph, const i32[::1] groups, const i32[
                 scores[slot] = <float>min(sums[at], MAX_SUM)
                 if counted:
                     counts[slot] = listed[at]
-                slot += at > 0
-                place[found[at]] = NONE
+                keeps = at > 0
+                if prunes:
+                    n_absent = <i64>masses[group] * slots[found[at]].mass - listed[at]
+                    keeps &= not (fabs(sums[at] - graph.absent * listed[at])
+                                  < -negligible * graph.absent * n_absent)
+                slot += keeps
+                slots[found[at]].place = NONE
                 sums[at] = 0
                 listed[at] = 0
             starts[group + 1] = slot
@@ -292,9 +310,10 @@ cdef ScoreGraph summed_edges(ScoreGraph graph, const i32[::1] groups, const i32[
     return coarse
 
 
-cdef inline void prefetch_rows(ScoreGraph graph, const i32* items,
-                               const i32* groups) noexcept nogil:
-    # A row's place is fetched before its edges, and those before the groups at their ends.
+cdef inline void prefetch_rows(ScoreGraph graph, const i32* items, const i32* groups,
+                               const Slot* slots) noexcept nogil:
+    # Each of these reads needs the one before, so they are started for items at four distances.
+    cdef i64 edge
     prefetch(&graph.starts[items[8]])
     prefetch(&groups[items[8]])
     cdef Row row = graph.row(items[4])
@@ -302,3 +321,9 @@ cdef inline void prefetch_rows(ScoreGraph graph, const i32* items,
     prefetch_span(row.scores, 4 * min(row.length, 32) + 60)
     if row.counts != NULL:
         prefetch_span(row.counts, 4 * min(row.length, 32) + 60)
+    row = graph.row(items[2])
+    for edge in range(min(row.length, <i64>AHEAD)):
+        prefetch(&groups[row.others[edge]])
+    row = graph.row(items[1])
+    for edge in range(min(row.length, <i64>AHEAD // 2)):
+        prefetch(&slots[groups[row.others[edge]]])

@@ -2,13 +2,8 @@ cimport cython
 from libc.math cimport INFINITY
 
 from corefx._core.base.types cimport i32, i64, u8
-from corefx._core.clustering.graph cimport ScoreGraph
+from corefx._core.clustering.graph cimport ScoreGraph, Slot
 from corefx._core.engine.model.partition cimport Partition
-
-
-cdef struct Slot:
-    i32 mass    # a cluster's records
-    i32 place   # its place among the options while they are gathered, or else NONE
 
 
 @cython.final

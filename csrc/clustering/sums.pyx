@@ -8,7 +8,9 @@ cimport cython
 from libc.string cimport memcpy, memset
 
 from corefx._core.base.prefetch cimport prefetch
-from corefx._core.clustering.graph cimport AHEAD, MIN_PREFETCHED, Row, count_at, place_in_list
+from corefx._core.clustering.graph cimport (
+    AHEAD, MIN_PREFETCHED, Row, count_at, empty_slots, place_in_list
+)
 from corefx._core.engine.model.partition cimport NONE
 
 import numpy as np
@@ -20,8 +22,6 @@ cdef extern from "clustering/table.h" nogil:
                       int count)
     void raise_rivals(double* rival, const double* sums, const i32* labels, i32 cluster, int count)
 
-cdef object SLOT = np.dtype([("mass", np.int32), ("place", np.int32)])
-
 
 @cython.final
 cdef class ClusterSums:
@@ -31,18 +31,16 @@ cdef class ClusterSums:
     """
 
     def __init__(self, ScoreGraph graph not None, const i32[::1] labels=None, double cap=0):
-        cdef i32 item, n_items = graph.n_items
+        cdef i32 n_items = graph.n_items
         self.graph = graph
         self.partition = Partition(n_items)
-        self.slots = np.empty(n_items + 1, dtype=SLOT)
+        self.slots = empty_slots(graph.masses, 1)
         self.options = np.empty(n_items + 2, dtype=np.int32)
         self.gains = np.zeros(n_items + 10)
         self.listed = np.zeros(n_items + 2, dtype=np.int32)
         self.marked = np.zeros(n_items + 1, dtype=np.uint8)
         self.renamed = np.full(n_items + 1, NONE, dtype=np.int32)
         self.source_seen = np.zeros(graph.n_sources, dtype=np.int64)
-        for item in range(n_items + 1):
-            self.slots[item] = Slot(graph.masses[item] if item < n_items else 0, NONE)
         if labels is not None:
             self.place(labels)
         if cap > 0 and graph.dense:

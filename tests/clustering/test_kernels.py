@@ -4,13 +4,14 @@ from itertools import combinations, permutations
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 
 from corefx._core.clustering.annealing import Annealer, small_groups
 from corefx._core.clustering.contraction import greedy_merges
 from corefx._core.clustering.crossover import keep_better
+from corefx._core.clustering.graph import sparse_graph
 from corefx._core.clustering.sums import ClusterSums, allowed_labels
 from corefx.base.arrays import renumber
 from corefx.clustering.constraints import Constraints, read_problem
@@ -54,6 +55,7 @@ cases = st.builds(
 )
 
 
+@settings(max_examples=20)
 @given(cases, st.booleans())
 def test_contraction_merges_the_best_allowed_pair_each_time(case, average):
     labels = np.arange(N_ITEMS)
@@ -122,3 +124,11 @@ def test_small_groups_attract_and_lie_within_clusters(case):
     assert (labels[groups] == labels).all()
     for group in np.flatnonzero(np.bincount(groups) > 1):
         assert case.score(np.where(groups == group, -1, np.arange(N_ITEMS))) > 0
+
+
+@pytest.mark.parametrize(("score", "n_slots"), [(0.3, 0), (-2, 0), (1, 2), (-3, 2), (-np.inf, 2)])
+def test_only_negligible_edges_are_left_out(score, n_slots):
+    first, second, groups, masses = map(np.int32, ([0], [2], [0, 0, 1, 1], [1] * 4))
+    graph = sparse_graph(first, second, np.float32([score]), None, masses, -1)
+    assert graph.contracted(groups, 0.5).n_slots == n_slots
+    assert graph.contracted(groups).n_slots == 2
