@@ -1,6 +1,6 @@
 """The SampleRank resolver on GUM dev with given mentions and gold syntax, and its training.
 
-python -m benchmarks.resolver [accuracy] [knowledge] [paper] [training] [batch]
+python -m benchmarks.resolver [accuracy] [paper] [training] [batch]
 """
 
 import json
@@ -102,12 +102,6 @@ def accuracy() -> None:
     print(f"greedy ranker, tuned on dev: {np.mean(tuned):.2f}; the gain is {paired(full, tuned)}")
 
 
-def knowledge() -> None:
-    without = list(map(score, fitted(SEEDS, associations=corefx.AssociationTable.empty())))
-    gain = paired(list(map(score, defaults())), without)
-    print(f"without mined knowledge: {np.mean(without):.2f}; it adds {gain}")
-
-
 def paper() -> None:
     print(
         f"paper preset, 3 seeds: {np.mean(list(map(score, fitted(SEEDS[:3], preset='paper')))):.2f}"
@@ -150,6 +144,6 @@ def batch() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (accuracy, knowledge, paper, training, batch)}
+    parts = {part.__name__: part for part in (accuracy, paper, training, batch)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from corefx.resolvers.kobdani.sucre import SucreResolver
     from corefx.resolvers.kobdani.unsel import UnselResolver
     from corefx.resolvers.samplerank.resolver import SampleRankResolver
-    from corefx.results.mentions import Cluster, Mention
+    from corefx.results.mentions import Cluster, Mention, Quote
     from corefx.results.resolution import Resolution
     from corefx.training.train import train
 
@@ -48,6 +48,7 @@ __all__ = [
     "ModelError",
     "Pipeline",
     "Prediction",
+    "Quote",
     "Resolution",
     "Resolver",
     "SampleRankClustering",
@@ -87,7 +88,7 @@ _HOMES = {
     "formats": "read write",
     "metrics": "Scores score",
     "pipeline.pipeline": "Pipeline load",
-    "results.mentions": "Cluster Mention",
+    "results.mentions": "Cluster Mention Quote",
     "results.resolution": "Resolution",
     "resolvers.kobdani.ainf": "AInfResolver",
     "document.prediction": "Prediction",

@@ -9,6 +9,7 @@ from corefx.base.atomic import check_output
 from corefx.cli.console import progress_bars, say
 from corefx.engine import PROPOSERS, SIGNALS, UPDATES
 from corefx.formats.batch import INPUT_FORMATS
+from corefx.formats.encodings import checked_encoding
 from corefx.formats.files import list_files
 from corefx.formats.names import checked_format
 from corefx.resolvers.registry import METHODS
@@ -65,6 +66,9 @@ def command(
     source_format: Annotated[
         str | None, Option("--from", metavar="FORMAT", help="The corpus's format.")
     ] = None,
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="Of the inputs.  [default: recognised]")
+    ] = None,
     on_error: Annotated[
         Literal["stop", "skip"], Option(help="At a bad document: stop, or report it and go on.")
     ] = "stop",
@@ -94,12 +98,13 @@ def command(
         "passes": passes,
     }
     format = source_format and checked_format(source_format, INPUT_FORMATS)
+    encoding = encoding and checked_encoding(encoding)
     with progress_bars() as progress:
         pipeline = train(
-            read_corpus(files, format, on_error),
+            read_corpus(files, format, on_error, encoding),
             method,
-            syntax=read_corpus(treebanks, None, on_error),
-            dev=read_corpus(dev_files, None, on_error),
+            syntax=read_corpus(treebanks, None, on_error, encoding),
+            dev=read_corpus(dev_files, None, on_error, encoding),
             mentions=mentions,
             thorough=thorough,
             seed=seed,

@@ -40,7 +40,7 @@ Layout = Mapping[str, Slot]
 def _slots(record: np.dtype[np.void], start: int = 0) -> Iterator[tuple[str, Slot]]:
     shapes: dict[str | None, Shape] = {None: "column", "words": "bag", "axes": "vector"}
     for name, (dtype, offset, *_) in (record.fields or {}).items():
-        if shape := shapes.get(dtype.names and dtype.names[0]):
+        if shape := shapes.get(dtype.names[0] if dtype.names else None):
             yield name, Slot(start + offset, dtype.itemsize, shape)
         else:
             yield from _slots(dtype, start + offset)

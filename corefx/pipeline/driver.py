@@ -53,7 +53,7 @@ def resolve_batch(job: Job, inputs: Sequence[Input]) -> list[Outcome]:
             front_end.run(batch, job.resolver._effort)
             add_label_mentions(batch)
         attribution = new_attribution(job.resolver._type_names)
-        if front_end and front_end.language == ENGLISH:
+        if front_end and front_end.language == ENGLISH and job.resolver._defers_quoted_pronouns:
             set_aside_pronouns(batch, attribution)
         batch.find_heads()
         errors |= job.resolver._resolve(batch, sources)

@@ -66,6 +66,11 @@ class Resolver(ABC):
         """What the types of its predictions are indices into."""
         return ()
 
+    @property
+    def _defers_quoted_pronouns(self) -> bool:
+        """Whether a quotation's "I" and "you" are left to the attribution of speakers."""
+        return False
+
     def _using(self, effort: str, features: Sequence[FeatureSource] = ()) -> Self:
         """The same model, trading speed for accuracy if it can, with the sources that it needs."""
         check_name("effort", effort, EFFORTS)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from tempfile import gettempdir
 
 from corefx.document.document import Document
 from corefx.text.english.words import PERSONAL_PRONOUNS
@@ -33,7 +34,11 @@ def _likelihoods(document: Document) -> dict[str, float]:
     starts = range(0, len(document), stride)
     words = (word for at in starts for word in document.strings(document.form[at : at + 10]))
     kept = (word[:200] for word in dict.fromkeys(words) if word.replace("'", "").isalpha())
-    return dict(rank(" ".join(kept)))
+    try:
+        return dict(rank(" ".join(kept)))
+    except OSError as error:
+        # py3langid unpacks its model into a temporary file, which has no name to report.
+        raise OSError(error.errno, error.strerror, gettempdir()) from None
 
 
 def language_of(documents: Sequence[Document]) -> str:

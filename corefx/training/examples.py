@@ -31,8 +31,6 @@ def resolver_examples(
             parsed = list(map(_label, trained.detected(parsed), true))
     elif detects and ranks and thorough:
         # The errors of raw text. A span with a wrong edge still has its entity's links to teach.
-        # The true ones count twice, or given mentions would lose by it.
-        examples += true
         pairs = zip(trained.detected(parsed), true, strict=True)
         examples += (_label(found, truth, by_head=True) for found, truth in pairs)
     if ranks and thorough:

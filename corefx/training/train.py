@@ -112,10 +112,13 @@ def train(
 
 
 def read_corpus(
-    files: Sequence[str], format: str | None = None, on_error: str = "stop"
+    files: Sequence[str],
+    format: str | None = None,
+    on_error: str = "stop",
+    encoding: str | None = None,
 ) -> Iterator[Document]:
     """The documents of corpus files and of raw text."""
-    for _, content, _ in BatchReader(format, annotation="entities").read(files):
+    for _, content, _ in BatchReader(format, encoding, "entities").read(files):
         try:
             yield as_document(content)
         except InputError as error:

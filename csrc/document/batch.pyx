@@ -12,7 +12,7 @@ from corefx._core.document.lexicon cimport Lexicon
 import numpy as np
 
 cdef enum:
-    MAX_ROWS = (1 << 31) - 1
+    MAX_ROWS = 0x7FFFFFFF
     # Above these sizes, `clear` gives memory back.
     MAX_KEPT_ROWS = 1 << 17
     MAX_KEPT_STRINGS = 2048

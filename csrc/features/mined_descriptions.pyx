@@ -52,6 +52,8 @@ cdef void add_described(Mention* mention, TokenFacts facts, KeyIndex description
             best = earlier
             best_weight = weight
     share = best_weight / (best_weight + rival_weight / 2 + novelty(mention, facts))
+    if best != NULL and is_guessed_trade(best, mention, descriptions):
+        share = min(share, 0.5)
     mention.mined.description_level = (share > 0.15) + (share > 0.3) + (share > 0.5)
     if mention.mined.description_level:
         mention.mined.described = best.ordinal
@@ -62,6 +64,13 @@ cdef void add_described(Mention* mention, TokenFacts facts, KeyIndex description
             mention.mined.excluded_kind = c.NAME_KIND
         else:
             mention.mined.described_person = best.ordinal
+
+
+cdef inline bint is_guessed_trade(const Mention* earlier, const Mention* later,
+                                  KeyIndex descriptions) noexcept nogil:
+    # Any person fits "the driver", who is as likely someone new.
+    return earlier.mined.semantic_class == later.mined.semantic_class == s.HUMAN and (
+        later.mined.naming_level < 3 and fit(earlier, later, descriptions) <= 1)
 
 
 cdef inline bint is_description(const Mention* mention) noexcept nogil:

@@ -93,11 +93,11 @@ def test_stopping_train_harms_no_file(start, old, stop, status):
     assert list(old.parent.iterdir()) == [old]
 
 
-@pytest.mark.parametrize("command", ["resolve", "train"])
+@pytest.mark.parametrize(
+    "command", [["resolve", EXAMPLES / "tiny.conllu"], ["train", "--method=ainf"]]
+)
 def test_a_full_disk_harms_no_file(start, old, command):
-    status, err = finish(
-        start(command, EXAMPLES / "tiny.conllu", "-o", old, limits={"FSIZE": 1000})
-    )
+    status, err = finish(start(*command, "-o", old, limits={"FSIZE": 1000}))
     assert status == 1 and f"{old}: File too large" in err
     assert list(old.parent.iterdir()) == [old]
 

@@ -63,3 +63,11 @@ def test_mistakes_are_found_before_training(cli, arguments, message):
     status, _, err = cli("train", "in.conllu", *arguments)
     assert status == 2 and message in err
     assert [path.read_bytes() for path in Path().iterdir()] == [TINY.read_bytes()]
+
+
+def test_a_corpus_in_a_named_encoding_gives_the_same_model(cli):
+    text = TINY.read_text("utf-8").replace("Ada", "Ада")
+    for encoding in ("utf-8", "koi8-r"):
+        Path("corpus.conllu").write_bytes(text.encode(encoding))
+        assert cli("train", "corpus.conllu", "--encoding", encoding, "-o", encoding).status == 0
+    assert "Ада" in text and Path("utf-8").read_bytes() == Path("koi8-r").read_bytes()

@@ -118,6 +118,10 @@ class SampleRankResolver(Resolver):
         types = self._learned().types
         return types.names if types else ()
 
+    @property
+    def _defers_quoted_pronouns(self) -> bool:
+        return self._settings.has_entity_table
+
     def _landscape(self, document: Document) -> ModelLandscape:
         """What a walk would go over, for comparing samplers."""
         fitted = self._learned()
