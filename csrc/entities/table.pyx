@@ -33,6 +33,7 @@ cdef struct Modifiers:
     u32 sets            # a bit for each contrast set that it has a member of
     i32[4] members      # MAX_MODIFIERS of set << 8 | member
     u32 number
+    u32 name            # a capitalised noun, whatever its tag: "the Paper division"
     bint has_digits     # "20" may be "twenty"
 
 
@@ -193,6 +194,9 @@ cdef void read_modifiers(const Mention* mention, TokenFacts facts, EntityWords w
             found.has_digits = facts.strings[facts.tokens[token].form_id].shape >= WITH_DIGITS
         elif token < mention.head and count < MAX_MODIFIERS:
             entry = words.of_word(facts, token)
+            if token > mention.start and facts.tokens[token].role == c.COMPOUND and (
+                    facts.strings[facts.tokens[token].form_id].initial):
+                found.name = facts.tokens[token].word
             if entry.contrast_set:
                 found.sets |= 1U << (entry.contrast_set & 31)
                 found.members[count] = entry.contrast_set << 8 | entry.contrast_member
@@ -204,6 +208,8 @@ cdef inline bint contrasts(const Modifiers* first, const Modifiers* second) noex
     cdef bint differs = False
     if first.number and second.number:
         return first.number != second.number and first.has_digits == second.has_digits
+    if first.name and second.name and first.name != second.name:
+        return True
     for one in first.members[:MAX_MODIFIERS if first.sets & second.sets else 0]:
         for other in second.members[:MAX_MODIFIERS]:
             if one and one == other and differs:

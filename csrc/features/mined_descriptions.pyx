@@ -32,7 +32,7 @@ cdef void add_described(Mention* mention, TokenFacts facts, KeyIndex description
     cdef const Mention* best = NULL
     cdef float weight, best_weight = 0, rival_weight = 0, share
     cdef i32 back
-    if not is_description(mention):
+    if not is_description(mention) or has_own_name(mention, facts):
         return
     for back in range(1, min(mention.index, <i32>MAX_MENTIONS_BACK) + 1):
         earlier = mention - back
@@ -71,6 +71,13 @@ cdef inline bint is_guessed_trade(const Mention* earlier, const Mention* later,
     # Any person fits "the driver", who is as likely someone new.
     return earlier.mined.semantic_class == later.mined.semantic_class == s.HUMAN and (
         later.mined.naming_level < 3 and fit(earlier, later, descriptions) <= 1)
+
+
+cdef inline bint has_own_name(const Mention* mention, TokenFacts facts) noexcept nogil:
+    # "The Paper division" is not just any division.
+    cdef const Token* before = &facts.tokens[mention.head - 1]
+    return (mention.form == c.DEFINITE and mention.head > mention.start + 1
+            and before.word_class != c.ADJ and facts.strings[before.form_id].initial != 0)
 
 
 cdef inline bint is_description(const Mention* mention) noexcept nogil:

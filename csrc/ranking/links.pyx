@@ -1,7 +1,7 @@
 """The link ranker at work, and what the engine sees of its links."""
 
 cimport cython
-from libc.math cimport exp, expf
+from libc.math cimport exp, expf, log
 
 from corefx._core.base.arena cimport Arena
 from corefx._core.base.interrupts cimport allow_interrupt
@@ -21,9 +21,12 @@ cdef enum:
     N_MEASURES = 5
     MAX_SCORE = 40
     CACHED_MENTIONS = 400
+    LOG_ODDS_LIMIT = 8
 
 LINK_WEIGHTS = 3 * N_FORMS
 LINK_MEASURES = N_MEASURES
+N_CALIBRATIONS = 2 * N_FORMS
+MAX_LOG_ODDS = LOG_ODDS_LIMIT
 
 
 cdef struct Antecedents:
@@ -205,27 +208,32 @@ cdef class Links(PairFeatures):
         self.log_odds = self.scores = self.scores[:size].copy()
         self.beliefs = self.probabilities = self.probabilities[:size].copy()
 
-    def confidence(self, const i32[::1] labels, double bias, const float[::1] changes=None):
+    def confidence(self, const i32[::1] labels, double bias, const float[::1] changes,
+                   const float[:, ::1] calibration not None):
         """The share of each mention's odds, less `bias`, that agrees with canonical labels.
 
         A link that its cluster counts against, by its entry in `changes`, is that much less likely.
+        The log-odds then go through row 2 * form + is_linked of `calibration`: slope and intercept.
         """
         result = np.empty(self.n_items, dtype=np.float32)
         cdef float[::1] shares = result
-        cdef i32 mention, n_entities = 0
+        cdef i32 mention, kind, n_entities = 0
         cdef i64 pair
         cdef double total, agreeing, odds, change
         with nogil:
             for mention in range(self.n_items):
                 total = 1
                 agreeing = labels[mention] == n_entities
+                kind = 2 * self.summaries[mention].form + (labels[mention] != n_entities)
                 n_entities += labels[mention] == n_entities
                 for pair in range(self.begins[mention], self.begins[mention + 1]):
                     change = 0 if changes is None else min(changes[pair], 0)
                     odds = exp(self.log_odds[pair] - bias + change)
                     total += odds
                     agreeing += odds * (labels[self.earlier[pair]] == labels[mention])
-                shares[mention] = agreeing / total
+                odds = log((agreeing + 1e-30) / (max(total - agreeing, 0) + 1e-30))
+                odds = max(-<double>LOG_ODDS_LIMIT, min(odds, <double>LOG_ODDS_LIMIT))
+                shares[mention] = 1 / (1 + exp(-calibration[kind, 0] * odds - calibration[kind, 1]))
         return result
 
     cdef i32 sparse(self, i32 first, i32 second, i64 pair, i32* indices,

@@ -10,6 +10,8 @@ from corefx.base.arrays import Bytes, Floats, Ints, Longs
 
 LINK_WEIGHTS: int
 LINK_MEASURES: int
+N_CALIBRATIONS: int
+MAX_LOG_ODDS: int
 
 @final
 class LinkScorer:
@@ -36,4 +38,6 @@ class Links(PairFeatures):
     def first(self) -> Ints: ...
     @property
     def scores(self) -> Floats: ...
-    def confidence(self, labels: Ints, bias: float, changes: Floats | None = None) -> Floats: ...
+    def confidence(
+        self, labels: Ints, bias: float, changes: Floats | None, calibration: Floats
+    ) -> Floats: ...

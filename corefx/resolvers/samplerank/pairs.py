@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -23,6 +23,15 @@ class ScoredPairs(NamedTuple):
     features: PairFeatures
     log_odds: Floats | None = None
     """Of each pair's being a link, if the source has a model of its own."""
+
+
+class Trial(NamedTuple):
+    """A held-out document, what was made of it, and its true entities."""
+
+    mentions: Records
+    features: PairFeatures
+    decoded: Decoded
+    gold: Ints
 
 
 class PairSource(ABC):
@@ -48,6 +57,10 @@ class PairSource(ABC):
     @abstractmethod
     def confidence(self, features: PairFeatures, decoded: Decoded) -> Floats:
         """The belief in each mention's link, or in its being new."""
+
+    def calibrated(self, trials: Iterable[Trial]) -> Self:
+        """The source with a confidence that says how often it was right in these."""
+        return self
 
     @abstractmethod
     def explain(

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
 from corefx._core.base.arena import Arena
-from corefx._core.ranking.links import Links
+from corefx._core.document.columns import nearest_mates
+from corefx._core.ranking.links import N_CALIBRATIONS, Links
 from corefx.base.archive import Section, State
-from corefx.base.arrays import Floats, Ints
+from corefx.base.arrays import Floats, Ints, renumber
 from corefx.base.progress import Progress
 from corefx.engine import Decoded, PairFeatures, PairGraph
 from corefx.features.attributes import Attributes, Layout, Records
 from corefx.features.candidates import Reach
 from corefx.features.declared.ranker import REACHES
+from corefx.ranking.calibration import calibrate, uncalibrated
 from corefx.ranking.folds import cross_fit
 from corefx.ranking.ranker import Example, Ranker, train_ranker
-from corefx.resolvers.samplerank.pairs import PairSource, ScoredPairs
+from corefx.resolvers.samplerank.pairs import PairSource, ScoredPairs, Trial
 
 _NUMBERS = ("min_probability", "threshold", "cost_bias")
 
@@ -35,6 +37,7 @@ class RankedLinks(PairSource):
     """The log-odds above which a link is worth making."""
     cost_bias: float = 0.8
     """The ranker's costs favour links over new entities by about this much."""
+    calibration: Floats = field(default_factory=uncalibrated)
 
     takes_batches = True
 
@@ -64,7 +67,23 @@ class RankedLinks(PairSource):
 
     def confidence(self, features: PairFeatures, decoded: Decoded) -> Floats:
         assert isinstance(features, Links)
-        return features.confidence(decoded.labels, self.cost_bias, decoded.changes)
+        return features.confidence(
+            decoded.labels, self.cost_bias, decoded.changes, self.calibration
+        )
+
+    def calibrated(self, trials: Iterable[Trial]) -> Self:
+        beliefs, kinds, outcomes = [], [], []
+        for mentions, features, decoded, gold in trials:
+            mates = nearest_mates(decoded.labels)
+            is_linked = mates >= 0
+            links = np.where(decoded.links >= 0, decoded.links, mates)
+            beliefs.append(self.confidence(features, decoded))
+            kinds.append(2 * mentions["form"] + is_linked)
+            is_new = nearest_mates(renumber(gold)) < 0
+            outcomes.append(np.where(is_linked, gold[links] == gold, is_new))
+        return replace(
+            self, calibration=calibrate(*map(np.concatenate, (beliefs, kinds, outcomes)))
+        )
 
     def explain(
         self, mentions: Attributes, weights: Floats, first: int, second: int
@@ -75,6 +94,7 @@ class RankedLinks(PairSource):
         return {
             "ranker": self.ranker._to_state(),
             "reaches": {effort: reach.to_state() for effort, reach in self.reaches.items()},
+            "calibration": self.calibration,
             **{name: getattr(self, name) for name in _NUMBERS},
         }
 
@@ -85,4 +105,7 @@ class RankedLinks(PairSource):
         numbers = [state.value(name, float) for name in _NUMBERS]
         if max(map(abs, numbers)) > 100:
             raise state.damaged("a threshold is out of range")
-        return cls(Ranker._from_state(state.section("ranker"), layout), reaches, *numbers)
+        probability, threshold, bias = numbers
+        calibration = state.array("calibration", np.float32, N_CALIBRATIONS, 2)
+        ranker = Ranker._from_state(state.section("ranker"), layout)
+        return cls(ranker, reaches, probability, threshold, bias, calibration)

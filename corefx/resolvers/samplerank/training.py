@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,7 +23,7 @@ from corefx.ranking.entity_types import TypeClassifier, common_types
 from corefx.ranking.folds import cross_fit
 from corefx.resolvers.base import dev_note, parsed
 from corefx.resolvers.samplerank.fitted import Fitted
-from corefx.resolvers.samplerank.pairs import PairSource
+from corefx.resolvers.samplerank.pairs import PairSource, Trial
 from corefx.resolvers.samplerank.settings import Settings
 
 
@@ -114,7 +114,15 @@ def learn(
             answers = [fitted.predict(mentions, "high", Arena()) for mentions in described]
             note = f"pass {number}: {dev_note(_conll(dev, answers))}"
             progress("SampleRank", number * len(documents), total, note)
-    return fitted
+    return replace(fitted, pairs=held_out.pairs.calibrated(_trials(held_out, fitted)))
+
+
+def _trials(held_out: HeldOut, fitted: Fitted) -> Iterator[Trial]:
+    settings, corpus = fitted.settings, held_out.corpus
+    texts = zip(held_out.problems, corpus.attributes, corpus.documents, strict=True)
+    for problem, mentions, document in texts:
+        decoded = decode(problem, settings.factors, fitted.weights, settings.decoding)
+        yield Trial(mentions, problem.features, decoded, document.mentions.entity)
 
 
 def _with_bonus(held_out: HeldOut, settings: Settings, weights: Floats) -> Floats:
