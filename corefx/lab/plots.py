@@ -24,7 +24,7 @@ except ImportError:
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _AXIS_LABELS = {"steps": "steps", "seconds": "processor seconds, with set-up"}
 _LOG_ODDS_SHOWN = 4
-_LONGEST_LABEL = 26
+_MAX_LABEL_LENGTH = 26
 _SMALLEST_GAP = 0.1  # in percent; the axis is linear below it
 
 
@@ -114,6 +114,6 @@ def save(figure: Figure, path: Path) -> Path:
 
 def _literal(name: str) -> str:
     """A label that fits, and that Matplotlib will not take for a formula."""
-    if len(name) > _LONGEST_LABEL:
-        name = f"…{name[1 - _LONGEST_LABEL :]}"
+    if len(name) > _MAX_LABEL_LENGTH:
+        name = f"…{name[1 - _MAX_LABEL_LENGTH :]}"
     return printable(name).replace("$", r"\$")

@@ -171,8 +171,8 @@ def _some_pairs(gold: Ints, rng: np.random.Generator) -> tuple[Longs, Longs]:
     items = np.repeat(np.arange(n_items), EDGES_PER_ITEM // 2)
     places = (np.cumsum(sizes) - sizes)[gold[items]] + rng.integers(sizes[gold[items]])
     mates = np.argsort(gold, kind="stable")[places]
-    strangers = (items + rng.integers(1, n_items, len(items))) % n_items
-    ends = np.tile(items, 2), np.concatenate([mates, strangers])
+    random_items = (items + rng.integers(1, n_items, len(items))) % n_items
+    ends = np.tile(items, 2), np.concatenate([mates, random_items])
     first, second = np.divmod(np.unique(np.minimum(*ends) * n_items + np.maximum(*ends)), n_items)
     return first[first != second], second[first != second]
 

@@ -7,7 +7,7 @@ import unicodedata
 import numpy as np
 
 cdef enum:
-    LONGEST_LISTED = 10
+    MAX_LISTED_LENGTH = 10
 
 # Filled as characters are met: classifying all of Unicode would take longer than start-up.
 cdef u8[0x110000] kinds
@@ -52,9 +52,9 @@ cdef class Passage:
         return DIGIT if category[0] == "N" else SYMBOL
 
     cdef i32 listed(self, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
-        cdef u8[LONGEST_LISTED] word
+        cdef u8[MAX_LISTED_LENGTH] word
         cdef Py_ssize_t index
-        if end - start > LONGEST_LISTED:
+        if end - start > MAX_LISTED_LENGTH:
             return 0
         for index in range(end - start):
             word[index] = min(folded(<u32>self.at(start + index)), 0x7Fu)

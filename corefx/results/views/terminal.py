@@ -13,8 +13,8 @@ from corefx.results.views.nesting import brackets
 _COLOURS = (33, 166, 35, 163, 136, 99, 37, 160, 64, 169, 67, 130)
 _RESET = "\x1b[0m"
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_MOST_FORMS = 8
-_LONGEST_FORM = 40
+_MAX_FORMS = 8
+_MAX_FORM_LENGTH = 40
 
 
 def render(table: MentionTable, colour: bool, singletons: bool = False) -> str:
@@ -57,10 +57,10 @@ def _forms(cluster: Cluster) -> str:
     """The different ways in which an entity is mentioned, and how often."""
     counts = Counter(" ".join(mention.text.split()) or "∅" for mention in cluster)
     forms = [
-        (form if len(form) <= _LONGEST_FORM else form[: _LONGEST_FORM - 1] + "…")
+        (form if len(form) <= _MAX_FORM_LENGTH else form[: _MAX_FORM_LENGTH - 1] + "…")
         + (f" ×{count}" if count > 1 else "")
         for form, count in counts.items()
     ]
-    if len(forms) > _MOST_FORMS:
-        forms[_MOST_FORMS:] = [f"{len(forms) - _MOST_FORMS} more"]
+    if len(forms) > _MAX_FORMS:
+        forms[_MAX_FORMS:] = [f"{len(forms) - _MAX_FORMS} more"]
     return printable(" · ".join(forms))
