@@ -12,7 +12,7 @@ from corefx.base.checks import check_count
 from corefx.base.errors import InputError, UsageError
 from corefx.clustering.inputs import Csr, ScoresLike, later_items, read_scores, summed_pairs
 from corefx.clustering.instance import Instance
-from corefx.clustering.signs import absent_score, signed_or_sparse
+from corefx.clustering.signs import absent_score, check_edges, signed_or_sparse
 from corefx.clustering.values import (
     ItemError,
     listed,
@@ -73,8 +73,11 @@ def read_problem(
 ) -> Contraction:
     """The user's scores and constraints, checked, with the default for `absent`."""
     pairs = read_scores(scores := listed(scores), n_items)
-    if absent is None and isinstance(pairs, np.ndarray) and constraints.max_size is None:
-        pairs = signed_or_sparse(pairs, scores)
+    if absent is None and constraints.max_size is None:
+        if isinstance(pairs, np.ndarray):
+            pairs = signed_or_sparse(pairs, scores)
+        else:
+            check_edges(pairs)
     return contract(pairs, absent_score(pairs, absent), constraints)
 
 

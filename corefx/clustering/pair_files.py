@@ -12,7 +12,7 @@ import numpy as np
 from corefx.base.arrays import Doubles
 from corefx.base.errors import InputError, UsageError
 from corefx.clustering.inputs import MAX_SCORE, ScoresLike
-from corefx.clustering.records import Matches, check_threshold, log_odds, pair_scores
+from corefx.clustering.records import MAX_LOG_ODDS, Matches, check_threshold, log_odds, pair_scores
 from corefx.formats.names import suffix_of
 from corefx.formats.tables import Table, as_number, column_key, open_table
 
@@ -94,7 +94,10 @@ class PairFile:
         if self.kind == "score":
             return pair_scores(None, self.values, threshold)
         check_threshold(threshold := 0.5 if threshold is None else threshold)
-        return pair_scores(None, self.values * math.log(2), log_odds(threshold))
+        scores = pair_scores(None, self.values * math.log(2), log_odds(threshold))
+        # An infinite weight is a probability of 1: as strong as any other pair, and no constraint.
+        scores[scores == np.inf] = scores.max(initial=MAX_LOG_ODDS, where=np.isfinite(scores))
+        return scores
 
 
 class Spellings:
@@ -141,7 +144,8 @@ def _read_pairs(table: Table, columns: Columns) -> PairFile:
         one, other = _ids(table, place, cells[:-1])
         value = as_number(cells[-1])
         forbids = value == -math.inf and kind != "probability"
-        if value is None or not (lowest <= value <= highest or forbids):
+        is_certain = value == math.inf and kind == "weight"
+        if value is None or not (lowest <= value <= highest or forbids or is_certain):
             shown = "empty" if cells[-1] is None else f"{cells[-1]!r:.50}"
             raise table.error(f"{name} is {shown}, which is not a {kind}", place)
         left.append(one)

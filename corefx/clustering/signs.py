@@ -18,6 +18,7 @@ MAX_CLIQUE = 50
 MIN_DISTANCES = 4
 MIN_SPREAD = 2
 MIN_CORRELATION = 1.85
+_DISTANCES = "distances or similarities", "threshold - distance, or the reverse"
 
 
 def absent_score(scores: Floats | Csr, absent: float | None) -> float:
@@ -45,8 +46,22 @@ def signed_or_sparse(matrix: Floats, given: Any) -> Floats | Csr:
     if 4 * len(first) <= n_items * (n_items - 1):
         return summed_pairs(first, second, matrix[second, first], n_items)
     if n_items > MAX_CLIQUE or _looks_like_distances(matrix):
-        raise _refusal("distances or similarities", "threshold - distance, or the reverse")
+        raise _refusal(*_DISTANCES)
     return matrix
+
+
+def check_edges(pairs: Csr) -> None:
+    """Refuse sparse scores that list pairs which belong apart, but give them a positive value."""
+    values, n_items = pairs.data, pairs.shape[0]
+    if values.min(initial=0) < 0 or not values.any():
+        return
+    if 0.5 < values.max() <= 1 and ((values > 0) & (values < 0.5)).any():
+        raise _refusal("probabilities", "np.log(p / (1 - p))")
+    is_complete = 2 * len(values) == n_items * (n_items - 1)
+    if is_complete and 2 * np.count_nonzero(values > 0) > len(values) and np.ptp(values) > 0:
+        is_small = n_items <= MAX_CLIQUE
+        if not is_small or _looks_like_distances((lower := pairs.toarray()) + lower.T):
+            raise _refusal(*_DISTANCES)
 
 
 def _repels(values: Floats) -> bool:
@@ -74,6 +89,6 @@ def _looks_like_distances(matrix: Floats) -> bool:
 
 def _refusal(kind: str, remedy: str) -> InputError:
     return InputError(
-        f"no score is negative, so all items would be joined. If these are {kind}, make them "
-        f"negative for items that belong apart: {remedy}. If they are scores, pass absent=0"
+        f"no score is negative, so every pair with a score attracts. If these are {kind}, make "
+        f"them negative for items that belong apart: {remedy}. If they are scores, pass absent=0"
     )

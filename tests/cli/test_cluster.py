@@ -42,6 +42,12 @@ def test_a_table_as_people_save_it(cli, data):
     assert cli("cluster", "-", stdin=data) == cli("cluster", "-", stdin=PAIRS)
 
 
+def test_an_infinite_match_weight_is_as_strong_as_any_other(cli):
+    pairs = "id_l,id_r,match_weight\na,b,{}\nb,c,40\na,c,-30\nc,d,2\n"
+    outcome = cli("cluster", "-", stdin=pairs.format("inf"))
+    assert outcome.status == 0 and outcome == cli("cluster", "-", stdin=pairs.format(40))
+
+
 def test_named_columns_and_a_file_without_a_header(cli):
     expected = cli("cluster", "-", stdin=PAIRS)
     body = PAIRS.partition("\n")[2]

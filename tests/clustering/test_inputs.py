@@ -53,6 +53,9 @@ def test_a_tuple_of_three_edges_is_not_transposed():
 def test_scores_that_all_attract_are_taken_if_they_are_few_or_vouched_for():
     assert corefx.cluster([[0, 9, 7], [9, 0, 2.5], [7, 2.5, 0]]).tolist() == [0, 0, 0]
     assert corefx.cluster(DISTANCES, absent=0).tolist() == [0] * 5
+    assert corefx.cluster([(0, 1, 0.9), (1, 2, 0.6), (0, 2, 0.7)]).tolist() == [0, 0, 0]
+    assert corefx.cluster([(0, 1, 0.9), (1, 2, 0.3)], absent=0).tolist() == [0, 0, 0]
+    assert not corefx.cluster(sparse.csr_array(np.ones((60, 60)))).any()
 
 
 def test_iterators_and_small_numpy_integers():
@@ -126,6 +129,10 @@ def test_nothing_to_join(n_items):
         (DISTANCES**2, {}, "no score is negative.*distances"),
         (100 - DISTANCES, {}, "no score is negative.*similarities"),
         (5 - 5 * np.eye(60), {}, "no score is negative"),
+        (sparse.csr_array(expit(APART)), {}, "no score is negative.*probabilities"),
+        ([(0, 1, 0.9), (1, 2, 0.3), (7, 8, 0.8)], {}, "no score is negative.*probabilities"),
+        (sparse.csr_array(DISTANCES), {}, "no score is negative.*distances"),
+        (sparse.csr_array(np.add.outer(*[np.arange(60)] * 2)), {}, "no score is negative"),
         (EDGES, {"sources": ["a", "b", np.nan, "c", "d"]}, "sources is NaN for item 2"),
         (EDGES, {"n_items": 4}, "item 4"),
         (MATRIX, {"n_items": 4}, "5 rows"),
