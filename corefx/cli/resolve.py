@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
@@ -104,6 +105,8 @@ def command(
     files = _input_files(inputs or [], output, model)
     pipeline = load(model, effort=effort)
     first, entries = _peek(reader.read(files))
+    if first is None and output != "-" and Path(output).is_file() and Path(output).stat().st_size:
+        raise InputError(f"there are no documents, so {output} is kept", ", ".join(inputs or "-"))
     format = _output_format(format, first, rewrites=threshold is not None)
     keeps = None if singletons is None else singletons == "keep"
     is_batch = len(files) > 1 or (first is not None and first.format != TEXT)

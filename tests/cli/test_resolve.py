@@ -180,6 +180,15 @@ def test_mistakes_get_a_plain_message_and_write_nothing(cli, arguments, status, 
     assert [path.read_bytes() for path in Path().iterdir()] == [DOGS.encode()]
 
 
+@pytest.mark.parametrize("suffix", ["conll", "conllu", "jsonl"])
+def test_input_without_documents_replaces_no_output(cli, suffix):
+    Path(f"in.{suffix}").write_text("\n")
+    (old := Path(f"out.{suffix}")).write_text("old")
+    outcome = cli("resolve", f"in.{suffix}", "-o", old)
+    assert outcome.status == 1 and f"in.{suffix}: there are no documents" in outcome.err
+    assert old.read_text() == "old"
+
+
 def test_a_text_field_that_is_no_string_is_shown(cli):
     assert "`text` must be a string, not null" in cli("resolve", stdin='{"text": null}').err
 
