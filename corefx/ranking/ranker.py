@@ -26,10 +26,10 @@ _PASSES = 6
 _PEAK_RATE = 0.007
 # Margins asked of the right answer over a wrong "new entity" and over a wrong antecedent.
 _FALSE_NEW_COST = 1.5
-_WRONG_LINK_COST = 1.0
+_WRONG_LINK_COST = 2.0
 _DRAWN_SHARE = 0.2
 # Embeddings of words are the quickest to overfit.
-_EMBEDDING_DECAY = 0.4
+_EMBEDDING_DECAY = 1.0
 
 
 class Example(NamedTuple):
