@@ -14,7 +14,10 @@ from collections.abc import Callable
 import corefx
 from benchmarks.harness import race, record, record_rates, record_seconds
 from benchmarks.texts import conllu_documents, raw_texts
+from corefx._core.discourse.deixis import restore_pronouns, set_aside_pronouns
+from corefx._core.discourse.layout import add_label_mentions, find_layout
 from corefx._core.document.batch import Batch
+from corefx.discourse.quotations import new_attribution
 from corefx.document.batch import borrowed_batch
 from corefx.pipeline.batches import in_batches
 from corefx.pipeline.pipeline import _LOCAL_BATCH
@@ -100,11 +103,16 @@ def stage_calls(pipeline: corefx.Pipeline, batch: Batch, texts: list[str]) -> di
         tokens.append(front_end.syntax.annotate_batch(batch, greedy=False))
 
     def resolve() -> None:
+        attribution = new_attribution(pipeline.resolver._type_names)
+        add_label_mentions(batch)
+        set_aside_pronouns(batch, attribution)
         batch.find_heads()
         pipeline.resolver._resolve(batch, texts)
+        restore_pronouns(batch, attribution)
 
     return {
         "tokenise": lambda: tokenize_batch(batch),
+        "layout": lambda: find_layout(batch, finds_speakers=True),
         "tag and parse": annotate,
         "detect mentions": lambda: front_end.detector.detect(tokens.pop(), front_end.threshold),
         "resolve": resolve,
