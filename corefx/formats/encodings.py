@@ -6,7 +6,11 @@ import codecs
 
 from corefx.base.errors import InputError, UsageError
 
-_LEGACY = ("cp1252", "cp1251", "cp932")
+# Not Turkish: English with a few accents would be taken for it.
+_LEGACY = (
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1255", "cp1256", "koi8-r"),
+    *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
+)
 _UNICODE = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _HINT = "save the file as UTF-8, or name its --encoding"
 

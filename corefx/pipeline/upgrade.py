@@ -123,7 +123,7 @@ def _ranked_links(ranker: Tree) -> Tree:
         "min_probability": 0.01,
         "threshold": 0.3,
         "cost_bias": 0.8,
-        "calibration": np.tile(np.float32([1, 0]), (32, 1)),
+        "calibration": np.tile(np.array([1, 0], dtype=np.float32), (32, 1)),
     }
 
 

@@ -13,7 +13,7 @@ _NEWTON_STEPS = 20
 
 def uncalibrated() -> Floats:
     """A slope and an intercept on the log-odds, for each kind of decision."""
-    return np.tile(np.float32(_IDENTITY), (N_CALIBRATIONS, 1))
+    return np.tile(np.array(_IDENTITY, dtype=np.float32), (N_CALIBRATIONS, 1))
 
 
 def calibrate(beliefs: Floats, kinds: Longs, is_right: Bools) -> Floats:

@@ -51,10 +51,12 @@ def language_of(documents: Sequence[Document]) -> str:
 
 
 def _may_be_a_title(document: Document) -> bool:
-    """One short sentence, as any collection quotes, in which nothing passes for a pronoun."""
+    """One short sentence, as any collection quotes, with Latin letters and no seeming pronoun."""
     if len(document.sentence_starts) > 2 or len(document) > _MAX_TITLE:
         return False
-    return _PRONOUNS.isdisjoint(word.lower() for word in document.strings(document.form))
+    words = [word.lower() for word in document.strings(document.form)]
+    has_latin = any("a" <= word[:1] <= "z" for word in words)
+    return has_latin and _PRONOUNS.isdisjoint(words)
 
 
 def other_language(document: Document, expected: str) -> str | None:

@@ -74,6 +74,9 @@ def test_damage_anywhere_in_a_later_stream_loses_nothing_silently(module):
     [
         ("cp932", "太郎は学校へ行った。彼は本を読んだ。"),
         ("cp1251", "Анна потеряла шляпу. Она нашла её позже."),
+        ("koi8-r", "Анна потеряла шляпу. Она нашла её позже."),
+        ("cp1250", "Anna pojechała do Łodzi, żeby odwiedzić babcię."),
+        ("gbk", "安娜丢了她的帽子。后来她在厨房里找到了它。"),
         ("cp1252", "Zoë’s café was shut. “Later,” she said."),
         ("cp1252", "Plain words. " * 30_000 + "Zoë’s café."),
     ],

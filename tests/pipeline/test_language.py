@@ -41,6 +41,10 @@ def refusals(english, inputs):
     return errors
 
 
+def test_one_sentence_in_another_script_is_refused(english):
+    assert refusals(english, ["Мария потеряла свои ключи вчера вечером."])
+
+
 @pytest.mark.kernel
 @pytest.mark.parametrize("language", FOREIGN)
 def test_another_language_is_refused_like_any_bad_document(english, language):

@@ -45,6 +45,15 @@ CHANGED = [
         "[1 My dog/NN] ran.\n\n“Stop!”\n\nTom saw [1 it].",
         "My dog ran.\n\n“Stop!”\n\nTom saw my dog.",
     ),
+    ("[1 A boy/NN] ran. [2:person Tom/NNP] sat. [1 He] fell.", "A boy ran. Tom sat. He fell."),
+    (
+        "[1 A boy/NN] ran. [2:place Rome/NNP] slept. [1 He] fell.",
+        "A boy ran. Rome slept. The boy fell.",
+    ),
+    (
+        "[1 Ada/NNP] lost [2 [1.8 her] keys/NNS]. I saw [2.8 them].",
+        "Ada lost Ada's keys. I saw the keys.",
+    ),
     ("[1 A boy/NN] ran. [1 He] fell. I am [1 Tom/NNP].", "A boy ran. Tom fell. I am Tom."),
     ("[1 Mr/NNP Li/NNP], [1 Mrs/NNP Li/NNP]. [1 She] ran.", "Mr Li, Mrs Li. Mrs Li ran."),
     ("[1:organization The club/NN] cut [1 their] fees.", "The club cut the club's fees."),

@@ -81,9 +81,8 @@ class RankedLinks(PairSource):
             kinds.append(2 * mentions["form"] + is_linked)
             is_new = nearest_mates(renumber(gold)) < 0
             outcomes.append(np.where(is_linked, gold[links] == gold, is_new))
-        return replace(
-            self, calibration=calibrate(*map(np.concatenate, (beliefs, kinds, outcomes)))
-        )
+        rows = calibrate(np.concatenate(beliefs), np.concatenate(kinds), np.concatenate(outcomes))
+        return replace(self, calibration=rows)
 
     def explain(
         self, mentions: Attributes, weights: Floats, first: int, second: int

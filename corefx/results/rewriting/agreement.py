@@ -21,6 +21,7 @@ _ANIMATE = ("person", "animal", None)
 _ACTORS = (*_ANIMATE, "organization")
 _HEAD_MAY_SHARE = ("nmod:poss", "nsubj")
 _MAX_DEPTH = 8
+_MAX_RIVALS = 30
 
 
 class Agreement:
@@ -67,6 +68,21 @@ class Agreement:
                 return True
             there = self.names.of_mention(mention)
             if there and (there.words == name.words or _holds(name, there) or _holds(there, name)):
+                return True
+        return False
+
+    def has_named_rival(self, pronoun: int, name: Name) -> bool:
+        """Whether "he" or "she" passes over a named person to reach a mere description."""
+        parsed = self.parsed
+        if name.is_proper or FORMS[parsed.words[parsed.heads[pronoun]]] not in ("HE", "SHE"):
+            return False
+        for between in range(max(name.mention + 1, pronoun - _MAX_RIVALS), pronoun):
+            if parsed.entities[between] == parsed.entities[pronoun]:
+                continue
+            rival = self.names.of_mention(between) if parsed.type(between) == "person" else None
+            if not rival or not rival.is_proper or rival.tokens.start < name.tokens.stop:
+                continue
+            if self.fits(pronoun, rival) and not self.is_ruled_out(pronoun, rival):
                 return True
         return False
 

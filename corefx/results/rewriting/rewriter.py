@@ -14,7 +14,7 @@ from corefx.results.rewriting.chains import Candidate, Chains, describes
 from corefx.results.rewriting.fixed import is_fixed
 from corefx.results.table import MentionTable
 
-DEFAULT_THRESHOLD = 0.8
+DEFAULT_THRESHOLD = 0.65
 
 _POSSESSIVE = frozenset({"his", "hers", "its", "their", "theirs"})
 _OF_SPEAKERS = frozenset({"my", "our", "your"})
@@ -95,6 +95,7 @@ class _Rewriter:
             choice is None
             or choice.confidence < self.threshold
             or is_fixed(self.parsed, self.starts[index])
+            or self.agreement.has_named_rival(index, choice.name)
         ):
             return None
         return None if self.agreement.is_ruled_out(index, choice.name) else choice
@@ -134,7 +135,7 @@ class _Rewriter:
     def _replace_pronoun(self, index: int, choice: Candidate) -> Edit:
         name = choice.name
         token = self.starts[index]
-        text = self._with_owner(name, token)
+        text = self._with_owner(choice, token)
         is_determiner = self.fine_tags[token] == "PRP$" or self.relations[token] == "nmod:poss"
         if self.words[token] in _POSSESSIVE or (self.words[token] == "her" and is_determiner):
             return self._edit(index, choice, token + 1, self._possessive(text, name))
@@ -142,14 +143,15 @@ class _Rewriter:
             return self._edit(index, choice, token + 2, f"{text} {verb}")
         return self._edit(index, choice, token + 1, text)
 
-    def _with_owner(self, name: Name, token: int) -> str:
-        """From "her keys" comes "Ada's keys" if "her" is resolved, and "the keys" if it is not."""
+    def _with_owner(self, choice: Candidate, token: int) -> str:
+        """From "her keys" comes "Ada's keys" if both links together are sure, else "the keys"."""
+        name = choice.name
         first = name.tokens.start
         if name.has_owner and self.words[first] in _OF_SPEAKERS and self._same_voice(first, token):
             return self.words[first] + name.text.removeprefix("the")
         pronoun = self.pronoun_at.get(first) if name.has_owner else None
         owner = None if pronoun is None else self._choose_for_pronoun(pronoun)
-        if owner is None:
+        if owner is None or owner.confidence * choice.confidence < self.threshold:
             return name.text
         return self._possessive(owner.name.text, owner.name) + name.text.removeprefix("the")
 
