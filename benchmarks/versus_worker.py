@@ -6,6 +6,7 @@ It runs against older checkouts too, so it uses only the public API.
 import json
 import select
 import sys
+import warnings
 from pathlib import Path
 
 import corefx
@@ -20,9 +21,11 @@ def main(file: str) -> None:
             yield from pipeline.pipe(articles)
         sys.stdin.readline()
 
+    # A few lines of the articles are in other languages.
+    warnings.simplefilter("ignore", corefx.CorefxWarning)
     jobs = {
         "articles": lambda: pipeline.pipe(articles),
-        "sentences": lambda: pipeline.pipe(texts["sentences"]),
+        "sentences": lambda: pipeline.pipe(texts["sentences"], on_error="skip"),
         "one resolve": lambda: map(pipeline.resolve, texts["short"]),
         "two threads": lambda: pipeline.pipe(articles, jobs=2),
         "articles until told": articles_until_told,

@@ -124,7 +124,7 @@ class Ranker:
                 for fields, outcome, bonus in state.value("rules", list)
             )
             compile_comparisons([*comparisons, *(rule.comparison for rule in rules)], layout)
-            if not all(rule.code >= 0 and abs(rule.bonus) <= 100 for rule in rules):
+            if not all(rule.code > 0 and abs(rule.bonus) <= 100 for rule in rules):
                 raise ValueError("a bonus is out of range")
         except (TypeError, ValueError, UsageError) as error:
             raise state.damaged(f"a comparison or a rule is malformed: {error}") from None

@@ -14,6 +14,8 @@ UNDETERMINED = "und"
 """Not English, and not known any better."""
 
 _MAX_TITLE = 40
+_MAX_SNIPPET = 150
+_ONLY_ENGLISH = {"the", "and", "with", "which", "were", "from", "this", "that", "against"}
 _PRONOUNS = {
     word for name in ("HE", "SHE", "IT", "THEY") for word in PERSONAL_PRONOUNS[name].split()
 }
@@ -59,9 +61,16 @@ def _may_be_a_title(document: Document) -> bool:
     return has_latin and _PRONOUNS.isdisjoint(words)
 
 
+def _quotes_in_english(document: Document) -> bool:
+    """A short English text may be mostly foreign titles or Latin names."""
+    if len(document) > _MAX_SNIPPET:
+        return False
+    return not _ONLY_ENGLISH.isdisjoint(word.lower() for word in document.strings(document.form))
+
+
 def other_language(document: Document, expected: str) -> str | None:
     """The language of a document that is clearly not in the expected one."""
-    if _may_be_a_title(document):
+    if _may_be_a_title(document) or (expected == ENGLISH and _quotes_in_english(document)):
         return None
     likelihoods = _likelihoods(document)
     best = max(likelihoods, key=likelihoods.__getitem__)

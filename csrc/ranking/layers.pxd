@@ -46,12 +46,7 @@ cdef inline int find_nonzero(const float* values, int count, i32* rows,
     return found
 
 
-ctypedef fused Code:
-    u8
-    i32
-
-
-cdef inline int outcome_rows(const Code* codes, const i32* bases, int count,
+cdef inline int outcome_rows(const u8* codes, const i32* bases, int count,
                              i32* rows) noexcept nogil:
     # The table row of each comparison's outcome; code 0 has none.
     cdef int found = 0, index

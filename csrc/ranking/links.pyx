@@ -11,9 +11,13 @@ from corefx._core.engine.model.pairs cimport PairFeatures
 from corefx._core.features.candidates cimport CandidateIndex
 from corefx._core.features.comparisons cimport MAX_KEYS, Comparer
 from corefx._core.features.records cimport Mention
-from corefx._core.ranking.layers cimport ROW_WIDTH, Encoder, outcome_rows, project, rectified_dot
+from corefx._core.ranking.layers cimport ROW_WIDTH, Encoder, project, rectified_dot
 
 import numpy as np
+
+
+cdef extern from "base/equality.h" nogil:
+    int nonzero_places(const i32* codes, int count, i32* places)
 
 
 cdef enum:
@@ -47,9 +51,8 @@ cdef class LinkScorer:
     cdef Comparer comparer
     cdef const float[:, ::1] outcomes, outputs
     cdef const float[:, :, ::1] projections
-    cdef i32[MAX_KEYS] bases        # by lane; a rule's lane has none
-    cdef i32 n_rules
-    cdef i32[MAX_KEYS] rule_lane, rule_code
+    # By lane. A rule has no base, and the network's comparisons have no bonus.
+    cdef i32[MAX_KEYS] bases, rule_code, is_learned
     cdef float[MAX_KEYS] rule_bonus
 
     def __init__(self, Encoder encoder not None, Comparer comparer not None, bases, rules,
@@ -64,11 +67,10 @@ cdef class LinkScorer:
             place = comparer.place[lane]
             if place < len(bases):
                 self.bases[lane] = bases[place]
+                self.is_learned[lane] = True
             else:
-                self.rule_lane[self.n_rules] = lane
-                self.rule_code[self.n_rules] = rules[place - len(bases)][0]
-                self.rule_bonus[self.n_rules] = rules[place - len(bases)][1]
-                self.n_rules += 1
+                self.rule_code[lane] = rules[place - len(bases)][0]
+                self.rule_bonus[lane] = rules[place - len(bases)][1]
 
     def rank(self, const u8[:, ::1] rows not None, CandidateIndex index not None,
              float min_probability, Arena scratch not None):
@@ -123,11 +125,11 @@ cdef class LinkScorer:
     cdef void score(self, CandidateIndex index, Antecedents earlier, i32 mention,
                     const i32* candidates, i32 count, float* scores) noexcept nogil:
         cdef float[ROW_WIDTH] units, as_later
-        cdef i32[MAX_KEYS] keys, codes, rows
+        cdef i32[MAX_KEYS] keys, codes, lanes, rows
         cdef const u8* row = index.row(mention)
         cdef Py_ssize_t candidate, n_keys = self.comparer.n_keys
         cdef float newness = 0, bonus
-        cdef i32 place, lane, rule
+        cdef i32 place, lane, each, n_rows
         for place in range(count):
             # In a book, far candidates have left the cache.
             candidate = candidates[place]
@@ -148,14 +150,16 @@ cdef class LinkScorer:
             self.comparer.compare(index.row(<i32>candidate), earlier.keys + candidate * n_keys,
                                   row, keys, codes)
             bonus = 0
-            for rule in range(self.n_rules):
-                if codes[self.rule_lane[rule]] == self.rule_code[rule]:
-                    bonus += self.rule_bonus[rule]
-                codes[self.rule_lane[rule]] = 0
+            n_rows = 0
+            for each in range(nonzero_places(codes, self.comparer.count, lanes)):
+                lane = lanes[each]
+                rows[n_rows] = self.bases[lane] + codes[lane]
+                n_rows += self.is_learned[lane]
+                if codes[lane] == self.rule_code[lane]:
+                    bonus += self.rule_bonus[lane]
             scores[place] = min(<float>MAX_SCORE, bonus - newness + rectified_dot(
                 &self.outputs[0, 0], earlier.parts + candidate * ROW_WIDTH, as_later,
-                &self.outcomes[0, 0], rows,
-                outcome_rows(<const i32*>codes, self.bases, self.comparer.count, rows)))
+                &self.outcomes[0, 0], rows, n_rows))
 
 
 cdef struct Summary:

@@ -41,6 +41,11 @@ def refusals(english, inputs):
     return errors
 
 
+def test_an_english_sentence_may_be_mostly_foreign_titles(english):
+    titles = '"Les clés perdues dans la cuisine", "Une très longue nuit sans sommeil"'
+    assert not refusals(english, [f'She wrote {titles} and "Elle les a retrouvées hier soir".'])
+
+
 def test_one_sentence_in_another_script_is_refused(english):
     assert refusals(english, ["Мария потеряла свои ключи вчера вечером."])
 

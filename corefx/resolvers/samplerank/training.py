@@ -78,10 +78,15 @@ def cross_fit_networks(corpus: Corpus, settings: Settings, progress: Progress) -
     attributes = [mentions.copy() for mentions in corpus.attributes]
     types = None
     if names := common_types(corpus.documents):
+        best = _best_typed(corpus.documents)
+
+        def train_types(kept: Sequence[int]) -> TypeClassifier:
+            used = [number for number in kept if number in best]
+            inputs, targets = [attributes[n] for n in used], [labelled[n] for n in used]
+            return TypeClassifier.train(names, inputs, targets, rng)
+
         types, held_out_models = cross_fit(
-            lambda kept: TypeClassifier.train(
-                names, [attributes[n] for n in kept], [labelled[n] for n in kept], rng
-            ),
+            train_types,
             [document.name for document in corpus.documents],
             lambda done, total: progress("entity types", done, total),
         )
@@ -90,6 +95,16 @@ def cross_fit_networks(corpus: Corpus, settings: Settings, progress: Progress) -
     gold = [mentions.entity for mentions in labelled]
     source, pairs = settings.source.fit(attributes, gold, rng, progress)
     return HeldOut(corpus, types, source, list(map(settings.problem, attributes, pairs)))
+
+
+def _best_typed(documents: Sequence[Document]) -> set[int]:
+    """The numbers of those with the most types of their text. Its other versions would overfit."""
+    best: dict[object, tuple[int, int]] = {}
+    for number, document in enumerate(documents):
+        own = int((document.mentions.type >= 0).sum()), number
+        text = document.name or number
+        best[text] = max(best.get(text, own), own)
+    return {number for _, number in best.values()}
 
 
 def learn(
