@@ -14,7 +14,7 @@ from corefx.results.rewriting.chains import Candidate, Chains, describes
 from corefx.results.rewriting.fixed import is_fixed
 from corefx.results.table import MentionTable
 
-DEFAULT_THRESHOLD = 0.65
+DEFAULT_THRESHOLD = 0.67
 
 _POSSESSIVE = frozenset({"his", "hers", "its", "their", "theirs"})
 _OF_SPEAKERS = frozenset({"my", "our", "your"})
