@@ -80,7 +80,6 @@ def test_damage_anywhere_in_a_later_stream_loses_nothing_silently(module):
         ("cp1252", "Zoë’s café was shut. “Later,” she said."),
         ("cp1252", "Plain words. " * 30_000 + "Zoë’s café."),
     ],
-    ids=range(4),
 )
 def test_older_encodings_are_recognised(encoding, text):
     Path("a.txt").write_bytes(text.encode(encoding))

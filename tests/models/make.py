@@ -60,8 +60,12 @@ def small_table(documents):
     table = corefx.AssociationTable.shipped().pruned(heads=500, pairs=3000)
     used = np.concatenate([[np.uint64(0)], *(d.lexicon.hashes(folded=True) for d in documents)])
     kept = np.isin(table.words.hashes, used)
-    columns = table.words._to_state().items()
-    table.words = replace(table.words, **{name: column[kept] for name, column in columns})
+    columns = {name: each for name, each in vars(table.words).items() if name != "semantics"}
+    changes = {name: column[kept] for name, column in columns.items()}
+    if semantics := getattr(table.words, "semantics", None):
+        sample = {name: column[::100].copy() for name, column in vars(semantics).items()}
+        changes["semantics"] = replace(semantics, **sample)
+    table.words = replace(table.words, **changes)
     return table
 
 
