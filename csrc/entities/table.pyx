@@ -171,6 +171,11 @@ cdef void add_rivals(Mention* mentions, i32 index) noexcept nogil:
         earlier = &mentions[pronoun.identity.agreeing_subject - 1]
         if is_topic(earlier, pronoun):
             pronoun.identity.topic = earlier.ordinal
+    if pronoun.form == c.THEY and n_rivals == 1 and not pronoun.identity.topic:
+        # The only plural within reach needs no prominence.
+        earlier = &mentions[pronoun.identity.nearest_agreeing - 1]
+        if not earlier.pronoun:
+            pronoun.identity.topic = earlier.ordinal
 
 
 cdef inline bint is_topic(const Mention* subject, const Mention* pronoun) noexcept nogil:
@@ -204,14 +209,16 @@ cdef void read_modifiers(const Mention* mention, TokenFacts facts, EntityWords w
 
 
 cdef inline bint contrasts(const Modifiers* first, const Modifiers* second) noexcept nogil:
-    cdef i32 one, other
+    cdef i32 one, other, place, other_place
     cdef bint differs = False
     if first.number and second.number:
         return first.number != second.number and first.has_digits == second.has_digits
     if first.name and second.name and first.name != second.name:
         return True
-    for one in first.members[:MAX_MODIFIERS if first.sets & second.sets else 0]:
-        for other in second.members[:MAX_MODIFIERS]:
+    for place in range(MAX_MODIFIERS if first.sets & second.sets else 0):
+        one = first.members[place]
+        for other_place in range(MAX_MODIFIERS):
+            other = second.members[other_place]
             if one and one == other and differs:
                 return False
             differs |= one != other and one >> 8 == other >> 8

@@ -29,7 +29,7 @@ cdef struct Identity:
     i32 pronoun_class       # for "he", "she" and "it" their form; a dummy "it" has one of its own
     i32 nearest_agreeing    # for a pronoun, the ordinal of the last mention that it may refer to
     i32 agreeing_subject    # and of the last such subject
-    i32 topic               # that subject, if the last sentence is about it and names no rival
+    i32 topic               # that subject, if nothing nearer agrees; or the only plural
 
     u8 stated_gender        # by a pronoun, a title or a noun such as "aunt"
     u8 marital_title        # 1 for "Mrs.", 2 for "Miss"

@@ -21,6 +21,7 @@ TEXTS = {
     "a contrast": "[1 The upper deck] was full. [2 The lower deck] was empty.",
     "a description": "[1 Quill Optics] has hired [2 Irene Moen]. [1 The company] gave no details.",
     "animacy": "[1 The plumber] looked at [2 the boiler]. [2 It] was old, and [1 he] said so.",
+    "a plural": "[1 The gardener] pruned [2 the roses]. [2 Their] leaves were brown.",
     "a dummy": "We painted [1 the fence] in May. Then [2 it] rained for a week.",
     "an unknown name": "[1 Oyelaran] locked [2 the door] and put [1 her] key away.",
 }
