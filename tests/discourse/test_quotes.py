@@ -4,7 +4,14 @@ import pytest
 
 import corefx
 
-PIPELINE = corefx.Pipeline._of(corefx.HeadMatchResolver(), corefx.load()._front_end)
+
+class Deferring(corefx.HeadMatchResolver):
+    """Treats quotations as the default resolver does, but its other links depend on no model."""
+
+    _defers_quoted_pronouns = True
+
+
+PIPELINE = corefx.Pipeline._of(Deferring(), corefx.load()._front_end)
 
 
 def said(text):
@@ -48,3 +55,8 @@ def test_i_and_you_follow_the_speaker_and_the_listener():
 def test_a_narrator_is_whom_the_others_call_by_name():
     turns = '"It is late, Peter," said Mary.\n\n"It is not," I said.\n\n"You must go, Peter."'
     assert PIPELINE.resolve(turns).quotes[1].speaker.name == "Peter"
+
+
+def test_a_baseline_gets_no_help_from_the_speakers():
+    baseline = corefx.Pipeline._of(corefx.SingletonResolver(), corefx.load()._front_end)
+    assert baseline.resolve('"I lost my hat," said Mary.').get_clusters() == []

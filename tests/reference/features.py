@@ -206,8 +206,9 @@ PAPER_COLUMNS = (
 
 def tfidf(words, corpus):
     vocabularies = [set(map(fold, document.strings(document.form))) for document in corpus]
+    seen = Counter(word for vocabulary in vocabularies for word in vocabulary)
     weights = {
-        word: count * (1 + math.log((1 + len(corpus)) / (1 + sum(word in v for v in vocabularies))))
+        word: count * (1 + math.log((1 + len(corpus)) / (1 + seen[word] * (seen[word] > 1))))
         for word, count in Counter(words).items()
     }
     length = math.hypot(*weights.values())
