@@ -1,4 +1,5 @@
 from enum import IntEnum
+from typing import final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,5 +22,8 @@ class Label(IntEnum):
     SAID_SHE = 2
     SAID_WHO = 3
     SAID_IT = 4
+
+@final
+class Observer: ...
 
 def observe(batch: Batch, lists: WordLists, records: Bytes) -> list[NDArray[np.uint32]]: ...
