@@ -25,6 +25,7 @@ _NAME_WORDS: dict[NameWord, Iterable[str]] = {
     NameWord.LEGAL_FORM: english.LEGAL_FORMS.split(),
     NameWord.JOINER: [*english.JOINERS.split(), *usage.NAME_PARTICLES],
     NameWord.ALIAS_CUE: english.ALIAS_CUES.split(),
+    NameWord.QUALIFIER: english.QUALIFIERS.split(),
 }
 _USAGES: dict[Usage, Iterable[str]] = {
     Usage.WEATHER_VERB: usage.WEATHER_VERBS,

@@ -15,6 +15,7 @@ cpdef enum NameWord:
     LEGAL_FORM
     JOINER          # "of", "&" and particles such as "van"
     ALIAS_CUE       # "born", "aka"
+    QUALIFIER       # "New", "West": it makes another place of a name
 
 cpdef enum Usage:
     # Bits.

@@ -18,6 +18,7 @@ cdef struct Word:
     i16 also_nickname_of
     u8 is_nickname
     u8 is_initial   # "J."
+    u8 is_qualifier
 
 
 cdef struct Name:
@@ -28,8 +29,8 @@ cdef struct Name:
     i32 end
     u32 key         # the same for the same words in any order
     u32 letters     # the same for "Data Hub" and "DataHub"
-    u32 initials    # of two or more words, summed
-    u32 acronym     # the same sum, for one word in capitals
+    u32 initials    # of two or more words, in order
+    u32 acronym     # the same hash, for one word in capitals
     u32 suffix
     u32 title_word
     u8 title        # a NameWord, or 0

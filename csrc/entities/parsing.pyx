@@ -7,7 +7,7 @@ from libc.string cimport memset
 
 from corefx._core.document.lexicon cimport Entry, Lexicon
 from corefx._core.entities.lists cimport (
-    JOINER, LEGAL_FORM, SUFFIX, TITLE, UNMARRIED_TITLE, EntityWord
+    JOINER, LEGAL_FORM, QUALIFIER, SUFFIX, TITLE, UNMARRIED_TITLE, EntityWord
 )
 from corefx._core.features.shapes cimport mixed
 from corefx._core.text cimport categories as c
@@ -22,9 +22,11 @@ cdef inline const StringFacts* spelling(TokenFacts facts, i32 token) noexcept no
     return &facts.strings[facts.tokens[token].form_id]
 
 
-cdef inline bint is_name_token(TokenFacts facts, i32 token) noexcept nogil:
+cdef inline bint is_name_token(TokenFacts facts, EntityWords listed, i32 token) noexcept nogil:
     cdef const Token* own = &facts.tokens[token]
     if own.word_class == c.PROPN or spelling(facts, token).shape >= WITH_DIGITS:
+        return True
+    if spelling(facts, token).initial and listed.of_word(facts, token).name_word == QUALIFIER:
         return True
     # A capital says nothing at the start of a sentence.
     return (spelling(facts, token).initial != 0 and c.NOUN <= own.word_class <= c.X
@@ -41,13 +43,21 @@ cdef i32 run_edge(const Mention* mention, TokenFacts facts, EntityWords listed,
     # The last token of the name, going from its head.
     cdef i32 edge = mention.head, token = mention.head + step
     while mention.start <= token < mention.end and step * (token - mention.head) <= MAX_TOKENS:
-        if is_name_token(facts, token):
+        if is_name_token(facts, listed, token):
             edge = token
         elif not joins(facts, listed, token) and not (
                 step * (token - edge) == 2 and facts.tokens[token].word_class == c.DET):
             break
         token += step
     return edge
+
+
+cdef inline bint follows_title(TokenFacts facts, EntityWords listed, i32 token) noexcept nogil:
+    # An opening "Miss" is often tagged as a word, and may even be left out of the mention.
+    return (token > 0 and TITLE <= listed.of_word(facts, token - 1).name_word <= UNMARRIED_TITLE
+            and spelling(facts, token - 1).initial != 0
+            and facts.tokens[token - 1].sentence == facts.tokens[token].sentence
+            and (token == 1 or facts.tokens[token - 2].sentence != facts.tokens[token].sentence))
 
 
 cdef bint may_be_name(const Mention* mention, TokenFacts facts) noexcept nogil:
@@ -67,6 +77,7 @@ cdef bint parse_name(const Mention* mention, TokenFacts facts, EntityWords liste
         return False
     memset(name, 0, sizeof(Name))
     name.start = run_edge(mention, facts, listed, -1)
+    name.start -= follows_title(facts, listed, name.start)
     name.end = run_edge(mention, facts, listed, 1) + 1
     for token in range(name.start, name.end):
         entry = listed.of_word(facts, token)
@@ -81,20 +92,21 @@ cdef bint parse_name(const Mention* mention, TokenFacts facts, EntityWords liste
             name.suffix = letters_of(facts, token, 0)
         elif entry.name_word == LEGAL_FORM and name.n_words and token + 1 == name.end:
             pass
-        elif is_name_token(facts, token) and name.n_words < MAX_WORDS:
+        elif is_name_token(facts, listed, token) and name.n_words < MAX_WORDS:
             name.words[name.n_words] = Word(
                 facts.tokens[token].word, facts.tokens[token].lemma, spelled.initial, token,
                 entry.nickname_of, entry.also_nickname_of, entry.is_nickname,
-                is_initial(facts, token))
+                is_initial(facts, token), entry.name_word == QUALIFIER)
             name.n_words += 1
             name.key += mixed(facts.tokens[token].word)
             name.letters = letters_of(facts, token, name.letters)
-            name.initials += spelled.initial
+            if spelled.initial:
+                name.initials = with_initial(facts, token, name.initials)
     if name.n_words and is_description(mention, name, facts, listed):
         return False
     if name.n_words == 1:
         name.initials = 0
-        name.acronym = spelling(facts, name.words[0].token).capitals
+        name.acronym = name.letters if spelling(facts, name.words[0].token).capitals else 0
     return name.n_words > 0
 
 
@@ -132,6 +144,17 @@ cdef u32 letters_of(TokenFacts facts, i32 token, u32 state) noexcept nogil:
     for position in range(entry_of(facts, token).length):
         if text[position] != c"." and text[position] != c"_":
             state = mixed(state + (text[position] | 32))
+    return state
+
+
+cdef inline u32 with_initial(TokenFacts facts, i32 token, u32 state) noexcept nogil:
+    # The same hash, of the first letter alone.
+    cdef const u8* text = text_of(facts, token)
+    cdef Py_ssize_t position
+    for position in range(entry_of(facts, token).length):
+        if position and text[position] & 0xC0 != 0x80:
+            break
+        state = mixed(state + (text[position] | 32))
     return state
 
 
@@ -202,6 +225,7 @@ cdef int is_form_of(const Name* shorter, const Name* full, TokenFacts facts,
             else:
                 return 0
         used |= 1U << place
-    if n_initials == shorter.n_words:
+    # "Sudan" is not short for "South Sudan".
+    if n_initials == shorter.n_words or used == 2 == full.n_words and full.words[0].is_qualifier:
         return 0
     return 2 if n_abbreviated else 1

@@ -72,10 +72,18 @@ def test_forms_of_one_name_may_corefer_in_either_order(written):
         ("Olav III", "Olav IV"),
         ("Gate 12", "Gate 21"),
         ("Rural Housing Trust", "RHS"),
+        ("Rural Housing Trust", "HRT"),
+        ("North Uist", "Uist"),
     ],
 )
 def test_incompatible_names_may_not(written):
     assert not any(may_corefer(names(*order)) for order in permutations(written))
+
+
+@pytest.mark.parametrize("tag", ["ADJ", "NOUN", "VERB"])
+def test_an_opening_title_counts_whatever_its_tag(tag):
+    mentions = table(f"Miss/{tag}/dep/2 Moen/PROPN/root/0/0", "Mr./PROPN/dep/2 Moen/PROPN/root/0/1")
+    assert not may_corefer(mentions)
 
 
 def test_a_surname_may_be_either_of_two_people_who_cannot_be_each_other():

@@ -18,6 +18,7 @@ class NameWord(IntEnum):
     LEGAL_FORM = 7
     JOINER = 8
     ALIAS_CUE = 9
+    QUALIFIER = 10
 
 class Usage(IntEnum):
     WEATHER_VERB = 1

@@ -15,6 +15,7 @@ LEGAL_FORMS = """
     inc incorporated corp corporation co company ltd limited llc llp lp plc gmbh ag sa nv pty
 """
 JOINERS = "of for & - ‑"
+QUALIFIERS = "new north south east west northern southern eastern western upper lower"
 # Between two names, with nothing but punctuation after the last of them.
 ALIAS_CUES = """
     born née né aka a.k.a. alias formerly previously originally now later called named renamed
