@@ -80,6 +80,11 @@ cdef void add_agreement(Mention* mention, TokenFacts facts, EntityWords words) n
             mention.identity.pronoun_class = -mention.ordinal
     elif mention.kind == c.NOUN_KIND and mention.number == c.SINGULAR:
         mention.identity.stated_gender = gender
+    elif mention.kind == c.NOUN_KIND and mention.number == c.PLURAL and mention.mined.animacy:
+        # Several people are not several things, though they may be several firms or groups.
+        if not (mention.described_at
+                or s.ORGANIZATION <= mention.mined.semantic_class <= s.INSTITUTION):
+            mention.identity.pronoun_class = c.THEY + mention.mined.animacy
     mention.identity.entity_class = entity_class(mention, pronoun)
 
 

@@ -26,7 +26,7 @@ cdef struct Identity:
     i32 second_contrast
 
     i32 binder_at           # the subject that binds a reflexive; -1 for a dummy "it"
-    i32 pronoun_class       # for "he", "she" and "it" their form; a dummy "it" has one of its own
+    i32 pronoun_class       # "he", "she", "it", people or things; a dummy "it" has its own
     i32 nearest_agreeing    # for a pronoun, the ordinal of the last mention that it may refer to
     i32 agreeing_subject    # and of the last such subject
     i32 topic               # that subject, if nothing nearer agrees; or the only plural

@@ -15,6 +15,7 @@ from corefx._core.text.tokenfacts cimport Token
 
 
 cdef enum:
+    MAYBE_PERSON = 5    # a person_level
     MAX_MENTIONS_BACK = 32
     MAX_SENTENCES_BACK = 3
     # How far after a description the rest of its clause is read.
@@ -112,6 +113,9 @@ cdef inline float fit(const Mention* earlier, const Mention* later,
     if later.mined.semantic_class == s.OTHER_CLASS:
         # So wide a class says nothing.
         return is_attested and earlier.kind == c.NAME_KIND
+    if earlier.mined.semantic_class == s.HUMAN and later.mined.person_level <= MAYBE_PERSON:
+        # Many a noun for a person also names a thing.
+        return 0
     if later.mined.animacy != s.ANIMATE:
         # A "maker" or an "operator" is often a company.
         overlap += first[<int>s.ORGANIZATION] * second[<int>s.HUMAN] / (2 * UNIT)

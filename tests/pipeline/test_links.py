@@ -5,6 +5,7 @@ import re
 import pytest
 
 import corefx
+from tests.examples import EXAMPLES
 
 # Spans with one digit are one entity, and those with different digits are not.
 TEXTS = {
@@ -39,3 +40,12 @@ def test_plain_links(marked):
         found.append((match[1], cluster_of[start, start + len(match[2])]))
     digits, numbers = map(set, zip(*found, strict=True))
     assert len(digits) == len(numbers) == len(set(found))
+
+
+def test_the_readmes_story_has_its_five_entities():
+    result = corefx.load().resolve((EXAMPLES / "story.txt").read_text("utf-8"))
+    nouns = [
+        {mention.text for mention in cluster if mention.text.startswith("the ")}
+        for cluster in result.clusters
+    ]
+    assert nouns == [set(), {"the bakery"}, set(), {"the glasses"}, {"the customers"}]
