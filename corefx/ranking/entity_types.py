@@ -19,6 +19,7 @@ from corefx.document.mentions import Mentions
 from corefx.features.attributes import BUILT_IN, Attributes, Records
 from corefx.features.declared.ranker import TYPE_COLUMNS
 from corefx.ranking import network
+from corefx.ranking.folds import number_texts
 from corefx.text.learning.privacy import MIN_DOCUMENTS, SMALL_CORPUS
 
 # Type 0 is "none", and the "cross" operator takes values below 16.
@@ -34,12 +35,12 @@ def common_types(documents: Sequence[Document]) -> tuple[str, ...]:
     A type of one document may give it away, unless the corpus has hardly any others.
     """
     counts: Counter[str] = Counter()
-    texts: defaultdict[str, set[str | int]] = defaultdict(set)
-    for number, document in enumerate(documents):
-        mentions = document.mentions
+    texts: defaultdict[str, set[int]] = defaultdict(set)
+    for number, text in enumerate(number_texts(each.name for each in documents)):
+        mentions = documents[number].mentions
         for index in mentions.type[mentions.type >= 0].tolist():
             counts[mentions.type_names[index]] += 1
-            texts[mentions.type_names[index]].add(document.name or number)
+            texts[mentions.type_names[index]].add(text)
     is_small = len(set().union(*texts.values())) < SMALL_CORPUS
     shared = [name for name in counts if is_small or len(texts[name]) >= MIN_DOCUMENTS]
     names = sorted(shared, key=lambda name: (-counts[name], name))[:MAX_TYPES]

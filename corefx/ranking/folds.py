@@ -1,6 +1,6 @@
 """Cross-fitting: a later learner must see predictions as they are on unseen documents."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 FOLDS = 3
@@ -8,12 +8,15 @@ FOLDS = 3
 _Fitted = TypeVar("_Fitted")
 
 
+def number_texts(names: Iterable[str]) -> list[int]:
+    """The text of each document, from 0. Those with one name, such as excerpts, are of one text."""
+    texts: dict[str | int, int] = {}
+    return [texts.setdefault(name or number, len(texts)) for number, name in enumerate(names)]
+
+
 def assign_folds(names: Sequence[str]) -> list[int]:
-    """The fold of each document. Those with one name, such as excerpts of a text, share a fold."""
-    groups: dict[object, int] = {}
-    return [
-        groups.setdefault(name or number, len(groups)) % FOLDS for number, name in enumerate(names)
-    ]
+    """The fold of each document. Those of one text share a fold."""
+    return [text % FOLDS for text in number_texts(names)]
 
 
 def cross_fit(

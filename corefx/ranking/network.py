@@ -16,6 +16,7 @@ from corefx.base.archive import Section, State
 from corefx.base.arrays import Floats, Ints, as_ints
 from corefx.base.errors import UsageError
 from corefx.features.attributes import Attributes, Layout, column_fields, locate
+from corefx.ranking.folds import number_texts
 from corefx.text.learning.privacy import MIN_DOCUMENTS
 
 Keys = NDArray[np.uint32]
@@ -192,9 +193,9 @@ class EncoderTrainer:
 
 def _whole_texts(corpus: Sequence[Attributes]) -> list[list[Attributes]]:
     """The versions of each text. Excerpts have its name, but may hold other texts' surnames."""
-    texts: dict[object, list[Attributes]] = {}
-    for number, mentions in enumerate(corpus):
-        texts.setdefault(mentions.document.name or number, []).append(mentions)
+    texts: dict[int, list[Attributes]] = {}
+    for number, text in enumerate(number_texts(each.document.name for each in corpus)):
+        texts.setdefault(text, []).append(corpus[number])
     lengths = (max(len(each.document) for each in versions) for versions in texts.values())
     return [
         [each for each in versions if len(each.document) == length]

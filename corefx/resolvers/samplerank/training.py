@@ -20,7 +20,7 @@ from corefx.features.attributes import Attributes, describe
 from corefx.features.sources import FeatureSource, add_vectors
 from corefx.knowledge.words import WordKnowledge
 from corefx.ranking.entity_types import TypeClassifier, common_types
-from corefx.ranking.folds import cross_fit
+from corefx.ranking.folds import cross_fit, number_texts
 from corefx.resolvers.base import dev_note, parsed
 from corefx.resolvers.samplerank.fitted import Fitted
 from corefx.resolvers.samplerank.pairs import PairSource, Trial
@@ -99,10 +99,9 @@ def cross_fit_networks(corpus: Corpus, settings: Settings, progress: Progress) -
 
 def _best_typed(documents: Sequence[Document]) -> set[int]:
     """The numbers of those with the most types of their text. Its other versions would overfit."""
-    best: dict[object, tuple[int, int]] = {}
-    for number, document in enumerate(documents):
-        own = int((document.mentions.type >= 0).sum()), number
-        text = document.name or number
+    best: dict[int, tuple[int, int]] = {}
+    for number, text in enumerate(number_texts(each.name for each in documents)):
+        own = int((documents[number].mentions.type >= 0).sum()), number
         best[text] = max(best.get(text, own), own)
     return {number for _, number in best.values()}
 
