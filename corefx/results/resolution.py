@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +10,9 @@ from corefx._core.base.labels import group
 from corefx.base.errors import InputError, UsageError
 from corefx.document.document import Document
 from corefx.resolvers.base import Resolver
+from corefx.results.chunking import Chunk, chunks_of
 from corefx.results.mentions import Cluster, Mention, Quote, clusters_of, quotes_of
+from corefx.results.records import records_of
 from corefx.results.rewriting import DEFAULT_THRESHOLD, Rewrite, rewrite
 from corefx.results.table import MentionTable
 from corefx.results.views import html
@@ -68,6 +71,15 @@ class Resolution:
             raise UsageError(f"rewriting knows only English, and the language here is {language!r}")
         return rewrite(self._table, threshold, nouns)
 
+    def chunks(
+        self, size: int = 1000, overlap: int = 0, length: Callable[[str], int] = len
+    ) -> list[Chunk]:
+        """Cut the text at paragraphs and sentences, into passages that name their entities.
+
+        `size` bounds a chunk's original text, and `overlap` what it repeats, both by `length`.
+        """
+        return chunks_of(self._table, size, overlap, length)
+
     def get_clusters(self, as_strings: bool = True, *, singletons: bool = False) -> list[list[Any]]:
         """The clusters as fastcoref gives them: strings, or `(start_char, end_char)` pairs."""
         clusters = group(self._table.char_spans, self._table.entities, 1 if singletons else 2)
@@ -90,6 +102,10 @@ class Resolution:
         """The text and the clusters as plain data, ready for JSON."""
         clusters = [[mention.to_dict() for mention in cluster] for cluster in self.clusters]
         return {"text": self.text, "clusters": clusters}
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """A flat row for each mention, singletons too, ready for a data frame."""
+        return records_of(self._table)
 
     def to_html(self) -> str:
         """A self-contained page with the mentions in colour."""

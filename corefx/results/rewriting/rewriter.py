@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from numbers import Real
-from typing import NamedTuple
 
 from corefx.base.errors import UsageError
 from corefx.discourse.prose import in_prose
 from corefx.entities.display import Name
 from corefx.results.rewriting.agreement import FORMS, Agreement
 from corefx.results.rewriting.chains import Candidate, Chains, describes
+from corefx.results.rewriting.edits import Edit, Rewrite, apply_edits
 from corefx.results.rewriting.fixed import is_fixed
 from corefx.results.table import MentionTable
 
@@ -23,34 +23,11 @@ _FULL_FORMS = {"'re": "are", "'ve": "have", "'ll": "will", "'s": "is", "'d": "wo
 _PERFECT_FORMS = {"'s": "has", "'d": "had"}
 
 
-class Edit(NamedTuple):
-    """One replacement. The offsets are in the original text."""
-
-    start_char: int
-    end_char: int
-    original: str
-    replacement: str
-    confidence: float
-
-
-class Rewrite(NamedTuple):
-    """The new text, and the edits that made it, in order and without overlap."""
-
-    text: str
-    edits: list[Edit]
-
-
 def rewrite(table: MentionTable, threshold: float, nouns: bool) -> Rewrite:
     if not isinstance(threshold, Real) or not 0 <= float(threshold) <= 1:
         raise UsageError(f"the threshold must be from 0 to 1, not {threshold!r}")
-    pieces: list[str] = []
-    edits, position = [], 0
-    for edit in _Rewriter(table, threshold).edits(nouns):
-        if edit.start_char >= position and edit.replacement != edit.original:
-            pieces += table.text[position : edit.start_char], edit.replacement
-            edits.append(edit)
-            position = edit.end_char
-    return Rewrite("".join(pieces) + table.text[position:], edits)
+    edits = _Rewriter(table, threshold).edits(nouns)
+    return Rewrite(*apply_edits(table.text, edits, 0, len(table.text)))
 
 
 class _Rewriter:
