@@ -1,19 +1,19 @@
 """Grouping documents, so that each stage goes over several while its weights are in the cache."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from corefx.document.document import Document
 from corefx.document.raw import RawText
-from corefx.text.inputs import Input
+from corefx.pipeline.items import Item
 
 _CHARACTERS_PER_TOKEN = 5
 
 
 def in_batches(
-    sources: Iterable[Input], max_documents: int, max_characters: int
-) -> Iterator[list[Input]]:
+    sources: Iterable[Item], max_documents: int, max_characters: int
+) -> Iterator[list[Item]]:
     """The sources in order. If reading fails, those read so far come before the error."""
-    batch: list[Input] = []
+    batch: list[Item] = []
     size = 0
     try:
         for source in sources:
@@ -30,11 +30,16 @@ def in_batches(
         yield batch
 
 
-def _characters(source: Input) -> int:
+def _characters(source: object) -> int:
+    if isinstance(source, str | RawText):
+        text = source.text if isinstance(source, RawText) else source
+        return len(text)
+    if isinstance(source, Mapping):
+        return _characters(source.get("text"))
     if isinstance(source, Document):
         return len(source) * _CHARACTERS_PER_TOKEN
     if isinstance(source, list | tuple):
         sentences = (each for each in source if isinstance(each, list | tuple))
-        return sum(map(len, sentences)) * _CHARACTERS_PER_TOKEN
-    text = source.text if isinstance(source, RawText) else source
-    return len(text) if isinstance(text, str) else 0
+        turns = (each for each in source if isinstance(each, str))
+        return sum(map(len, sentences)) * _CHARACTERS_PER_TOKEN + sum(map(len, turns))
+    return 0

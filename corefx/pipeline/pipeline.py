@@ -9,7 +9,7 @@ from contextlib import closing
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, overload
 
 from corefx._core.document.annotation import Annotation
 from corefx.base.archive import Section, State, read_archive, write_archive
@@ -23,6 +23,7 @@ from corefx.document.prediction import Prediction
 from corefx.features.sources import FeatureSource, checked_sources
 from corefx.pipeline.batches import in_batches
 from corefx.pipeline.driver import Job, Outcome, resolve_batch
+from corefx.pipeline.items import Item, resolve_items, with_contexts
 from corefx.pipeline.upgrade import upgrade
 from corefx.resolvers.base import Resolver
 from corefx.resolvers.registry import restore_resolver
@@ -116,17 +117,29 @@ class Pipeline:
             raise outcome
         return self._result(*outcome)
 
+    @overload
     def pipe(
+        self, texts: Iterable[tuple[Item, Any]], *, as_tuples: Literal[True], **options: Any
+    ) -> Iterator[tuple[Resolution, Any]]: ...
+
+    @overload
+    def pipe(self, texts: Iterable[Item], **options: Any) -> Iterator[Resolution]: ...
+
+    def pipe(  # type: ignore[misc]
         self,
-        texts: Iterable[Input],
+        texts: Iterable[Any],
         *,
+        as_tuples: bool = False,
         jobs: int = 1,
         client: Any = None,
         batch_size: int | None = None,
         mentions: MentionSource = "detect",
         on_error: Literal["stop", "skip"] = "stop",
-    ) -> Iterator[Resolution]:
+    ) -> Iterator[Any]:
         """Resolve many documents: one result for each, in order, reading only a little ahead.
+
+        An input may be a dict of `text` and its own `speakers` or `mentions`, as for `resolve`.
+        With `as_tuples`, `(input, context)` pairs give `(result, context)` pairs.
 
         The work runs on `jobs` threads, or on the cluster of a Dask `client`, with the same
         results. With `on_error="skip"`, a bad document gives a warning and an empty result
@@ -148,10 +161,14 @@ class Pipeline:
         if not (batch_size is None or (hasattr(batch_size, "__index__") and batch_size > 0)):
             raise UsageError(f"batch_size must be 1 or more, not {batch_size!r}")
         documents, characters = _LOCAL_BATCH if client is None else _CLUSTER_BATCH
-        batches = in_batches(texts, batch_size or documents, characters)
         job = self._job(mentions)
-        outcomes = map_in_order(resolve_batch, job, batches, threads=jobs, client=client)
-        return self._stream(outcomes, on_error == "skip")
+
+        def results(items: Iterable[Item]) -> Iterator[Resolution]:
+            batches = in_batches(items, batch_size or documents, characters)
+            outcomes = map_in_order(resolve_items, job, batches, threads=jobs, client=client)
+            return self._stream(outcomes, on_error == "skip")
+
+        return with_contexts(results, texts) if as_tuples else results(texts)
 
     def save(self, path: StrPath) -> None:
         """Write a model file that `corefx.load` opens."""
