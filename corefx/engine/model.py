@@ -46,6 +46,7 @@ class Problem:
     `pools` it is log-odds, which the greedy start adds up over an item's links into one cluster.
     No cluster may hold two known values of a column of `one_value`, or a row of `cannot_link`.
     Each table of `shared_value` has a set for each item: a cluster's must have a value in common.
+    The greedy start first joins the rows of `must_link`.
     """
 
     graph: PairGraph
@@ -56,6 +57,7 @@ class Problem:
     one_value: Ints | None = None
     cannot_link: Ints | None = None
     shared_value: tuple[Ints, ...] = ()
+    must_link: Ints | None = None
 
     def __post_init__(self) -> None:
         features, n_items, prior = self.features, self.n_items, self.pair_prior
@@ -68,11 +70,11 @@ class Problem:
                 raise UsageError(f"columns need one row for each of the {n_items} items")
         if prior is not None and not (prior.shape == (self.graph.n_pairs,) and all_finite(prior)):
             raise UsageError("a prior needs one finite score for each pair")
-        apart = self.cannot_link
-        if apart is not None and not (
-            apart.shape[1:] == (2,) and all_within(apart.ravel(), 0, n_items)
-        ):
-            raise UsageError(f"cannot_link needs rows of two of the {n_items} items")
+        for name, rows in (("cannot_link", self.cannot_link), ("must_link", self.must_link)):
+            if rows is not None and not (
+                rows.shape[1:] == (2,) and all_within(rows.ravel(), 0, n_items)
+            ):
+                raise UsageError(f"{name} needs rows of two of the {n_items} items")
 
     @property
     def n_items(self) -> int:
@@ -209,7 +211,8 @@ def start_greedily(problem: Problem, model: Model, weights: Floats) -> Start:
     model.check(problem, weights)
     terms = [*problem.constraints(), *_tallies(problem, model, weights)]
     clusters = reduce(add, terms) if terms else Factor(problem.n_items)
-    return Start(*greedy_start(_first_scores(problem, model, weights), clusters, problem.pools))
+    scores = _first_scores(problem, model, weights)
+    return Start(*greedy_start(scores, clusters, problem.pools, problem.must_link))
 
 
 def _first_scores(problem: Problem, model: Model, weights: Floats) -> LinearScores:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar, Self
 
 from corefx._core.document.batch import Batch
@@ -80,15 +80,7 @@ class Resolver(ABC):
 
     def _resolve(self, batch: Batch, sources: Sequence[Source]) -> dict[int, InputError]:
         """Set the entities of a parsed batch whose heads are known. Returns what it refused."""
-        errors = {}
-        for index, source in enumerate(sources):
-            try:
-                document = document_at(batch, index, source)
-                if len(document.mentions):
-                    store_prediction(batch, index, self._predict(document.without_labels()))
-            except InputError as error:
-                errors[index] = error
-        return errors
+        return resolve_each(batch, sources, lambda _, document: self._predict(document))
 
     def _stored(self) -> State:
         return {"method": self.method, **self._to_state()}
@@ -107,6 +99,21 @@ class Resolver(ABC):
     @classmethod
     @abstractmethod
     def _from_state(cls, state: Section) -> Self: ...
+
+
+def resolve_each(
+    batch: Batch, sources: Sequence[Source], predict: Callable[[int, Document], Prediction]
+) -> dict[int, InputError]:
+    """`Resolver._resolve`, with one document and its place in the batch at a time."""
+    errors = {}
+    for index, source in enumerate(sources):
+        try:
+            document = document_at(batch, index, source)
+            if len(document.mentions):
+                store_prediction(batch, index, predict(index, document.without_labels()))
+        except InputError as error:
+            errors[index] = error
+    return errors
 
 
 def parsed(documents: Iterable[Document], taker: str = "fit") -> list[Document]:

@@ -43,6 +43,7 @@ cdef struct Doc:
     i32 first_mention
 
     void* lexicon           # a Lexicon that the batch owns
+    void* listed            # the Matches of the user's entities, which the batch owns, or NULL
     const void* characters  # of a text that is not yet parsed, or NULL
     i32 n_characters
     int character_size      # 1, 2 or 4 bytes, as Python stores the text
@@ -62,6 +63,7 @@ cdef class Batch:
     cdef readonly i32 n_mentions
     cdef readonly Arena scratch     # a stage may reset it whenever it likes
     cdef list texts                 # keeps `characters` alive
+    cdef list kept                  # and `listed`
     cdef list lexicons              # one a document, and spare ones
     cdef i32[:, ::1] token_columns
     cdef u8[::1] flags

@@ -25,6 +25,7 @@ cdef class Batch:
     def __cinit__(self):
         self.scratch = Arena()
         self.texts = []
+        self.kept = []
         self.lexicons = []
         self.release_columns()
 
@@ -38,6 +39,7 @@ cdef class Batch:
                 self.lexicons[index] = Lexicon()
         self.n_docs = self.n_tokens = self.n_mentions = 0
         self.texts.clear()
+        self.kept.clear()
         self.scratch.reset()
         if max(self.flags.shape[0], self.mention_columns.shape[1]) > MAX_KEPT_ROWS:
             self.release_columns()

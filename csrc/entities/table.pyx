@@ -9,6 +9,7 @@ cimport cython
 from corefx._core.base.arena cimport Arena
 from corefx._core.base.interrupts cimport allow_interrupt
 from corefx._core.base.types cimport i32, u32
+from corefx._core.document.batch cimport Doc
 from corefx._core.entities.binding cimport bind
 from corefx._core.entities.dummies cimport is_dummy
 from corefx._core.entities.lists cimport EntityWord, EntityWords
@@ -44,8 +45,9 @@ cdef class EntityTable(Pass):
     def __init__(self, EntityWords words not None):
         self.words = words
 
-    cdef int run(self, Mention* mentions, i32 count, TokenFacts facts, KnownWords known,
+    cdef int run(self, const Doc* doc, Mention* mentions, TokenFacts facts, KnownWords known,
                  Arena scratch) except -1 nogil:
+        cdef i32 count = doc.n_mentions
         cdef Modifiers* modifiers = <Modifiers*>scratch.filled(count * sizeof(Modifiers), 0)
         cdef Mention* mention
         cdef i32 index

@@ -99,7 +99,7 @@ cdef int describe(const Doc* doc, Mention* mentions, TokenFacts facts, Voices vo
         add_related_keys(mentions, index, facts.tokens, mention_at)
         count_repeats(mentions, index)
     if further is not None:
-        further.run(mentions, count, facts, known, scratch)
+        further.run(doc, mentions, facts, known, scratch)
     identify_parties(mentions, count, mention_at, facts, voices, scratch)
     for index in range(count):
         add_sure_gender(&mentions[index])

@@ -17,6 +17,8 @@ cdef struct Identity:
     u32 bare_noun           # the noun of a definite phrase that has nothing after it: "the mayor"
     u32 label               # a noun and the number after it: "Room 12"
 
+    i32 last_naming         # the ordinal of the last name of its character or listed entity
+
     # Ordinals of the mentions that it cannot corefer with
     i32 coargument          # the subject of the verb whose object it is
     i32 other_object        # "her" in "gave her the keys"

@@ -2,6 +2,6 @@
 
 
 cdef class Pass:
-    cdef int run(self, Mention* mentions, i32 count, TokenFacts facts, KnownWords known,
+    cdef int run(self, const Doc* doc, Mention* mentions, TokenFacts facts, KnownWords known,
                  Arena scratch) except -1 nogil:
         return 0

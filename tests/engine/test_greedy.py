@@ -102,3 +102,15 @@ def test_no_steps_build_no_walk(monkeypatch):
     monkeypatch.delattr("corefx.engine.decoding.start_walk")
     problem, data, weights = constrained(0, False, True)
     assert decode(problem, MODEL, weights, Search()).labels.tolist() == twin(problem, data, weights)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_groups_are_joined_first_and_stay_apart_from_each_other(seed):
+    problem, _, weights = constrained(seed, True, True)
+    groups = np.random.default_rng(seed).permutation(N_ITEMS)[:6].reshape(2, 3)
+    must_link = as_ints([pair for group in groups for pair in (group[:2], group[1:])])
+    labels = start_greedily(replace(problem, must_link=must_link), MODEL, weights).labels
+    assert obeys(problem, labels) and labels.tolist() == renumber(labels).tolist()
+    free = replace(problem, must_link=must_link, one_value=None, cannot_link=None, shared_value=())
+    one, other = map(set, start_greedily(free, MODEL, weights).labels[groups])
+    assert len(one) == len(other) == 1 and one != other

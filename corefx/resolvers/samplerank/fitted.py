@@ -38,10 +38,13 @@ class Fitted:
 
     def describe(self, document: Document, features: Sequence[FeatureSource]) -> Attributes:
         mentions = describe(document, self.words, self.settings.further_pass)
+        self.add_evidence(mentions, features)
+        return mentions
+
+    def add_evidence(self, mentions: Attributes, features: Sequence[FeatureSource]) -> None:
         add_vectors(mentions, match_sources(self.feature_widths, features))
         if self.types:
             self.types.assign(mentions)
-        return mentions
 
     def takes_batches(self, effort: str) -> bool:
         """Whether many documents can be one problem. A walk has its own stream for each."""
@@ -63,7 +66,7 @@ class Fitted:
         types, labels, links = self.types, decoded.labels, decoded.links
         return Prediction(
             labels,
-            np.where(links >= 0, links, nearest_mates(labels)) if decoded.steps else links,
+            np.where(links >= 0, links, nearest_mates(labels)),
             self.pairs.confidence(problem.features, decoded),
             types.vote(mentions, labels) if types else np.full_like(labels, -1),
             types.names if types else (),

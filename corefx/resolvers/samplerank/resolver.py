@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from threading import Event
 from typing import TYPE_CHECKING, Self, TypeVar
 
+import numpy as np
+
 from corefx._core.base.arena import Arena
 from corefx._core.document.batch import Batch
 from corefx.base.archive import Section, State
@@ -16,8 +18,9 @@ from corefx.document.batch import Source, store_prediction
 from corefx.document.document import Document
 from corefx.document.prediction import Prediction
 from corefx.engine import ModelLandscape, ProposerChoice, Search, SignalChoice
+from corefx.features.attributes import Attributes, describe_batch
 from corefx.features.sources import FeatureSource, checked_sources, match_sources
-from corefx.resolvers.base import Resolver, checked_dev
+from corefx.resolvers.base import Resolver, checked_dev, resolve_each
 from corefx.resolvers.samplerank import presets, training
 from corefx.resolvers.samplerank.fitted import Fitted
 
@@ -148,10 +151,19 @@ class SampleRankResolver(Resolver):
 
     def _resolve(self, batch: Batch, sources: Sequence[Source]) -> dict[int, InputError]:
         fitted = self._learned()
-        if not fitted.takes_batches(self._effort):
-            return super()._resolve(batch, sources)
-        store_prediction(batch, 0, fitted.predict_batch(batch, self._effort))
-        return {}
+        if fitted.takes_batches(self._effort):
+            store_prediction(batch, 0, fitted.predict_batch(batch, self._effort))
+            return {}
+        # Described in their batch, which knows where the user's entities are named.
+        records = describe_batch(batch, fitted.words, self._settings.further_pass)
+        rows = np.split(records.rows, batch.mention_starts()[1:-1])
+
+        def predict(index: int, document: Document) -> Prediction:
+            mentions = Attributes(rows[index], records.layout, document)
+            fitted.add_evidence(mentions, self._feature_sources)
+            return fitted.predict(mentions, self._effort, Arena())
+
+        return resolve_each(batch, sources, predict)
 
     def _predict(self, document: Document) -> Prediction:
         fitted = self._learned()

@@ -66,7 +66,7 @@ class Settings:
         return entity_table() if self.has_entity_table else None
 
     def problem(self, mentions: Records, pairs: ScoredPairs) -> Problem:
-        tallied, exclusive, apart = self._fields
+        tallied, exclusive, apart, together = self._fields
         return Problem(
             pairs.graph,
             pairs.features,
@@ -76,6 +76,7 @@ class Settings:
             one_value=read_columns(mentions.rows, exclusive) if self.one_value else None,
             cannot_link=named_pairs(mentions.rows, apart) if self.cannot_link else None,
             shared_value=tuple(map(mentions.bag, self.shared_value)),
+            must_link=named_pairs(mentions.rows, together) if self.has_entity_table else None,
         )
 
     def initial_weights(self) -> Floats:
@@ -129,5 +130,5 @@ class Settings:
     def _fields(self) -> list[Ints]:
         for name in self.shared_value:
             locate(BUILT_IN, name, "bag")
-        columns = self.tallies, self.one_value, self.cannot_link
+        columns = self.tallies, self.one_value, self.cannot_link, ("last_naming",)
         return [column_fields(BUILT_IN, names).view(np.int32) for names in columns]
