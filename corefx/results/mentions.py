@@ -98,8 +98,7 @@ class Cluster(list[Mention]):
     def name(self) -> str:
         """A short name: a speaker's own, or a proper name, or else the core of a noun phrase."""
         table = self[0]._table
-        entity = int(table.entities[self[0]._index])
-        return table.speaker_names.get(entity) or table.names.label(entity)
+        return table.name_of(int(table.entities[self[0]._index]))
 
     @property
     def type(self) -> str | None:

@@ -10,13 +10,12 @@ from corefx._core.base.labels import group
 from corefx.base.errors import InputError, UsageError
 from corefx.document.document import Document
 from corefx.resolvers.base import Resolver
-from corefx.results.chunking import Chunk, chunks_of
+from corefx.results.chunking import CHUNK_THRESHOLD, Chunk, chunks_of
 from corefx.results.mentions import Cluster, Mention, Quote, clusters_of, quotes_of
 from corefx.results.records import records_of
-from corefx.results.rewriting import DEFAULT_THRESHOLD, Rewrite, rewrite
+from corefx.results.rewriting import DEFAULT_THRESHOLD, Names, Rewrite, Style, rewrite
 from corefx.results.table import MentionTable
 from corefx.results.views import html
-from corefx.text.language import ENGLISH
 
 
 class Resolution:
@@ -60,25 +59,39 @@ class Resolution:
         """The text with pronouns replaced by names: `rewrite().text`."""
         return self.rewrite().text
 
-    def rewrite(self, *, threshold: float = DEFAULT_THRESHOLD, nouns: bool = False) -> Rewrite:
+    def rewrite(
+        self,
+        *,
+        threshold: float = DEFAULT_THRESHOLD,
+        nouns: bool = False,
+        style: Style = "replace",
+        only: Callable[[Cluster], object] | None = None,
+        names: Names | None = None,
+    ) -> Rewrite:
         """Replace English third-person pronouns by names, and list the edits.
 
         A link less sure than `threshold` is left alone. With `nouns`, definite noun phrases
-        such as "the company" are replaced by proper names too.
+        such as "the company" are replaced by proper names too. The `style` "annotate" keeps the
+        words and adds the name in brackets, also to "I" and "you". `only` picks the clusters to
+        rewrite. `names` maps a cluster's name to another, or is a function of a cluster.
         """
-        language = self._table.language
-        if language != ENGLISH:
-            raise UsageError(f"rewriting knows only English, and the language here is {language!r}")
-        return rewrite(self._table, threshold, nouns)
+        return rewrite(self._table, threshold, nouns, style, only, names)
 
     def chunks(
-        self, size: int = 1000, overlap: int = 0, length: Callable[[str], int] = len
+        self,
+        size: int = 1000,
+        overlap: int = 0,
+        length: Callable[[str], int] = len,
+        *,
+        threshold: float = CHUNK_THRESHOLD,
+        style: Style = "replace",
     ) -> list[Chunk]:
         """Cut the text at paragraphs and sentences, into passages that name their entities.
 
         `size` bounds a chunk's original text, and `overlap` what it repeats, both by `length`.
+        `threshold` and `style` are as for `rewrite`.
         """
-        return chunks_of(self._table, size, overlap, length)
+        return chunks_of(self._table, size, overlap, length, threshold, style)
 
     def get_clusters(self, as_strings: bool = True, *, singletons: bool = False) -> list[list[Any]]:
         """The clusters as fastcoref gives them: strings, or `(start_char, end_char)` pairs."""

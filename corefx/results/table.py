@@ -12,6 +12,7 @@ import numpy as np
 
 from corefx._core.discourse.layout import AUTHOR_FLAGS, LAYOUT_FLAGS
 from corefx._core.document.annotation import Annotation
+from corefx._core.entities.parsed import ParsedText, parsed_annotation, parsed_document
 from corefx._core.results.results import join_tokens
 from corefx.base.arrays import Ints
 from corefx.discourse.quotations import Quotation, find_quotations
@@ -70,6 +71,8 @@ class MentionTable:
     @cached_property
     def speaker_names(self) -> dict[int, str]:
         """The speaker that each entity is, if it holds their label or an "I" outside quotations."""
+        if not self.names.parsed.has_speakers:
+            return {}
         document, mentions = self.document, self.document.mentions
         votes: defaultdict[int, Counter[int]] = defaultdict(Counter)
         for index in np.flatnonzero(document.speaker[mentions.head]).tolist():
@@ -84,7 +87,17 @@ class MentionTable:
 
     @cached_property
     def names(self) -> EntityNames:
-        return EntityNames(self.document, self.text, self.offsets)
+        return EntityNames(self._parsed())
+
+    def name_of(self, entity: int) -> str:
+        """What an entity is called wherever it is shown."""
+        return self.speaker_names.get(entity) or self.names.label(entity)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return MentionTable, (self.document, self.prediction)
+
+    def _parsed(self) -> ParsedText:
+        return parsed_document(self.document, self.prediction, self.text, self.offsets)
 
     @cached_property
     def _layout(self) -> tuple[str, Ints]:
@@ -135,6 +148,11 @@ class LazyTable(MentionTable):
         if isinstance(self._source, Document):
             return super().char_spans
         return self._annotation.char_spans()
+
+    def _parsed(self) -> ParsedText:
+        if isinstance(self._source, Document):
+            return super()._parsed()
+        return parsed_annotation(self._annotation, self.text, tuple(self._type_names))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return LazyTable, (self._annotation, self._source, self._type_names, self._language)

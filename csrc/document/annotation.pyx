@@ -47,10 +47,6 @@ def annotation_of(Batch batch not None, Py_ssize_t index):
 cdef class Annotation:
     """One block of bytes: token columns, mention columns, string lengths, flags and strings."""
 
-    cdef bytes data
-    cdef readonly i32 n_tokens, n_sentences, n_mentions
-    cdef i32 n_strings
-
     def __cinit__(self, bytes data, i32 n_tokens, i32 n_sentences, i32 n_mentions, i32 n_strings):
         self.data = data
         self.n_tokens = n_tokens

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-
+from corefx._core.results.appearances import find_breaks, scan
+from corefx._core.results.chains import Chains
 from corefx.base.checks import check_count
 from corefx.base.errors import UsageError
-from corefx.document.document import STARTS_PARAGRAPH
+from corefx.document.mentions import Span
 from corefx.results.chunking.cutting import Breaks, Cutter
 from corefx.results.rewriting.edits import Edit, apply_edits
-from corefx.results.rewriting.rewriter import DEFAULT_THRESHOLD, _Rewriter
+from corefx.results.rewriting.options import Style, check_options
+from corefx.results.rewriting.rewriter import Proposal, Rewriter, edits_in_prose
 from corefx.results.table import MentionTable
+
+CHUNK_THRESHOLD = 0.67
+
+# Up to so many characters for each unit of size, it is worth trying the text as one chunk.
+_MAX_CHARACTERS_A_UNIT = 8
 
 
 class Chunk(NamedTuple):
@@ -24,37 +29,84 @@ class Chunk(NamedTuple):
     start_char: int
     end_char: int
     entities: list[str]
-    """The names of its named entities, in order of first appearance."""
+    """The names of the named entities in it, in order of first appearance."""
     edits: list[Edit]
     """What sets `text` apart from the original."""
 
 
 def chunks_of(
-    table: MentionTable, size: int, overlap: int, length: Callable[[str], int]
+    table: MentionTable,
+    size: int,
+    overlap: int,
+    length: Callable[[str], int],
+    threshold: float,
+    style: Style,
 ) -> list[Chunk]:
-    check_count("size", size, 1)
-    check_count("overlap", overlap, 0, size - 1)
+    if not (type(size) is type(overlap) is int and 0 <= overlap < size):
+        check_count("size", size, 1)
+        check_count("overlap", overlap, 0, size - 1)
     if not callable(length):
         raise UsageError(f"length must be a function of a string, not {length!r:.60}")
-    text, document = table.text, table.document
-    firsts = document.sentence_starts[1:-1]
-    starts = table.offsets[firsts, 0]
-    sentences = [*starts.tolist(), len(text)]
-    paragraphs = [
-        *starts[np.flatnonzero(document.flags[firsts] & STARTS_PARAGRAPH)].tolist(),
-        len(text),
+    check_options(table, threshold, style)
+    ranges = _ranges(table, size, overlap, length)
+    chains, given = Chains(table.names), table.speaker_names
+    found = [scan(chains, start, end, threshold, given) for start, end in ranges]
+    proposals: list[list[Proposal]] = [[]] * len(ranges)
+    if any(wanting for _, wanting in found):
+        rewriter = Rewriter(table, chains, threshold, style == "annotate", {})
+        proposals = [
+            _first_names(rewriter, wanting, *span)
+            for span, (_, wanting) in zip(ranges, found, strict=True)
+        ]
+        allowed = set(edits_in_prose(table.text, [each for some in proposals for each in some]))
+        proposals = [[each for each in some if each in allowed] for some in proposals]
+    return [
+        _chunk(table, span, named, some)
+        for span, (named, _), some in zip(ranges, found, proposals, strict=True)
     ]
-    edits = _Rewriter(table, DEFAULT_THRESHOLD).edits(nouns=True)
-    edit_at = {edit.start_char: edit for edit in edits}
-    spans, entities, chunks = table.char_spans, table.entities.tolist(), []
-    for start, end in Cutter(
-        text, Breaks(paragraphs, sentences, sentences), size, overlap, length
-    ).ranges():
-        first_of: dict[int, int] = {}
-        for index in range(bisect_left(spans, (start, 0)), bisect_left(spans, (end, 0))):
-            first_of.setdefault(entities[index], spans[index][0])
-        wanted = (edit_at.get(at) for at in first_of.values())
-        new, made = apply_edits(text, (e for e in wanted if e and e.end_char <= end), start, end)
-        names = [n.text for n in map(table.names.best, first_of) if n and n.is_proper]
-        chunks.append(Chunk(new, start, end, list(dict.fromkeys(names)), made))
-    return chunks
+
+
+def _ranges(
+    table: MentionTable, size: int, overlap: int, length: Callable[[str], int]
+) -> list[Span]:
+    text = table.names.parsed.text
+    if len(text) <= _MAX_CHARACTERS_A_UNIT * size and length(whole := text.strip()) <= size:
+        start = len(text) - len(text.lstrip())
+        return [(start, start + len(whole))] if whole else []
+    breaks = Breaks(*find_breaks(table.names.parsed))
+    return list(Cutter(text, breaks, size, overlap, length).ranges())
+
+
+def _first_names(rewriter: Rewriter, mentions: list[int], start: int, end: int) -> list[Proposal]:
+    """For each entity, the first of its mentions here that can take a name."""
+    parsed = rewriter.parsed
+    chosen: dict[int, Proposal] = {}
+    for mention in mentions:
+        entity = parsed.entities[mention]
+        if entity in chosen:
+            continue
+        proposal = (
+            rewriter.for_short_name(mention)
+            or rewriter.for_pronoun(mention)
+            or rewriter.for_party(mention)
+            or rewriter.for_description(mention, annotates=True)
+        )
+        if proposal and start <= proposal.edit.start_char and proposal.edit.end_char <= end:
+            chosen[entity] = proposal
+    return list(chosen.values())
+
+
+def _chunk(
+    table: MentionTable, span: Span, named: dict[int, int], proposals: list[Proposal]
+) -> Chunk:
+    start, end = span
+    if proposals:
+        text, edits = apply_edits(table.text, [each.edit for each in proposals], start, end)
+        entities = table.names.parsed.entities
+        for each in proposals:
+            if each.name.is_proper and each.edit in edits:
+                named[entities[each.mention]] = each.mention
+        named = dict.fromkeys(sorted(named, key=named.__getitem__), 0)
+    else:
+        text, edits = table.names.parsed.text[start:end], []
+    return Chunk(text, start, end, list(dict.fromkeys(map(table.name_of, named))), edits)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from corefx.entities.display import Name
+from corefx._core.entities.display import Name
 from corefx.results.naming import EntityNames
 from corefx.text.english import usage
 from corefx.text.english.words import FEMALE_NOUNS, MALE_NOUNS, PERSONAL_PRONOUNS
@@ -35,10 +35,7 @@ class Agreement:
         word, kind = parsed.words[token], parsed.type(name.mention)
         form, gender = FORMS[word], self._gender(name)
         if form in ("HE", "SHE"):
-            # The type of a bare name is too unsure to count against it.
-            is_bare = name.is_proper and not name.text.startswith("the ")
-            is_animate = bool(gender) or is_bare or kind in _ANIMATE
-            return not name.is_plural and is_animate and gender in (form, None)
+            return gender in (form, None) and self.is_one_person(name)
         is_person = bool(gender) or kind == "person"
         if form == "IT":
             agrees = not name.is_plural and not is_person
@@ -50,15 +47,22 @@ class Agreement:
             agrees = word != "they" and (name.is_proper or kind == "organization") and not is_person
         return agrees and (name.is_proper or kind in _ACTORS or not self._needs_actor(token))
 
+    def is_one_person(self, name: Name) -> bool:
+        # The type of a bare name is too unsure to count against it.
+        is_bare = name.is_proper and not name.text.startswith("the ")
+        return not name.is_plural and (
+            is_bare or self.parsed.type(name.mention) in _ANIMATE or bool(self._gender(name))
+        )
+
     def is_ruled_out(self, pronoun: int, name: Name) -> bool:
         """Whether the clause already holds the name, in a place where it must be someone else."""
         parsed = self.parsed
         token = parsed.heads[pronoun]
-        if token in name.tokens:
+        if name.start <= token < name.stop:
             return True
         for other in self._distinct_from(token):
-            mention = parsed.mention_at.get(other)
-            if mention is None or parsed.words[other].endswith(("self", "selves")):
+            mention = parsed.mention_at(other)
+            if mention < 0 or parsed.words[other].endswith(("self", "selves")):
                 continue
             # In "her sister" and "she is a Dane", only the name itself is ruled out.
             may_share = (
@@ -80,7 +84,7 @@ class Agreement:
             if parsed.entities[between] == parsed.entities[pronoun]:
                 continue
             rival = self.names.of_mention(between) if parsed.type(between) == "person" else None
-            if not rival or not rival.is_proper or rival.tokens.start < name.tokens.stop:
+            if not rival or not rival.is_proper or rival.start < name.stop:
                 continue
             if self.fits(pronoun, rival) and not self.is_ruled_out(pronoun, rival):
                 return True

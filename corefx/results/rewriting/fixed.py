@@ -5,7 +5,7 @@ The rules read words and tags more than the tree, which is often wrong around a 
 
 from __future__ import annotations
 
-from corefx.entities.parsed import ParsedText
+from corefx._core.entities.parsed import ParsedText
 from corefx.text.english import usage
 
 # "His own", "they all", "he who waits".
@@ -82,7 +82,7 @@ def _is_in_idiom(parsed: ParsedText, token: int) -> bool:
 
 def _rest_of_clause(parsed: ParsedText, token: int) -> range:
     end = token + 1
-    while end <= token + _MAX_CLAUSE_WORDS and end not in parsed.sentence_starts:
+    while end <= token + _MAX_CLAUSE_WORDS and not parsed.starts_sentence(end):
         if parsed.words[end] in _CLAUSE_ENDS:
             break
         end += 1

@@ -1,174 +1,178 @@
-"""Choosing the edits, and fitting each name into its sentence."""
+"""Fitting a chosen name into its sentence, in place of a mention or in brackets after it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from numbers import Real
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
-from corefx.base.errors import UsageError
+from corefx._core.entities.display import Name
+from corefx._core.results.chains import Candidate, Chains
 from corefx.discourse.prose import in_prose
-from corefx.entities.display import Name
-from corefx.results.rewriting.agreement import FORMS, Agreement
-from corefx.results.rewriting.chains import Candidate, Chains, describes
-from corefx.results.rewriting.edits import Edit, Rewrite, apply_edits
-from corefx.results.rewriting.fixed import is_fixed
+from corefx.document.mentions import Span
+from corefx.results.rewriting.choice import Chooser
+from corefx.results.rewriting.edits import Edit
 from corefx.results.table import MentionTable
 
-DEFAULT_THRESHOLD = 0.67
-
-_POSSESSIVE = frozenset({"his", "hers", "its", "their", "theirs"})
 _OF_SPEAKERS = frozenset({"my", "our", "your"})
-_DEFINITE = frozenset({"the", "this", "that", "these", "those"})
+_POSSESSIVE = _OF_SPEAKERS.union(
+    ["his", "hers", "its", "their", "theirs", "mine", "yours", "thy", "thine"]
+)
 _FULL_FORMS = {"'re": "are", "'ve": "have", "'ll": "will", "'s": "is", "'d": "would"}
 _PERFECT_FORMS = {"'s": "has", "'d": "had"}
+_CONTRACTIONS = frozenset({"'m", *_FULL_FORMS})
 
 
-def rewrite(table: MentionTable, threshold: float, nouns: bool) -> Rewrite:
-    if not isinstance(threshold, Real) or not 0 <= float(threshold) <= 1:
-        raise UsageError(f"the threshold must be from 0 to 1, not {threshold!r}")
-    edits = _Rewriter(table, threshold).edits(nouns)
-    return Rewrite(*apply_edits(table.text, edits, 0, len(table.text)))
+class Proposal(NamedTuple):
+    edit: Edit
+    mention: int
+    name: Name
+    source: Span
+    """The characters that the name rests on."""
 
 
-class _Rewriter:
-    def __init__(self, table: MentionTable, threshold: float) -> None:
-        self.table, self.threshold = table, threshold
-        self.parsed = parsed = table.names.parsed
-        self.words, self.tags = parsed.words, parsed.tags
-        self.fine_tags, self.relations = parsed.fine_tags, parsed.relations
-        self.starts, self.ends = parsed.starts, parsed.ends
-        self.apostrophe = "’" if table.text.count("’") > table.text.count("'") else "'"
-        self.chains = Chains(table.names, table.prediction)
-        self.agreement = Agreement(table.names)
-        self.pronoun_at = {
-            start: index
-            for index, (start, end) in enumerate(zip(self.starts, self.ends, strict=True))
-            if end - start == 1 and self.words[start] in FORMS and self.tags[start] == "PRON"
-        }
+def edits_in_prose(text: str, proposals: Sequence[Proposal]) -> list[Proposal]:
+    """Those in running prose whose names come from running prose."""
+    prose = in_prose(text, {span for each in proposals for span in (each.edit[:2], each.source)})
+    return [each for each in proposals if each.edit[:2] in prose and each.source in prose]
 
-    def edits(self, nouns: bool) -> list[Edit]:
-        """The edits in running prose whose names come from running prose."""
-        found = []
-        for index, start in enumerate(self.starts):
-            if self.pronoun_at.get(start) == index:
-                if choice := self._choose_for_pronoun(index):
-                    found.append((self._replace_pronoun(index, choice), self._span(choice.source)))
-            elif nouns and (choice := self._choose_for_noun(index)):
-                found.append((self._replace_noun(index, choice), self._span(choice.source)))
-        spans = {span for edit, source in found for span in (edit[:2], source)}
-        prose = in_prose(self.table.text, spans)
-        return [edit for edit, source in found if edit[:2] in prose and source in prose]
 
-    def _span(self, name: Name) -> tuple[int, int]:
-        offsets = self.table.offsets
-        return int(offsets[name.tokens[0], 0]), int(offsets[name.tokens[-1], 1])
+class Rewriter:
+    """Each method proposes an edit for a mention of its kind, or gives None."""
 
-    def _choose_for_pronoun(self, index: int) -> Candidate | None:
-        candidates = self.chains.candidates(index)
-        if FORMS[self.words[self.starts[index]]] == "THEY":
-            candidates = map(self._with_conjuncts, candidates)
-        choice = _first_sure(each for each in candidates if self.agreement.fits(index, each.name))
-        if (
-            choice is None
-            or choice.confidence < self.threshold
-            or is_fixed(self.parsed, self.starts[index])
-            or self.agreement.has_named_rival(index, choice.name)
-        ):
+    def __init__(
+        self,
+        table: MentionTable,
+        chains: Chains,
+        threshold: float,
+        annotates: bool,
+        given: Mapping[int, str],
+        left_out: Collection[int] = (),
+    ) -> None:
+        self.table, self.parsed = table, table.names.parsed
+        self.annotates, self.left_out = annotates, left_out
+        self.chooser = Chooser(table, chains, threshold, given)
+
+    def for_pronoun(self, mention: int) -> Proposal | None:
+        if not (choice := self._wanted(mention) and self.chooser.for_pronoun(mention)):
             return None
-        return None if self.agreement.is_ruled_out(index, choice.name) else choice
-
-    def _with_conjuncts(self, candidate: Candidate) -> Candidate:
-        """A "they" that is linked to Ada in "Ada and Tom" means both."""
-        source = candidate.source
-        whole = None if source.is_plural else self.table.names.namer.name_conjuncts(source.mention)
-        return Candidate(whole, candidate.confidence, whole) if whole else candidate
-
-    def _choose_for_noun(self, index: int) -> Candidate | None:
-        start, end, head = self.starts[index], self.ends[index], self.parsed.heads[index]
-        is_bare = self.words[start] in _DEFINITE and end - self._has_clitic(index) == head + 1
-        holds_another = index + 1 < len(self.starts) and self.starts[index + 1] < end
-        if self.tags[head] != "NOUN" or not is_bare or holds_another:
-            return None
-        if describes(self.parsed, index) or self.parsed.children(head, "appos"):
-            return None
-        choice = next(self.chains.candidates(index), None)
-        if choice is None or not choice.name.is_proper or choice.confidence < self.threshold:
-            return None
-        name = choice.name
-        if name.is_plural != self.parsed.is_plural(head) or self.agreement.is_ruled_out(
-            index, name
-        ):
-            return None
-        return choice
-
-    def _has_clitic(self, index: int) -> bool:
-        return self.words[self.ends[index] - 1] in ("'s", "'")
-
-    def _replace_noun(self, index: int, choice: Candidate) -> Edit:
-        name = choice.name
-        text = self._possessive(name.text, name) if self._has_clitic(index) else name.text
-        return self._edit(index, choice, self.ends[index], text)
-
-    def _replace_pronoun(self, index: int, choice: Candidate) -> Edit:
-        name = choice.name
-        token = self.starts[index]
+        token = self.parsed.starts[mention]
         text = self._with_owner(choice, token)
-        is_determiner = self.fine_tags[token] == "PRP$" or self.relations[token] == "nmod:poss"
-        if self.words[token] in _POSSESSIVE or (self.words[token] == "her" and is_determiner):
-            return self._edit(index, choice, token + 1, self._possessive(text, name))
+        if self.annotates:
+            return self._annotate_pronoun(mention, choice, text)
+        if self._is_possessive(token):
+            return self._replace(mention, choice, token, token + 1, self._owning(text, choice.name))
         if verb := self._full_verb(token + 1):
-            return self._edit(index, choice, token + 2, f"{text} {verb}")
-        return self._edit(index, choice, token + 1, text)
+            return self._replace(mention, choice, token, token + 2, f"{text} {verb}")
+        return self._replace(mention, choice, token, token + 1, text)
+
+    def for_party(self, mention: int) -> Proposal | None:
+        """Always in brackets, since a name would not agree with the verb of "I" or "you"."""
+        if not (choice := self._wanted(mention) and self.chooser.for_party(mention)):
+            return None
+        return self._annotate_pronoun(mention, choice, choice.name.text)
+
+    def for_description(self, mention: int, annotates: bool) -> Proposal | None:
+        if not (choice := self._wanted(mention) and self.chooser.for_description(mention)):
+            return None
+        parsed, text = self.parsed, choice.name.text
+        start, end, head = parsed.starts[mention], parsed.ends[mention], parsed.heads[mention]
+        has_clitic = parsed.words[end - 1] in ("'s", "'")
+        if end - has_clitic != head + 1:
+            return None
+        text = self._owning(text, choice.name) if has_clitic else text
+        holds_another = mention + 1 < len(parsed.starts) and parsed.starts[mention + 1] < end
+        if annotates:
+            return self._annotate(mention, choice, head if holds_another else start, end, text)
+        return None if holds_another else self._replace(mention, choice, start, end, text)
+
+    def for_short_name(self, mention: int) -> Proposal | None:
+        """It is replaced only if the new name holds all its words."""
+        own = self.table.names.proper_name(mention)
+        if not (own and (choice := self.chooser.for_short_name(mention))):
+            return None
+        text = choice.name.text
+        if self.annotates or not own.words <= choice.name.words:
+            return self._annotate(mention, choice, own.start, own.stop, text)
+        if self.parsed.words[own.start] != "the" and not self.parsed.starts_sentence(own.start):
+            text = text.removeprefix("the ")
+        start, end = self.parsed.char_span(own.start, own.stop)
+        text = text[0].upper() + text[1:] if self.table.text[start:end].startswith("The ") else text
+        return self._proposal(mention, choice, (start, end), text)
+
+    def _wanted(self, mention: int) -> bool:
+        return not self.left_out or self.parsed.entities[mention] not in self.left_out
+
+    def _is_possessive(self, token: int) -> bool:
+        parsed = self.parsed
+        if parsed.words[token] == "her":
+            return parsed.fine_tags[token] == "PRP$" or parsed.relations[token] == "nmod:poss"
+        return parsed.words[token] in _POSSESSIVE
 
     def _with_owner(self, choice: Candidate, token: int) -> str:
         """From "her keys" comes "Ada's keys" if both links together are sure, else "the keys"."""
-        name = choice.name
-        first = name.tokens.start
-        if name.has_owner and self.words[first] in _OF_SPEAKERS and self._same_voice(first, token):
-            return self.words[first] + name.text.removeprefix("the")
-        pronoun = self.pronoun_at.get(first) if name.has_owner else None
-        owner = None if pronoun is None else self._choose_for_pronoun(pronoun)
-        if owner is None or owner.confidence * choice.confidence < self.threshold:
+        name, parsed = choice.name, self.parsed
+        if not name.has_owner:
             return name.text
-        return self._possessive(owner.name.text, owner.name) + name.text.removeprefix("the")
+        first, rest = name.start, name.text.removeprefix("the")
+        if parsed.words[first] in _OF_SPEAKERS and self._same_voice(first, token):
+            return parsed.words[first] + rest
+        pronoun = parsed.mention_at(first)
+        owner = self.chooser.for_pronoun(pronoun) if pronoun >= 0 else None
+        if owner is None or owner.confidence * choice.confidence < self.chooser.threshold:
+            return name.text
+        return self._owning(owner.name.text, owner.name) + rest
 
     def _same_voice(self, first: int, second: int) -> bool:
         """Whether "my" would surely mean the same person at both tokens."""
-        speaker, quotation_at = self.table.document.speaker, self.table.quotation_at
-        return bool(speaker[first] == speaker[second]) and quotation_at(first) == quotation_at(
-            second
-        )
+        speakers, quotation_at = self.parsed.speakers, self.table.quotation_at
+        return speakers[first] == speakers[second] and quotation_at(first) == quotation_at(second)
 
-    def _possessive(self, text: str, name: Name) -> str:
-        return text + self.apostrophe + ("" if name.is_plural and text.endswith("s") else "s")
+    def _owning(self, text: str, name: Name) -> str:
+        return text + self._apostrophe + ("" if name.is_plural and text.endswith("s") else "s")
+
+    @cached_property
+    def _apostrophe(self) -> str:
+        return "’" if self.table.text.count("’") > self.table.text.count("'") else "'"
 
     def _full_verb(self, token: int) -> str | None:
         """The verb that a contraction stands for, since "the keys're" is not English."""
-        clitic = self.words[token] if token < len(self.words) else ""
+        parsed, words = self.parsed, self.parsed.words
+        clitic = words[token] if token < len(words) else ""
         if clitic not in _PERFECT_FORMS:
             return _FULL_FORMS.get(clitic)
-        following = range(token + 1, min(token + 4, len(self.words)))
-        verb = next((at for at in following if self.tags[at] not in ("ADV", "PART")), token)
-        is_perfect = self.words[verb] in ("been", "got", "better") or (
-            self.fine_tags[verb] in ("VBN", "VBD")
-            and self.relations[token] not in ("aux:pass", "cop")
+        following = range(token + 1, min(token + 4, len(words)))
+        verb = next((at for at in following if parsed.tags[at] not in ("ADV", "PART")), token)
+        is_perfect = words[verb] in ("been", "got", "better") or (
+            parsed.fine_tags[verb] in ("VBN", "VBD")
+            and parsed.relations[token] not in ("aux:pass", "cop")
         )
         return (_PERFECT_FORMS if is_perfect else _FULL_FORMS)[clitic]
 
-    def _edit(self, index: int, choice: Candidate, end_token: int, replacement: str) -> Edit:
-        start, end = self.table.char_spans[index][0], int(self.table.offsets[end_token - 1, 1])
-        original = self.table.text[start:end]
-        return Edit(start, end, original, _match_case(replacement, original), choice.confidence)
+    def _annotate_pronoun(self, mention: int, choice: Candidate, text: str) -> Proposal:
+        token = self.parsed.starts[mention]
+        is_contracted = not _CONTRACTIONS.isdisjoint(self.parsed.words[token + 1 : token + 2])
+        text = self._owning(text, choice.name) if self._is_possessive(token) else text
+        return self._annotate(mention, choice, token, token + 1 + is_contracted, text)
 
+    def _annotate(
+        self, mention: int, choice: Candidate, first: int, stop: int, text: str
+    ) -> Proposal:
+        start, end = span = self.parsed.char_span(first, stop)
+        return self._proposal(mention, choice, span, f"{self.parsed.text[start:end]} [{text}]")
 
-def _first_sure(candidates: Iterable[Candidate]) -> Candidate | None:
-    """Or else the surest. The user's threshold plays no part, so it never changes the choice."""
-    unsure = []
-    for candidate in candidates:
-        if candidate.confidence >= DEFAULT_THRESHOLD:
-            return candidate
-        unsure.append(candidate)
-    return max(unsure, key=lambda each: each.confidence, default=None)
+    def _replace(
+        self, mention: int, choice: Candidate, first: int, stop: int, text: str
+    ) -> Proposal:
+        start, end = span = self.parsed.char_span(first, stop)
+        return self._proposal(mention, choice, span, _match_case(text, self.parsed.text[start:end]))
+
+    def _proposal(self, mention: int, choice: Candidate, span: Span, text: str) -> Proposal:
+        edit = Edit(*span, self.parsed.text[span[0] : span[1]], text, choice.confidence)
+        source = choice.source
+        is_written = source.start < source.stop
+        rests_on = self.parsed.char_span(source.start, source.stop) if is_written else span
+        return Proposal(edit, mention, choice.name, rests_on)
 
 
 def _match_case(replacement: str, original: str) -> str:
