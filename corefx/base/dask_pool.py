@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pickle
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Sequence
 from typing import Any
 
 import corefx
@@ -17,7 +17,7 @@ class ClusterPool:
     def __init__(self, client: Any, function: Callable[[Any, Any], Any], shared: object) -> None:
         self._client, self._function = client, function
         # Scattered data dies with the worker that holds it; a task's result is made again.
-        self._shared = self._submit(_load, corefx.__version__, pickle.dumps(shared))
+        self._shared = self._submit(_load, corefx.__version__, _dumps(shared))
 
     def size(self) -> int:
         """The number of tasks that can run now: workers may come and go."""
@@ -28,13 +28,43 @@ class ClusterPool:
         future = self._submit(_run, self._function, self._shared, pickle.dumps(item))
         return lambda: _result(future)
 
+    def as_completed(self, items: Sequence[object]) -> Generator[Any, None, None]:
+        """Each worker is given a stretch of the items. Dask moves them if it lags or is lost."""
+        from distributed import as_completed
+
+        threads = [worker for worker, n in self._client.nthreads().items() for _ in range(n)]
+        running = {
+            self._submit(
+                _run,
+                self._function,
+                self._shared,
+                pickle.dumps(item),
+                workers=[threads[number * len(threads) // len(items)]] if threads else None,
+                allow_other_workers=bool(threads),
+            )
+            for number, item in enumerate(items)
+        }
+        try:
+            for future in as_completed(running, loop=self._client.loop):  # type: ignore[no-untyped-call]
+                running.remove(future)
+                yield _result(future)
+        finally:
+            self._client.cancel(list(running))
+
     def close(self) -> None:
         self._shared.cancel()
 
-    def _submit(self, function: Callable[..., Any], *arguments: object) -> Any:
+    def _submit(self, function: Callable[..., Any], *arguments: object, **options: Any) -> Any:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            return self._client.submit(function, *arguments, pure=False)
+            return self._client.submit(function, *arguments, pure=False, **options)
+
+
+def _dumps(shared: object) -> bytes:
+    # Unlike pickle, it can send a plug-in whose class was defined in a notebook.
+    from distributed.protocol.pickle import dumps
+
+    return bytes(dumps(shared))  # type: ignore[no-untyped-call]
 
 
 def _load(version: str, shared: bytes) -> Any:

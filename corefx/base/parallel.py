@@ -1,4 +1,4 @@
-"""An ordered map that reads little ahead: inline, in threads or processes, or on a cluster."""
+"""Maps over items: inline, in threads or processes, or on a cluster."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from functools import partial
 from typing import Any, Protocol, TypeVar
@@ -43,7 +43,7 @@ def map_in_order(
 ) -> Generator[_Result, None, None]:
     """`function(shared, item)` for each item, on a Dask client's cluster if one is given.
 
-    If reading the items fails, the results of all earlier ones come before the error.
+    It reads little ahead. If reading fails, the results of all earlier items come before the error.
     """
     if client is None and processes == threads == 1:
         yield from (function(shared, item) for item in items)
@@ -59,6 +59,30 @@ def map_in_order(
         pool = _ThreadPool(threads, function, shared)
     with closing(pool):
         yield from _results_in_order(pool, items)
+
+
+def map_as_completed(
+    function: Callable[[_Shared, _Item], _Result],
+    shared: _Shared,
+    items: Sequence[_Item],
+    *,
+    threads: int = 1,
+    client: Any = None,
+) -> Generator[_Result, None, None]:
+    """`function(shared, item)` for each item, as soon as it is ready.
+
+    Each thread or Dask worker starts on its own stretch of the items, so neighbours share a cache.
+    """
+    if client is not None:
+        from corefx.base.dask_pool import ClusterPool
+
+        with closing(ClusterPool(client, function, shared)) as cluster:
+            yield from cluster.as_completed(items)
+    elif threads == 1:
+        yield from (function(shared, item) for item in items)
+    else:
+        with closing(_ThreadPool(threads, function, shared)) as pool:
+            yield from pool.as_completed(items)
 
 
 def _results_in_order(pool: _Pool, items: Iterable[object]) -> Generator[Any, None, None]:
@@ -93,6 +117,17 @@ class _ThreadPool:
 
     def submit(self, item: object) -> Callable[[], Any]:
         return partial(_result, self._executor.submit(self._function, self._shared, item))
+
+    def as_completed(self, items: Sequence[object]) -> Generator[Any, None, None]:
+        from concurrent.futures import FIRST_COMPLETED, wait
+
+        stretch = -(-len(items) // self._size)
+        order = sorted(range(len(items)), key=lambda number: number % stretch)
+        running = {self._executor.submit(self._function, self._shared, items[n]) for n in order}
+        while running:
+            done, running = wait(running, 0.1, FIRST_COMPLETED)
+            # A failure comes last, so that no finished work is lost to it.
+            yield from (each.result() for each in sorted(done, key=lambda f: bool(f.exception())))
 
     def close(self) -> None:
         # Ctrl-C must not wait for a long task.

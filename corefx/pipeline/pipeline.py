@@ -26,7 +26,7 @@ from corefx.pipeline.driver import Job, Outcome, resolve_batch
 from corefx.pipeline.items import Item, resolve_items, with_contexts
 from corefx.pipeline.upgrade import upgrade
 from corefx.resolvers.base import Resolver
-from corefx.resolvers.registry import restore_resolver
+from corefx.resolvers.registry import restore_from_file
 from corefx.results.resolution import Resolution
 from corefx.results.table import LazyTable, MentionTable
 from corefx.text.frontend import FrontEnd
@@ -68,7 +68,7 @@ def _read(path: StrPath) -> Pipeline:
         raise ModelError(
             f"{path}: this is an association table: `corefx train` makes a model of it"
         )
-    return Pipeline._of(restore_resolver(state.section("resolver")), _restore_front_end(state))
+    return Pipeline._of(restore_from_file(state), _restore_front_end(state))
 
 
 def english_front_end() -> FrontEnd:
@@ -95,6 +95,12 @@ class Pipeline:
         pipeline = cls(resolver)
         pipeline._front_end = front_end
         return pipeline
+
+    @property
+    def meta(self) -> dict[str, Any]:
+        """Where the model came from, as plain data. What is not known is None."""
+        language = self._front_end.language if self._front_end else None
+        return {"language": language, **self.resolver._meta()}
 
     def resolve(
         self,
@@ -172,7 +178,7 @@ class Pipeline:
 
     def save(self, path: StrPath) -> None:
         """Write a model file that `corefx.load` opens."""
-        write_archive(path, {"resolver": self.resolver._stored(), **self._front_end_state()})
+        write_archive(path, {**self.resolver._file_state(), **self._front_end_state()})
 
     def __repr__(self) -> str:
         return f"<Pipeline {self.resolver.method}>"

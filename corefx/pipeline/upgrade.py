@@ -66,7 +66,7 @@ def upgrade(state: Tree, version: int) -> Tree:
     """A state that is malformed raises KeyError, TypeError or the like."""
     if version > 1 or "resolver" not in state:
         return state
-    upgraded = {"resolver": _resolver(state["resolver"])}
+    upgraded = {"resolver": _resolver(state["resolver"]), "meta": {"version": "0.1.0"}}
     if front_end := state.get("front_end"):
         upgraded["front_end"] = _without(front_end, "version") | {"language": _language(front_end)}
     return upgraded

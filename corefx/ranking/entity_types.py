@@ -69,9 +69,11 @@ class TypeClassifier:
         encoder = network.EncoderTrainer(_INPUTS, corpus, 2, rng)
         output = network.Table(WIDTH, 0, rng)
         learner = backprop.TypeLearner(encoder.kernel, output.kernel, len(names))
-        for batch, rate in network.schedule(corpus, _PASSES, _PEAK_RATE, rng):
+        passes = network.scaled_passes(_PASSES, len(corpus))
+        for batch, rate in network.schedule(encoder.sizes, passes, _PEAK_RATE, rng):
             for document in batch:
-                learner.slopes(*encoder.documents[document], targets[document])
+                rows, dense = encoder.documents[document]
+                learner.slopes(rows, dense, targets[document])
             learner.step(rate)
         return cls(names, encoder.finish(), network.rounded(output.weights))
 

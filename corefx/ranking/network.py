@@ -15,6 +15,7 @@ from corefx._core.ranking.layers import WIDTH
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Floats, Ints, as_ints
 from corefx.base.errors import UsageError
+from corefx.base.spool import spool
 from corefx.features.attributes import Attributes, Layout, column_fields, locate
 from corefx.ranking.folds import number_texts
 from corefx.text.learning.privacy import MIN_DOCUMENTS
@@ -24,7 +25,7 @@ Keys = NDArray[np.uint32]
 _WARM_UP_STEPS = 30
 _MENTIONS_A_STEP = 150
 _TEXTS_A_SIGHTING = 15
-_FEATURE_DROPOUT = 0.25
+FEATURE_DROPOUT = 0.25
 _UNIT_DROPOUT = 0.2
 _DECAY = 0.1
 
@@ -49,22 +50,33 @@ class Table:
         self.weights[:] = rng.normal(0, spread, (rows, WIDTH))
         self.kernel = backprop.Table(arrays, decay)
 
+    @classmethod
+    def continuing(cls, weights: Floats, rng: np.random.Generator) -> Self:
+        """A table that starts from learned weights. Decay would make it forget them."""
+        table = cls(len(weights), 0, rng, decay=0)
+        table.weights[:] = weights
+        return table
+
+
+def scaled_passes(passes: int, n_documents: int) -> int:
+    """A network that starts from nothing needs more passes over a small corpus."""
+    return max(passes, min(math.ceil(60 * passes / n_documents), 10 * passes))
+
 
 def schedule(
-    corpus: Sequence[Attributes], passes: int, peak_rate: float, rng: np.random.Generator
+    sizes: Sequence[int], passes: int, peak_rate: float, rng: np.random.Generator
 ) -> Iterator[tuple[list[int], float]]:
-    """Each step's documents and learning rate. A small corpus gets more passes."""
-    passes = max(passes, min(math.ceil(60 * passes / len(corpus)), 10 * passes))
+    """Each step's documents and learning rate, given each document's number of mentions."""
     # Short documents share a step, or their noise and its decay would swamp the long ones.
-    least = min(_MENTIONS_A_STEP, sum(map(len, corpus)) / 60)
+    least = min(_MENTIONS_A_STEP, sum(sizes) / 60)
     batches: list[list[int]] = []
     size = least
-    for document in np.concatenate([rng.permutation(len(corpus)) for _ in range(passes)]).tolist():
+    for document in np.concatenate([rng.permutation(len(sizes)) for _ in range(passes)]).tolist():
         if size >= least:
             batches.append([])
             size = 0
         batches[-1].append(document)
-        size += len(corpus[document])
+        size += sizes[document]
     for step, batch in enumerate(batches):
         yield batch, peak_rate * min(1, (step + 1) / _WARM_UP_STEPS) * (1 - step / len(batches))
 
@@ -157,50 +169,69 @@ class EncoderTrainer:
         min_texts: int,
         rng: np.random.Generator,
         decay: float = _DECAY,
+        dropout: float = FEATURE_DROPOUT,
+        start: Encoder | None = None,
     ) -> None:
-        """Features in fewer than `min_texts` texts get no row; a small corpus lowers the bar.
-
-        A word always needs two, so that a model does not give away what one text says.
-        """
-        columns = inputs.fields()
-        texts = [
-            np.concatenate([layers.feature_keys(mentions.rows, columns) for mentions in versions])
-            for versions in _whole_texts(corpus)
-        ]
-        keys, counts = np.unique(np.concatenate(list(map(_distinct, texts))), return_counts=True)
-        is_category = np.isin(keys, np.concatenate(texts)[:, columns["width"] == 1])
-        min_texts = min(min_texts, len(texts) // _TEXTS_A_SIGHTING)
-        is_kept = (counts >= min_texts) & (is_category | (counts >= MIN_DOCUMENTS))
-        keys = np.insert(keys[is_kept], 0, 0)
-        self._embeddings = Table(len(keys), 0.05, rng, decay)
-        self._mixer = Table(inputs.n_dense, 0.1, rng)
-        self._embeddings.weights[0] = 0
+        """`start` is an encoder to continue from, whose vectors come first among `inputs`."""
+        keys, self._kept_share = _common_keys(inputs, corpus, min_texts), np.float32(1 - dropout)
+        if start is None:
+            keys = np.insert(keys, 0, 0)
+            self._embeddings = Table(len(keys), 0.05, rng, decay)
+            self._mixer = Table(inputs.n_dense, 0.1, rng)
+            self._embeddings.weights[0] = 0
+        else:
+            keys = np.concatenate([start.keys, np.setdiff1d(keys, start.keys)])
+            embeddings = _padded(start.embeddings / self._kept_share, len(keys))
+            self._embeddings = Table.continuing(embeddings, rng)
+            self._mixer = Table.continuing(_padded(start.mixer, inputs.n_dense), rng)
         self._live = Encoder(inputs, keys, self._embeddings.weights, self._mixer.weights)
-        self.documents = [self._live.kernel.read(mentions.rows) for mentions in corpus]
+        self.documents = spool(self._live.kernel.read(mentions.rows) for mentions in corpus)
+        self.sizes = [len(rows) for rows, _ in self.documents]
         self.kernel = backprop.EncoderLearner(
             self._embeddings.kernel,
             self._mixer.kernel,
-            (_FEATURE_DROPOUT, _UNIT_DROPOUT),
-            (max(map(len, corpus)), len(columns)),
+            (dropout, _UNIT_DROPOUT),
+            (max(self.sizes), len(inputs.columns)),
             int(rng.integers(2**63)),
         )
 
     def finish(self) -> Encoder:
         live = self._live
-        embeddings = rounded(live.embeddings * np.float32(1 - _FEATURE_DROPOUT))
+        embeddings = rounded(live.embeddings * self._kept_share)
         return Encoder(live.inputs, live.keys, embeddings, rounded(live.mixer))
 
 
-def _whole_texts(corpus: Sequence[Attributes]) -> list[list[Attributes]]:
+def _padded(weights: Floats, rows: int) -> Floats:
+    """New inputs start with no effect."""
+    return np.pad(weights, ((0, rows - len(weights)), (0, 0)))
+
+
+def _common_keys(inputs: Inputs, corpus: Sequence[Attributes], min_texts: int) -> Keys:
+    """The features that are in `min_texts` texts; a small corpus lowers the bar.
+
+    A word always needs two, so that a model does not give away what one text says.
+    """
+    columns, of_texts, categories = inputs.fields(), [], []
+    for versions in _whole_texts(corpus):
+        found = np.concatenate([layers.feature_keys(corpus[n].rows, columns) for n in versions])
+        of_texts.append(_distinct(found))
+        categories.append(_distinct(found[:, columns["width"] == 1]))
+    keys, counts = np.unique(np.concatenate(of_texts), return_counts=True)
+    is_category = np.isin(keys, _distinct(np.concatenate(categories)))
+    min_texts = min(min_texts, len(of_texts) // _TEXTS_A_SIGHTING)
+    common: Keys = keys[(counts >= min_texts) & (is_category | (counts >= MIN_DOCUMENTS))]
+    return common
+
+
+def _whole_texts(corpus: Sequence[Attributes]) -> Iterator[list[int]]:
     """The versions of each text. Excerpts have its name, but may hold other texts' surnames."""
-    texts: dict[int, list[Attributes]] = {}
-    for number, text in enumerate(number_texts(each.document.name for each in corpus)):
-        texts.setdefault(text, []).append(corpus[number])
-    lengths = (max(len(each.document) for each in versions) for versions in texts.values())
-    return [
-        [each for each in versions if len(each.document) == length]
-        for versions, length in zip(texts.values(), lengths, strict=True)
-    ]
+    documents = [each.document for each in corpus]
+    texts: dict[int, list[int]] = {}
+    for number, text in enumerate(number_texts(each.name for each in documents)):
+        texts.setdefault(text, []).append(number)
+    for versions in texts.values():
+        length = max(len(documents[number]) for number in versions)
+        yield [number for number in versions if len(documents[number]) == length]
 
 
 def _distinct(keys: Keys) -> Keys:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,7 +16,9 @@ from corefx._core.ranking.layers import WIDTH
 from corefx._core.ranking.links import Links, LinkScorer
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Bools, Bytes, Floats, Ints, as_ints
+from corefx.base.checks import check_amount, check_count
 from corefx.base.errors import UsageError
+from corefx.base.spool import Mapped, spool
 from corefx.features.attributes import Attributes, Layout, Records
 from corefx.features.candidates import Candidates, Reach
 from corefx.features.declared.ranker import COMPARISONS, MENTION_COLUMNS, RULES, TRAINING_REACH
@@ -24,12 +27,38 @@ from corefx.ranking import network
 
 _PASSES = 6
 _PEAK_RATE = 0.007
+# For a ranker that continues from another.
+_FURTHER_PASSES = 10
+_FURTHER_PEAK_RATE = 0.002
+_MAX_PASSES = 1000
+_MAX_RATE = 0.05
+_MAX_DROPOUT = 0.9
 # Margins asked of the right answer over a wrong "new entity" and over a wrong antecedent.
 _FALSE_NEW_COST = 1.5
 _WRONG_LINK_COST = 2.0
 _DRAWN_SHARE = 0.2
 # Embeddings of words are the quickest to overfit.
 _EMBEDDING_DECAY = 1.0
+
+
+@dataclass(frozen=True)
+class RankerOptions:
+    """How the ranker is trained. None leaves a value to the corpus's size and to the start."""
+
+    passes: int | None = None
+    learning_rate: float | None = None
+    """At its peak, after the warm-up."""
+    dropout: float | None = None
+    """The share of a mention's features that each step hides."""
+
+    def __post_init__(self) -> None:
+        if self.passes is not None:
+            check_count("ranker_passes", self.passes, 1, _MAX_PASSES)
+        for name, highest in (("learning_rate", _MAX_RATE), ("dropout", _MAX_DROPOUT)):
+            if (value := getattr(self, name)) is not None:
+                check_amount(name, value, positive=name == "learning_rate")
+                if value > highest:
+                    raise UsageError(f"{name} must be at most {highest}, not {value!r}")
 
 
 class Example(NamedTuple):
@@ -41,9 +70,11 @@ class Example(NamedTuple):
     is_right: Bools
 
     @classmethod
-    def build(cls, mentions: Attributes, gold: Ints) -> Self:
+    def build(
+        cls, mentions: Attributes, gold: Ints, comparisons: Sequence[Comparison] = COMPARISONS
+    ) -> Self:
         pairs = TRAINING_REACH.candidates(mentions)
-        codes = compare(mentions, COMPARISONS, pairs.first, pairs.second).T
+        codes = compare(mentions, comparisons, pairs.first, pairs.second).T
         return cls(mentions, pairs, codes, gold[pairs.first] == gold[pairs.second])
 
 
@@ -145,15 +176,32 @@ def train_ranker(
     examples: Sequence[Example],
     rng: np.random.Generator,
     comparisons: tuple[Comparison, ...] = COMPARISONS,
+    options: RankerOptions = RankerOptions(),
+    start: Ranker | None = None,
 ) -> Ranker:
-    """Raise the likelihood of any right antecedent, with RMSProp."""
-    corpus = [example.mentions for example in examples]
+    """Raise the likelihood of any right antecedent, with RMSProp.
+
+    `start` is a ranker to continue from, and must have the same `comparisons`.
+    """
+    corpus = Mapped(lambda number: examples[number].mentions, range(len(examples)))
     layout = corpus[0].layout
     sources = (name for name, slot in layout.items() if slot.shape == "dense")
-    inputs = network.Inputs(MENTION_COLUMNS, ("type_vector", *sources), layout)
-    encoder = network.EncoderTrainer(inputs, corpus, 8, rng, _EMBEDDING_DECAY)
-    sizes = _count_outcomes(comparisons), WIDTH, WIDTH, 2
-    tables = [network.Table(size, 0.1, rng) for size in sizes]
+    columns = start.encoder.inputs.columns if start else MENTION_COLUMNS
+    inputs = network.Inputs(columns, ("type_vector", *sources), layout)
+    dropout = network.FEATURE_DROPOUT if options.dropout is None else options.dropout
+    encoder = network.EncoderTrainer(
+        inputs, corpus, 8, rng, _EMBEDDING_DECAY, dropout, start.encoder if start else None
+    )
+    if start:
+        learned = start.outcomes, *start.projections, start.outputs
+        tables = [network.Table.continuing(weights, rng) for weights in learned]
+        passes = options.passes or _FURTHER_PASSES
+        peak_rate = options.learning_rate or _FURTHER_PEAK_RATE
+    else:
+        sizes = _count_outcomes(comparisons), WIDTH, WIDTH, 2
+        tables = [network.Table(size, 0.1, rng) for size in sizes]
+        passes = options.passes or network.scaled_passes(_PASSES, len(examples))
+        peak_rate = options.learning_rate or _PEAK_RATE
     learner = backprop.RankLearner(
         encoder.kernel,
         [table.kernel for table in tables],
@@ -161,15 +209,30 @@ def train_ranker(
         (_FALSE_NEW_COST, _WRONG_LINK_COST),
         _DRAWN_SHARE,
     )
-    for batch, rate in network.schedule(corpus, _PASSES, _PEAK_RATE, rng):
+    for batch, rate in network.schedule(encoder.sizes, passes, peak_rate, rng):
         for document in batch:
             _, pairs, codes, is_right = examples[document]
-            read = encoder.documents[document]
-            learner.slopes(*read, pairs.starts, pairs.first, codes, is_right.view(np.uint8))
+            rows, dense = encoder.documents[document]
+            learner.slopes(rows, dense, pairs.starts, pairs.first, codes, is_right.view(np.uint8))
         learner.step(rate)
     outcomes, *projections, outputs = (table.weights for table in tables)
     outcomes, both, outputs = map(network.rounded, (outcomes, np.stack(projections), outputs))
-    return Ranker(comparisons, encoder.finish(), outcomes, both, outputs)
+    rules = start.rules if start else RULES
+    return Ranker(comparisons, encoder.finish(), outcomes, both, outputs, rules)
+
+
+def build_examples(
+    corpus: Sequence[Attributes], gold: Sequence[Ints], comparisons: Sequence[Comparison]
+) -> Sequence[Example]:
+    """The examples of a corpus of any size: their pairs take some 2 kB a mention."""
+    built = map(Example.build, corpus, gold, repeat(comparisons))
+    stored = spool((*vars(pairs).values(), codes, is_right) for _, pairs, codes, is_right in built)
+
+    def example(number: int) -> Example:
+        *pairs, codes, is_right = stored[number]
+        return Example(corpus[number], Candidates(*pairs), codes, is_right)
+
+    return Mapped(example, range(len(corpus)))
 
 
 def _bases(comparisons: Sequence[Comparison]) -> Ints:

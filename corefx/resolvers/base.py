@@ -3,28 +3,39 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from copy import deepcopy
 from typing import Any, ClassVar, Self
 
 from corefx._core.document.batch import Batch
 from corefx.base.archive import Section, State, write_archive
+from corefx.base.arrays import Ints
 from corefx.base.atomic import StrPath
 from corefx.base.checks import check_name
 from corefx.base.errors import InputError, UsageError
+from corefx.base.memo import Memo
 from corefx.base.progress import Progress, silent
 from corefx.document.batch import Source, document_at, store_prediction
 from corefx.document.document import Document
 from corefx.document.prediction import Prediction
 from corefx.features.sources import FeatureSource
+from corefx.resolvers import provenance
+from corefx.resolvers.params import Parameterized
+from corefx.resolvers.provenance import Meta
 
 EFFORTS = ("low", "medium", "high")
 
 
-class Resolver(ABC):
+class Resolver(Parameterized, ABC):
     """Partitions the mentions of tagged and parsed documents. Once fitted, it is thread-safe."""
 
     method: ClassVar[str]
     """Its name in model files and for `corefx train --method`."""
+    history_: list[float]
+    """After `fit`: the CoNLL F1 on `dev`, from 0 to 1, after each pass or round."""
+    _provenance: Meta | None = None
+    """Set by fitting or loading."""
+    _needs_fit: ClassVar[bool] = True
     _effort = "high"
     _feature_sources: tuple[FeatureSource, ...] = ()
 
@@ -36,11 +47,16 @@ class Resolver(ABC):
         dev: Iterable[Document] = (),
         progress: Progress = silent,
     ) -> Self:
-        """Learn from documents. `dev` is only scored, and the scores go to `progress`."""
+        """Learn from documents. The scores on `dev` go to `history_` and to `progress`."""
 
     def predict(self, document: Document) -> Prediction:
         """Partition the document's mention spans; its entities and types are never seen."""
         return self._predict(parsed([document], "predict")[0].without_labels())
+
+    def score(self, documents: Iterable[Document]) -> float:
+        """The CoNLL F1, from 0 to 1, on the given mentions of labelled documents."""
+        key = parsed(documents, "score")
+        return conll_of(key, (self.predict(document).labels for document in key))
 
     def explain(self, document: Document, antecedent: int, anaphor: int) -> list[tuple[str, float]]:
         """The named features behind a link between two mentions, strongest first."""
@@ -55,11 +71,52 @@ class Resolver(ABC):
 
     def save(self, path: StrPath) -> None:
         """Write a model that `corefx.load` opens."""
-        write_archive(path, {"resolver": self._stored()})
+        write_archive(path, self._file_state())
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._provenance is not None or not self._needs_fit
 
     def __reduce__(self) -> tuple[Any, ...]:
-        in_use = {"_effort": self._effort, "_feature_sources": self._feature_sources}
+        if not self.__sklearn_is_fitted__():
+            return _unfitted, (type(self), self.get_params(deep=False))
+        kept = ("_effort", "_feature_sources", "_provenance", "history_")
+        in_use = {name: getattr(self, name) for name in kept if hasattr(self, name)}
+        # A fitted model leaves behind the tables and models that it was made from.
+        is_new = self._provenance is None
+        in_use["_params"] = self.get_params(deep=False) if is_new else self._plain_params()
         return type(self)._from_state, (Section(self._to_state()),), in_use
+
+    def _shared_work(self) -> Hashable:
+        """Equal for the resolvers that `_fit_sharing` saves the most for."""
+        return None
+
+    def _fit_sharing(
+        self, documents: list[Document], dev: list[Document], memo: Memo, progress: Progress
+    ) -> Self:
+        """`fit`, with a memo of what other resolvers have made of the same documents."""
+        return self.fit(documents, dev=dev, progress=progress)
+
+    def _record_fit(
+        self, documents: Sequence[Document], dev: Sequence[Document], history: list[float]
+    ) -> Self:
+        corpus, held_out = provenance.summarize(documents), provenance.summarize(dev)
+        conll = history[-1] if history else None
+        self.history_ = history
+        self._provenance = provenance.of_fit(self._settings_used(), corpus, held_out, conll)
+        return self
+
+    def _settings_used(self) -> Meta:
+        """The plain arguments, with what the preset chose for those left open."""
+        return self._plain_params()
+
+    def _meta(self) -> Meta:
+        """What `Pipeline.meta` has of the resolver."""
+        known = {"settings": self._settings_used()} | deepcopy(self._provenance or {})
+        return {"method": self.method, **{name: known.get(name) for name in provenance.FIELDS}}
+
+    def _file_state(self) -> State:
+        stored, meta = self._stored(), self._meta()
+        return {"resolver": stored, "meta": {name: meta[name] for name in provenance.FIELDS}}
 
     @property
     def _type_names(self) -> tuple[str, ...]:
@@ -116,6 +173,10 @@ def resolve_each(
     return errors
 
 
+def _unfitted(kind: type[Resolver], params: dict[str, Any]) -> Resolver:
+    return kind(**params)
+
+
 def parsed(documents: Iterable[Document], taker: str = "fit") -> list[Document]:
     """The documents as a list, once each with mentions is known to have tags and a parse."""
     if isinstance(documents, str | bytes) or not isinstance(documents, Iterable):
@@ -141,6 +202,25 @@ def checked_dev(documents: Iterable[Document]) -> list[Document]:
         cause = "the dev corpus has no entity with two mentions to score"
         raise InputError(cause, dev[0].meta.get("path"))
     return dev
+
+
+def conll_of(key: Sequence[Document], labels: Iterable[Ints]) -> float:
+    """The score of a partition of each document's own mentions."""
+    from corefx.metrics import score
+
+    answers = map(Prediction.apply_to, map(Prediction.from_labels, labels), key)
+    return score(key, list(answers)).conll
+
+
+def score_dev(
+    resolver: Resolver, dev: Sequence[Document], progress: Progress, stage: str
+) -> list[float]:
+    """The score on the development documents, if there are any, which `progress` is told too."""
+    if not dev:
+        return []
+    conll = resolver.score(dev)
+    progress(stage, 1, 1, f"{stage}: {dev_note(conll)}")
+    return [conll]
 
 
 def dev_note(conll: float) -> str:

@@ -13,11 +13,13 @@ from corefx.base.progress import Progress, silent
 from corefx.document.document import Document
 from corefx.document.prediction import Prediction
 from corefx.features.attributes import describe
-from corefx.resolvers.base import Resolver
+from corefx.resolvers.base import Resolver, checked_dev, score_dev
 
 
 class _Baseline(Resolver):
     """A resolver with nothing to learn or store."""
+
+    _needs_fit = False
 
     def fit(
         self,
@@ -26,7 +28,8 @@ class _Baseline(Resolver):
         dev: Iterable[Document] = (),
         progress: Progress = silent,
     ) -> Self:
-        return self
+        dev = checked_dev(dev)
+        return self._record_fit((), dev, score_dev(self, dev, progress, self.method))
 
     def _to_state(self) -> State:
         return {}

@@ -4,6 +4,7 @@ from importlib import import_module
 
 from corefx.base.archive import Section
 from corefx.base.errors import UsageError
+from corefx.resolvers import provenance
 from corefx.resolvers.base import Resolver
 
 METHODS = {
@@ -29,4 +30,15 @@ def restore_resolver(state: Section) -> Resolver:
     method = state.value("method", str)
     if method not in METHODS:
         raise state.damaged(f"the method {method!r} is unknown")
-    return resolver_class(method)._from_state(state)
+    resolver = resolver_class(method)._from_state(state)
+    resolver._provenance = {}
+    return resolver
+
+
+def restore_from_file(state: Section) -> Resolver:
+    """The resolver of a whole model file, with what the file tells of its training."""
+    resolver = restore_resolver(state.section("resolver"))
+    resolver._provenance = provenance.restore(state)
+    settings = resolver._meta()["settings"]
+    resolver._params = {name: settings[name] for name in resolver._defaults() if name in settings}
+    return resolver

@@ -100,7 +100,7 @@ def train(
             seed=seed,
             progress=progress,
         )
-        ranks = isinstance(resolver, SampleRankResolver) and resolver._settings.preset == "default"
+        ranks = isinstance(resolver, SampleRankResolver) and resolver._settings.has_ranker
         front_end = trained.front_end
         examples = resolver_examples(
             trained, detects=mentions == "detect", ranks=ranks, thorough=thorough, seed=seed

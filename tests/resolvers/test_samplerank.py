@@ -119,6 +119,9 @@ def test_dev_is_scored_each_pass_and_changes_nothing(tmp_path):
         TINY[:1], dev=TINY[1:], progress=lambda *a: notes.extend(a[3:])
     )
     assert [note[:21] for note in notes] == [f"pass {n}: dev CoNLL F1 " for n in (1, 2, 3)]
+    assert [f"{100 * conll:.2f}" for conll in watched.history_] == [n.split()[5] for n in notes]
+    assert watched.history_[-1] == watched.score(TINY[1:]) == watched._meta()["dev"]["conll"]
+    watched._provenance["dev"] = None
     assert stored_bytes(watched, tmp_path) == stored_bytes(
         resolver(passes=3).fit(TINY[:1]), tmp_path
     )

@@ -15,10 +15,11 @@ from corefx.document.document import Document
 from corefx.features.attributes import Attributes
 from corefx.features.filters import Filter
 from corefx.knowledge.table import Associations, AssociationTable, as_table
+from corefx.resolvers.base import checked_dev, score_dev
 from corefx.resolvers.kobdani.chains import THRESHOLD
 from corefx.resolvers.kobdani.cue_weights import WEIGHTS
 from corefx.resolvers.kobdani.cues import Pairs, weigh
-from corefx.resolvers.kobdani.pairwise import PairwiseResolver, Settings, report_score
+from corefx.resolvers.kobdani.pairwise import PairwiseResolver, Settings
 
 
 class AInfResolver(PairwiseResolver):
@@ -33,6 +34,7 @@ class AInfResolver(PairwiseResolver):
     """
 
     method = "ainf"
+    _needs_fit = False
 
     def __init__(
         self,
@@ -63,8 +65,8 @@ class AInfResolver(PairwiseResolver):
         progress: Progress = silent,
     ) -> Self:
         """Score `dev`. There is nothing to learn, so `documents` are not read."""
-        report_score(self, dev, progress, "A-INF")
-        return self
+        dev = checked_dev(dev)
+        return self._record_fit((), dev, score_dev(self, dev, progress, "A-INF"))
 
     def _estimate(self, mentions: Attributes, first: Ints, second: Ints) -> Doubles:
         pairs = Pairs(mentions, self._table, first, second)
@@ -101,6 +103,7 @@ class AInfResolver(PairwiseResolver):
         resolver._settings = Settings.from_state(state)
         resolver._diagonal = state.value("diagonal", bool)
         resolver._same_head = state.value("same_head", bool)
+        resolver._params = {"diagonal": resolver._diagonal, "same_head": resolver._same_head}
         cues = state.section("cues")
         resolver._cues = {
             kind: {name: cues.section(kind).value(name, float) for name in cues.value(kind, dict)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
@@ -12,7 +12,6 @@ import numpy as np
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Doubles, Ints, as_ints
 from corefx.base.errors import UsageError
-from corefx.base.progress import Progress
 from corefx.document.document import Document
 from corefx.document.prediction import Prediction
 from corefx.features.associations import describe_with
@@ -28,9 +27,10 @@ from corefx.features.filters import (
 )
 from corefx.features.templates import Comparison
 from corefx.knowledge.table import AssociationTable
-from corefx.resolvers.base import Resolver, checked_dev, dev_note
+from corefx.resolvers.base import Resolver
 from corefx.resolvers.kobdani.chains import Linking, Links
 from corefx.resolvers.kobdani.cues import add_constructions
+from corefx.resolvers.provenance import Meta
 
 PRESETS = ("default", "paper")
 NEAR_MENTIONS = 30
@@ -131,6 +131,10 @@ class PairwiseResolver(Resolver):
             passes = pass_filters(self._settings.filters, mentions, first, second)
             yield first[passes], second[passes]
 
+    def _settings_used(self) -> Meta:
+        chosen = {"preset": self._settings.preset, **asdict(self._settings.linking)}
+        return super()._settings_used() | chosen
+
     def _checked(self, state: Section) -> Self:
         """This loaded resolver, once its filters and features are known to name real attributes."""
         try:
@@ -146,17 +150,6 @@ class PairwiseResolver(Resolver):
     @abstractmethod
     def _reasons(self, mentions: Attributes, first: Ints, second: Ints) -> list[tuple[str, float]]:
         """What the estimate of one pair rests on."""
-
-
-def report_score(
-    resolver: Resolver, dev: Iterable[Document], progress: Progress, stage: str
-) -> None:
-    """Tell `progress` the CoNLL F1 on the development documents, if there are any."""
-    if dev := checked_dev(dev):
-        from corefx.metrics import score
-
-        scores = score(dev, [resolver.predict(document).apply_to(document) for document in dev])
-        progress(stage, 1, 1, f"{stage}: {dev_note(scores.conll)}")
 
 
 def restore_comparison(stored: Any) -> Comparison:

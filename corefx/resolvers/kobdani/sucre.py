@@ -23,11 +23,10 @@ from corefx.features.filters import (
 )
 from corefx.features.templates import Comparison, compare
 from corefx.knowledge.table import Associations, AssociationTable, as_table
-from corefx.resolvers.base import checked_dev, parsed
+from corefx.resolvers.base import checked_dev, parsed, score_dev
 from corefx.resolvers.kobdani.pairwise import (
     PairwiseResolver,
     Settings,
-    report_score,
     restore_comparison,
 )
 from corefx.resolvers.kobdani.sucre_features import DEFAULT_FEATURES, PAPER_FEATURES
@@ -90,10 +89,10 @@ class SucreResolver(PairwiseResolver):
         dev: Iterable[Document] = (),
         progress: Progress = silent,
     ) -> Self:
-        dev = checked_dev(dev)
+        dev, corpus = checked_dev(dev), parsed(documents)
         codes: list[Bytes] = []
         truth: list[Bools] = []
-        for done, document in enumerate(parsed(documents), 1):
+        for done, document in enumerate(corpus, 1):
             mentions, entity = self._describe(document.without_labels()), document.mentions.entity
             for first, second in self._training_pairs(mentions, entity):
                 codes.append(compare(mentions, self._features, first, second))
@@ -102,8 +101,7 @@ class SucreResolver(PairwiseResolver):
         if not any(map(np.any, truth)):
             raise InputError("there is no coreferent pair of mentions to learn from")
         self._tree = self._grow(np.hstack(codes), np.hstack(truth), progress)
-        report_score(self, dev, progress, "SUCRE")
-        return self
+        return self._record_fit(corpus, dev, score_dev(self, dev, progress, "SUCRE"))
 
     def _grow(self, codes: Bytes, truth: Bools, progress: Progress) -> Tree:
         note = ""
@@ -165,6 +163,7 @@ class SucreResolver(PairwiseResolver):
         except (KeyError, TypeError, UsageError) as error:
             raise state.damaged(f"a feature is not valid ({error})") from None
         resolver._seed = state.value("seed", int)
+        resolver._params = {"seed": resolver._seed}
         resolver._tree = Tree.from_state(state.section("tree"), len(resolver._features))
         resolver._table = AssociationTable._from_state(state.section("table"))
         return resolver._checked(state)

@@ -15,9 +15,9 @@ from corefx.document.document import Document
 from corefx.document.prediction import Prediction
 from corefx.features.sources import FeatureSource
 from corefx.knowledge.table import Associations, as_table
-from corefx.resolvers.base import Resolver, checked_dev, parsed
+from corefx.resolvers.base import Resolver, checked_dev, parsed, score_dev
 from corefx.resolvers.kobdani.ainf import AInfResolver
-from corefx.resolvers.kobdani.pairwise import report_score
+from corefx.resolvers.provenance import Meta
 from corefx.resolvers.registry import resolver_class, restore_resolver
 
 
@@ -30,6 +30,7 @@ class UnselResolver(Resolver):
     """
 
     method = "unsel"
+    _nested = ("teacher", "learner")
 
     def __init__(
         self,
@@ -60,11 +61,25 @@ class UnselResolver(Resolver):
             raise UsageError("a saved UNSEL model keeps no teacher: fit a new UnselResolver")
         corpus = [document.without_labels() for document in parsed(documents)]
         teacher, dev = self._teacher, checked_dev(dev)
-        report_score(teacher, dev, progress, "teacher")
+        score_dev(teacher, dev, progress, "teacher")
+        history = []
         for number in range(1, self._rounds + 1):
             teacher = self._learner.fit(_label(corpus, teacher, progress), progress=progress)
-            report_score(teacher, dev, progress, f"round {number}")
-        return self
+            history += score_dev(teacher, dev, progress, f"round {number}")
+        return self._record_fit(corpus, dev, history)
+
+    def _remade(self, changes: dict[str, Any]) -> Self:
+        # Fitting changes the learner, so two must not share one. A teacher stays as it is.
+        learner = changes.get("learner", self.get_params(deep=False)["learner"])
+        own = {"learner": learner._remade({})} if isinstance(learner, Resolver) else {}
+        return super()._remade(changes | own)
+
+    def _settings_used(self) -> Meta:
+        if self._teacher is None:
+            # All that a loaded model tells by itself.
+            learned = self._learner._settings_used()
+            return {name: learned[name] for name in ("preset", "seed") if name in learned}
+        return super()._settings_used()
 
     @property
     def _type_names(self) -> tuple[str, ...]:
@@ -78,7 +93,7 @@ class UnselResolver(Resolver):
 
     def __setstate__(self, in_use: dict[str, Any]) -> None:
         vars(self).update(in_use)
-        vars(self._learner).update(in_use)
+        vars(self._learner).update(_effort=self._effort, _feature_sources=self._feature_sources)
 
     def _resolve(self, batch: Batch, sources: Sequence[Source]) -> dict[int, InputError]:
         return self._learner._resolve(batch, sources)

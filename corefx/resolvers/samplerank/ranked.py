@@ -14,13 +14,14 @@ from corefx._core.ranking.links import N_CALIBRATIONS, Links
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Floats, Ints, renumber
 from corefx.base.progress import Progress
+from corefx.base.spool import select
 from corefx.engine import Decoded, PairFeatures, PairGraph
 from corefx.features.attributes import Attributes, Layout, Records
 from corefx.features.candidates import Reach
-from corefx.features.declared.ranker import REACHES
+from corefx.features.declared.ranker import COMPARISONS, REACHES
 from corefx.ranking.calibration import calibrate, uncalibrated
 from corefx.ranking.folds import cross_fit
-from corefx.ranking.ranker import Example, Ranker, train_ranker
+from corefx.ranking.ranker import Ranker, RankerOptions, build_examples, train_ranker
 from corefx.resolvers.samplerank.pairs import PairSource, ScoredPairs, Trial
 
 _NUMBERS = ("min_probability", "threshold", "cost_bias")
@@ -48,16 +49,26 @@ class RankedLinks(PairSource):
         gold: Sequence[Ints],
         rng: np.random.Generator,
         progress: Progress,
-    ) -> tuple[Self, list[ScoredPairs]]:
-        examples, scratch = list(map(Example.build, corpus, gold)), Arena()
-        ranker, held_out_models = cross_fit(
-            lambda kept: train_ranker([examples[index] for index in kept], rng),
+        options: RankerOptions = RankerOptions(),  # noqa: B008
+        start: RankedLinks | None = None,
+    ) -> tuple[RankedLinks, list[ScoredPairs]]:
+        """`start` is a source to continue from."""
+        first = start.ranker if start else None
+        comparisons = first.comparisons if first else COMPARISONS
+        examples, scratch = build_examples(corpus, gold, comparisons), Arena()
+
+        def train(kept: Sequence[int]) -> RankedLinks:
+            ranker = train_ranker(select(examples, kept), rng, comparisons, options, first)
+            return replace(start, ranker=ranker) if start else cls(ranker)
+
+        source, held_out_sources = cross_fit(
+            train,
             [mentions.document.name for mentions in corpus],
             lambda done, total: progress("link ranker", done, total),
         )
-        return cls(ranker), [
-            cls(model).score(mentions, "high", scratch)
-            for mentions, model in zip(corpus, held_out_models, strict=True)
+        return source, [
+            each.score(mentions, "high", scratch)
+            for mentions, each in zip(corpus, held_out_sources, strict=True)
         ]
 
     def score(self, mentions: Records, effort: str, scratch: Arena) -> ScoredPairs:
@@ -73,15 +84,21 @@ class RankedLinks(PairSource):
 
     def calibrated(self, trials: Iterable[Trial]) -> Self:
         beliefs, kinds, outcomes = [], [], []
+        raw = replace(self, calibration=uncalibrated())
         for mentions, features, decoded, gold in trials:
             mates = nearest_mates(decoded.labels)
             is_linked = mates >= 0
             links = np.where(decoded.links >= 0, decoded.links, mates)
-            beliefs.append(self.confidence(features, decoded))
+            beliefs.append(raw.confidence(features, decoded))
             kinds.append(2 * mentions["form"] + is_linked)
             is_new = nearest_mates(renumber(gold)) < 0
             outcomes.append(np.where(is_linked, gold[links] == gold, is_new))
-        rows = calibrate(np.concatenate(beliefs), np.concatenate(kinds), np.concatenate(outcomes))
+        rows = calibrate(
+            np.concatenate(beliefs),
+            np.concatenate(kinds),
+            np.concatenate(outcomes),
+            self.calibration,
+        )
         return replace(self, calibration=rows)
 
     def explain(

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from threading import Event
-from typing import TYPE_CHECKING, Self, TypeVar
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from corefx._core.document.batch import Batch
 from corefx.base.archive import Section, State
 from corefx.base.checks import check_count
 from corefx.base.errors import InputError, UsageError
+from corefx.base.memo import Memo
 from corefx.base.progress import Progress, silent
 from corefx.document.batch import Source, store_prediction
 from corefx.document.document import Document
@@ -20,9 +22,14 @@ from corefx.document.prediction import Prediction
 from corefx.engine import ModelLandscape, ProposerChoice, Search, SignalChoice
 from corefx.features.attributes import Attributes, describe_batch
 from corefx.features.sources import FeatureSource, checked_sources, match_sources
-from corefx.resolvers.base import Resolver, checked_dev, resolve_each
+from corefx.ranking.ranker import RankerOptions
+from corefx.resolvers import provenance
+from corefx.resolvers.base import Resolver, checked_dev, dev_note, parsed, resolve_each
+from corefx.resolvers.params import plain
+from corefx.resolvers.provenance import Meta
 from corefx.resolvers.samplerank import presets, training
 from corefx.resolvers.samplerank.fitted import Fitted
+from corefx.resolvers.samplerank.settings import Settings
 
 if TYPE_CHECKING:
     from corefx.knowledge.table import Associations
@@ -31,10 +38,12 @@ if TYPE_CHECKING:
 class SampleRankResolver(Resolver):
     """A model of whole partitions, trained by SampleRank, and decoded greedily or by a walk.
 
-    `preset` is "default" or "paper", and each option left at None keeps the preset's choice.
-    A document's walk takes `steps` plus `steps_per_mention` for each mention. `associations` is
-    the table, or its path, whose word knowledge is used in place of the shipped English one.
-    `features` are sources of further evidence for the ranker.
+    Each option left at None keeps the preset's choice. A document's walk takes `steps` plus
+    `steps_per_mention` for each mention. `early_stopping` keeps the pass that is best on `dev`,
+    and stops after `patience` that are no better. `ranker_passes`, `learning_rate` and `dropout`
+    are the ranker's, and `features` are sources of further evidence for it. `associations` is the
+    table, or its path, whose word knowledge is used in place of the shipped English one.
+    `init` is a fitted resolver to continue from; its choices then take the preset's place.
     """
 
     method = "samplerank"
@@ -49,17 +58,67 @@ class SampleRankResolver(Resolver):
         steps: int | None = None,
         steps_per_mention: float | None = None,
         passes: int | None = None,
+        early_stopping: bool = False,
+        patience: int = 2,
+        ranker_passes: int | None = None,
+        learning_rate: float | None = None,
+        dropout: float | None = None,
         seed: int = 0,
         associations: Associations = None,
         features: Iterable[FeatureSource] = (),
+        init: Resolver | None = None,
     ) -> None:
-        settings = presets.choose(preset, update, passes, seed).with_signal(signal)
-        self._settings = settings.with_walk(proposer, steps, steps_per_mention)
+        check_count("patience", patience, 1)
+        if early_stopping not in (True, False):
+            raise UsageError(f"early_stopping must be True or False, not {early_stopping!r:.60}")
         self._associations = associations
         self._feature_sources = checked_sources(features)
-        if self._feature_sources and preset == "paper":
-            raise UsageError("feature sources feed the ranker, and the paper preset has none")
+        self._start: Fitted | None = None
+        self._start_meta: Meta | None = None
+        if init is None:
+            settings = presets.choose(preset, update, passes, seed)
+        else:
+            settings = self._continue_from(init, preset, update, passes, seed)
+        self._settings: Settings = replace(
+            settings.with_signal(signal).with_walk(proposer, steps, steps_per_mention),
+            patience=int(patience) if early_stopping else None,
+            ranker=RankerOptions(ranker_passes, learning_rate, dropout),
+        )
+        if not settings.has_ranker and (
+            self._feature_sources or self._settings.ranker != RankerOptions()
+        ):
+            raise UsageError(
+                "features, ranker_passes, learning_rate and dropout are for the ranker, and the "
+                f"{settings.preset} preset has none"
+            )
         self._fitted: Fitted | None = None
+
+    def _continue_from(
+        self, init: Resolver, preset: str, update: str | None, passes: int | None, seed: int
+    ) -> Settings:
+        """Take over a model, and return its settings with those changes that it can bear."""
+        learner = getattr(init, "_learner", init)
+        if not isinstance(learner, SampleRankResolver) or learner._fitted is None:
+            raise UsageError(
+                "init must be a fitted SampleRank resolver, such as corefx.load().resolver, "
+                f"not {init!r:.60}"
+            )
+        self._start, self._start_meta = learner._fitted, init._meta()
+        old = self._start.settings
+        if preset not in ("default", old.preset):
+            raise UsageError(f"init has the {old.preset} preset, which cannot become {preset!r}")
+        if self._associations is not None:
+            raise UsageError("init has its own word knowledge: leave out associations")
+        # Its inputs keep their places, before any new ones.
+        known = match_sources(self._start.feature_widths, self._feature_sources)
+        added = (each for each in self._feature_sources if each not in known)
+        self._feature_sources = (*known, *added)
+        new = presets.choose(old.preset, update or old.learning.update, passes, seed)
+        if new.learning.update != old.learning.update:
+            if not old.has_ranker:
+                raise UsageError(f"init's weights have the scale of update={old.learning.update!r}")
+            old = replace(old, learning=new.learning).with_signal(old.learning.signal)
+        return replace(old, passes=new.passes, seed=new.seed)
 
     def fit(
         self,
@@ -68,49 +127,95 @@ class SampleRankResolver(Resolver):
         dev: Iterable[Document] = (),
         progress: Progress = silent,
     ) -> Self:
-        kept, dev = training.with_mentions(documents), checked_dev(dev)
-        held_out = training.cross_fit_networks(
-            self._describe(kept, progress), self._settings, progress
-        )
-        self._fitted = training.learn(held_out, self._settings, dev, progress)
-        return self
+        return self._fit_sharing(parsed(documents), checked_dev(dev), Memo(), progress)
 
     @staticmethod
     def fit_many(
-        resolvers: Iterable[SampleRankResolver], documents: Iterable[Document], *, jobs: int = 1
+        resolvers: Iterable[SampleRankResolver],
+        documents: Iterable[Document],
+        *,
+        dev: Iterable[Document] = (),
+        progress: Progress = silent,
+        jobs: int = 1,
+        client: Any = None,
     ) -> None:
-        """Fit many resolvers on `jobs` threads, doing their common work once.
+        """Fit many resolvers on `jobs` threads or a Dask `client`, doing their common work once.
 
-        Each ends up exactly as `fit` would leave it.
+        Each ends up exactly as `fit` would leave it. `progress` counts the finished ones.
         """
-        check_count("jobs", jobs, 1)
+        from corefx.resolvers.sharing import fit_each
+
         listed = list(resolvers) if isinstance(resolvers, Iterable) else []
         if not listed or not all(isinstance(each, SampleRankResolver) for each in listed):
             raise UsageError("fit_many takes a list of one or more SampleRankResolvers")
-        kept = training.with_mentions(documents)
-
-        def inputs(resolver: SampleRankResolver) -> object:
-            sources = tuple(map(id, resolver._feature_sources))
-            return resolver._associations, sources, resolver._settings.has_entity_table
-
-        def networks(resolver: SampleRankResolver) -> object:
-            return inputs(resolver), resolver._settings.preset, resolver._settings.seed
-
-        corpora = _once_each(listed, inputs, jobs, lambda r, report: r._describe(kept, report))
-        held_out = _once_each(
-            listed,
-            networks,
-            jobs,
-            lambda r, report: training.cross_fit_networks(corpora[inputs(r)], r._settings, report),
-        )
-        fitted = _once_each(
-            listed,
-            id,
-            jobs,
-            lambda r, report: training.learn(held_out[networks(r)], r._settings, (), report),
-        )
+        corpus, dev = parsed(documents), checked_dev(dev)
         for resolver in listed:
-            resolver._fitted = fitted[id(resolver)]
+            resolver._check_dev(dev)
+        progress("fits", 0, len(listed))
+        with closing(fit_each(listed, corpus, dev, jobs=jobs, client=client)) as fits:
+            for done, (number, fitted, _) in enumerate(fits, 1):
+                for name in ("_fitted", "_provenance", "history_"):
+                    setattr(listed[number], name, getattr(fitted, name))
+                note = (
+                    f"fit {number + 1}: {dev_note(fitted._meta()['dev']['conll'])}" if dev else ""
+                )
+                progress("fits", done, len(listed), note)
+
+    def _check_dev(self, dev: Sequence[Document]) -> None:
+        if self._settings.patience and not dev:
+            raise UsageError("early stopping needs a dev corpus to score")
+
+    def _inputs(self) -> tuple[Any, ...]:
+        """What the attributes of mentions depend on."""
+        sources = tuple(map(id, self._feature_sources))
+        return self._associations, sources, self._start, self._settings.has_entity_table
+
+    def _shared_work(self) -> Hashable:
+        settings = self._settings
+        return self._inputs(), settings.preset, settings.ranker, settings.seed
+
+    def _fit_sharing(
+        self, documents: list[Document], dev: list[Document], memo: Memo, progress: Progress
+    ) -> Self:
+        from corefx.knowledge.table import as_table
+
+        settings, start = self._settings, self._start
+        self._check_dev(dev)
+        kept = memo.get("documents", None, lambda: training.with_mentions(documents))
+
+        def describe() -> training.Corpus:
+            words = start.words if start else as_table(self._associations).words
+            sources, further = self._feature_sources, settings.further_pass
+            return training.describe_corpus(kept, dev, words, sources, further, progress)
+
+        def cross_fit() -> training.HeldOut:
+            corpus = memo.get("attributes", self._inputs(), describe)
+            return training.cross_fit_networks(corpus, settings, start, progress)
+
+        held_out = memo.get("networks", self._shared_work(), cross_fit)
+        self._fitted, self.history_, conll = training.learn(held_out, settings, progress)
+        sizes = memo.get(
+            "sizes", None, lambda: (provenance.summarize(kept), provenance.summarize(dev))
+        )
+        self._provenance = provenance.of_fit(self._settings_used(), *sizes, conll)
+        self._provenance["init"] = self._start_meta
+        return self
+
+    def _settings_used(self) -> Meta:
+        settings, walks = self._settings, (self._settings.training, self._settings.decoding)
+        chosen: Meta = {
+            "preset": settings.preset,
+            "update": settings.learning.update,
+            "signal": settings.learning.signal,
+            "passes": settings.passes,
+            "seed": settings.seed,
+        }
+        # An option sets both walks, so it stands only for what they have in common.
+        if walks[0].proposer == walks[1].proposer:
+            chosen["proposer"] = walks[0].proposer
+        if len({(walk.steps, walk.steps_per_item) for walk in walks}) == 1:
+            chosen |= {"steps": walks[0].steps, "steps_per_mention": walks[0].steps_per_item}
+        return self._plain_params() | plain(chosen)
 
     @property
     def _search(self) -> Search:
@@ -131,13 +236,6 @@ class SampleRankResolver(Resolver):
         mentions = fitted.describe(document.without_labels(), self._feature_sources)
         problem = fitted.problem(mentions, self._effort, Arena())
         return ModelLandscape(problem, self._settings.factors, fitted.weights)
-
-    def _describe(self, documents: list[Document], progress: Progress) -> training.Corpus:
-        from corefx.knowledge.table import as_table
-
-        words = as_table(self._associations).words
-        sources, further = self._feature_sources, self._settings.further_pass
-        return training.describe_corpus(documents, words, sources, further, progress)
 
     def _learned(self) -> Fitted:
         if self._fitted is None:
@@ -187,35 +285,3 @@ class SampleRankResolver(Resolver):
         resolver._settings = presets.restore(state.section("settings"))
         resolver._fitted = Fitted.from_state(state, resolver._settings)
         return resolver
-
-
-_Work = TypeVar("_Work")
-
-
-def _once_each(
-    resolvers: Sequence[SampleRankResolver],
-    key: Callable[[SampleRankResolver], object],
-    jobs: int,
-    work: Callable[[SampleRankResolver, Progress], _Work],
-) -> dict[object, _Work]:
-    """The work of one resolver for each distinct key."""
-    from corefx.base.parallel import map_in_order
-
-    abandoned = Event()
-
-    def give_up_if_abandoned(stage: str, done: int, total: int | None, note: str = "") -> None:
-        if abandoned.is_set():
-            raise KeyboardInterrupt
-
-    chosen = {key(resolver): resolver for resolver in resolvers}
-    results = map_in_order(
-        lambda _, resolver: work(resolver, give_up_if_abandoned),
-        None,
-        chosen.values(),
-        threads=jobs,
-    )
-    try:
-        return dict(zip(chosen, results, strict=True))
-    finally:
-        # Only the main thread gets Ctrl-C, and the others must not work on after it.
-        abandoned.set()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -16,7 +16,9 @@ from corefx.base.errors import UsageError
 from corefx.engine import Learning, Model, Problem, ProposerChoice, Search, SignalChoice
 from corefx.entities.table import entity_table
 from corefx.features.attributes import BUILT_IN, Records, column_fields, locate
+from corefx.ranking.ranker import RankerOptions
 from corefx.resolvers.samplerank.pairs import PairSource, ScoredPairs
+from corefx.resolvers.samplerank.ranked import RankedLinks
 
 # Far above real use; they keep a damaged model from walking for ever.
 MAX_STEPS = 100_000_000
@@ -44,6 +46,9 @@ class Settings:
     training: Search
     learning: Learning
     passes: int
+    patience: int | None = None
+    """With this, the best pass on dev is kept, and so many that are no better end training."""
+    ranker: RankerOptions = field(default_factory=RankerOptions)
     seed: int = 0
     mixture_costs: tuple[tuple[str, int, int, float], ...] = ()
     """Weights to start from: a tally, two of its values, and the cost of a cluster with both."""
@@ -59,6 +64,10 @@ class Settings:
                 )
         if len(self._fields[0]) != 2 * len(self.factors.column_values):
             raise UsageError("each tally needs one attribute")
+
+    @property
+    def has_ranker(self) -> bool:
+        return issubclass(self.source, RankedLinks)
 
     @property
     def further_pass(self) -> EntityTable | None:
