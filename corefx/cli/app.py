@@ -23,6 +23,7 @@ from corefx.cli.console import say
 COMMANDS = {
     "resolve": "Find who and what each mention refers to, in text or in a corpus.",
     "train": "Train a model on a corpus.",
+    "info": "Show where a model came from.",
     "score": "Score a system's entities against a key.",
     "convert": "Convert a corpus to another format.",
     "data": "Fetch a public corpus.",

@@ -12,8 +12,10 @@ from corefx.formats.batch import INPUT_FORMATS
 from corefx.formats.encodings import checked_encoding
 from corefx.formats.files import list_files
 from corefx.formats.names import checked_format
+from corefx.pipeline.pipeline import ENGLISH_MODEL
 from corefx.resolvers.registry import METHODS
-from corefx.training.train import read_corpus, train
+from corefx.training.corpora import read_corpus
+from corefx.training.train import train
 
 
 def _one_of(names: Iterable[str]) -> str:
@@ -28,6 +30,9 @@ def command(
         Argument(metavar="[CORPUS]...", help="Files or folders, or - for standard input."),
     ] = None,
     method: Annotated[str, Option(metavar="NAME", help=_one_of(METHODS))] = "samplerank",
+    init: Annotated[
+        str | None, Option(metavar="MODEL", help="Continue from a model file, or from `shipped`.")
+    ] = None,
     dev: Annotated[
         list[str] | None,
         Option(metavar="CORPUS", help="Score this corpus after each pass. Repeatable."),
@@ -60,6 +65,25 @@ def command(
     passes: Annotated[
         int | None, Option(min=1, metavar="N", help="Passes over the corpus.")
     ] = None,
+    early_stopping: Annotated[
+        bool, Option("--early-stopping", help="Keep the pass that is best on --dev.")
+    ] = False,
+    patience: Annotated[
+        int | None, Option(min=1, metavar="N", help="Stop early after N passes with no gain.")
+    ] = None,
+    ranker_passes: Annotated[
+        int | None, Option(min=1, metavar="N", help="The ranker's passes over the corpus.")
+    ] = None,
+    learning_rate: Annotated[
+        float | None, Option(metavar="RATE", help="The ranker's, at its peak.")
+    ] = None,
+    dropout: Annotated[
+        float | None, Option(metavar="SHARE", help="Of the ranker's features of a mention.")
+    ] = None,
+    corpus_name: Annotated[
+        list[str] | None,
+        Option(metavar="TEXT", help="A name of the data, for `corefx info`. Repeatable."),
+    ] = None,
     seed: Annotated[
         int, Option(min=0, metavar="N", help="The same seed gives the same model.")
     ] = 0,
@@ -80,13 +104,14 @@ def command(
 
     \b
       corefx train train.conllu --dev dev.conllu -o my.model
+      corefx train few.conllu --init shipped -o adapted.model
       corefx train train.conllu --preset paper --update mira -o paper.model
       corefx train --method unsel --associations wiki.assoc texts/ -o unsel.model
     """
     files, dev_files, treebanks = (list_files(paths or []) for paths in (corpus, dev, syntax))
-    check_output(
-        output, [*files, *dev_files, *treebanks, associations], kind=("a model", b"PK\3\4")
-    )
+    start = ENGLISH_MODEL if init == "shipped" else init
+    inputs = [*files, *dev_files, *treebanks, associations, start]
+    check_output(output, inputs, kind=("a model", b"PK\3\4"))
     settings = {
         "associations": associations,
         "preset": preset,
@@ -96,6 +121,11 @@ def command(
         "steps": steps,
         "steps_per_mention": steps_per_mention,
         "passes": passes,
+        "early_stopping": early_stopping or None,
+        "patience": patience,
+        "ranker_passes": ranker_passes,
+        "learning_rate": learning_rate,
+        "dropout": dropout,
     }
     format = source_format and checked_format(source_format, INPUT_FORMATS)
     encoding = encoding and checked_encoding(encoding)
@@ -103,11 +133,13 @@ def command(
         pipeline = train(
             read_corpus(files, format, on_error, encoding),
             method,
+            init=init,
             syntax=read_corpus(treebanks, None, on_error, encoding),
             dev=read_corpus(dev_files, None, on_error, encoding),
             mentions=mentions,
             thorough=thorough,
             seed=seed,
+            corpus_names=corpus_name or (),
             progress=progress,
             **{name: value for name, value in settings.items() if value is not None},
         )

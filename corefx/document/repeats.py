@@ -74,6 +74,17 @@ def named_by_text(documents: Sequence[Document]) -> list[Document]:
     ]
 
 
+def number_texts(names: Iterable[str]) -> list[int]:
+    """The text of each document, from 0. Those with one name, such as excerpts, are of one text."""
+    texts: dict[str | int, int] = {}
+    return [texts.setdefault(name or number, len(texts)) for number, name in enumerate(names)]
+
+
+def assign_folds(names: Iterable[str], n_folds: int) -> list[int]:
+    """The fold of each document. Those of one text share a fold."""
+    return [text % n_folds for text in number_texts(names)]
+
+
 def _long_sentences(document: Document) -> dict[bytes, int]:
     """The length of each, by a hash of its case-folded words."""
     words = document.lexicon.hashes(folded=True)[document.form]

@@ -52,17 +52,18 @@ def load(
     """
     if not isinstance(path, str | os.PathLike | None):
         raise UsageError(f"load takes the path of a model, not a {type(path).__name__}")
-    pipeline = _english() if path is None else _read(path)
+    pipeline = _english() if path is None else read_model(path)
     resolver = pipeline.resolver._using(effort, checked_sources(features))
     return Pipeline._of(resolver, pipeline._front_end)
 
 
 @cache
 def _english() -> Pipeline:
-    return _read(ENGLISH_MODEL)
+    return read_model(ENGLISH_MODEL)
 
 
-def _read(path: StrPath) -> Pipeline:
+def read_model(path: StrPath) -> Pipeline:
+    """A model as it is stored, without the feature sources that it may need to run."""
     state = read_archive(path, upgrade)
     if state.has("row_starts") and not state.has("resolver"):
         raise ModelError(

@@ -16,10 +16,10 @@ from corefx.base.archive import Section, State
 from corefx.base.arrays import Floats, Ints, as_ints
 from corefx.document.document import Document
 from corefx.document.mentions import Mentions
+from corefx.document.repeats import number_texts
 from corefx.features.attributes import BUILT_IN, Attributes, Records
 from corefx.features.declared.ranker import TYPE_COLUMNS
 from corefx.ranking import network
-from corefx.ranking.folds import number_texts
 from corefx.text.learning.privacy import MIN_DOCUMENTS, SMALL_CORPUS
 
 # Type 0 is "none", and the "cross" operator takes values below 16.

@@ -1,22 +1,13 @@
 """Cross-fitting: a later learner must see predictions as they are on unseen documents."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
+
+from corefx.document.repeats import assign_folds
 
 FOLDS = 3
 
 _Fitted = TypeVar("_Fitted")
-
-
-def number_texts(names: Iterable[str]) -> list[int]:
-    """The text of each document, from 0. Those with one name, such as excerpts, are of one text."""
-    texts: dict[str | int, int] = {}
-    return [texts.setdefault(name or number, len(texts)) for number, name in enumerate(names)]
-
-
-def assign_folds(names: Sequence[str]) -> list[int]:
-    """The fold of each document. Those of one text share a fold."""
-    return [text % FOLDS for text in number_texts(names)]
 
 
 def cross_fit(
@@ -28,7 +19,7 @@ def cross_fit(
 
     `fit` takes document numbers. A lone text has to make do with the model of itself.
     """
-    folds = assign_folds(names)
+    folds = assign_folds(names, FOLDS)
     held_out = [*range(max(folds) + 1), None] if max(folds) else [None]
     models: list[_Fitted] = []
     for fold in held_out:

@@ -16,8 +16,8 @@ from corefx.base.archive import Section, State
 from corefx.base.arrays import Floats, Ints, as_ints
 from corefx.base.errors import UsageError
 from corefx.base.spool import spool
+from corefx.document.repeats import number_texts
 from corefx.features.attributes import Attributes, Layout, column_fields, locate
-from corefx.ranking.folds import number_texts
 from corefx.text.learning.privacy import MIN_DOCUMENTS
 
 Keys = NDArray[np.uint32]

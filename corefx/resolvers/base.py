@@ -86,6 +86,9 @@ class Resolver(Parameterized, ABC):
         in_use["_params"] = self.get_params(deep=False) if is_new else self._plain_params()
         return type(self)._from_state, (Section(self._to_state()),), in_use
 
+    def _check_dev(self, dev: Sequence[Document]) -> None:
+        """Refuse, before any work, to be fitted without a dev corpus that it needs."""
+
     def _shared_work(self) -> Hashable:
         """Equal for the resolvers that `_fit_sharing` saves the most for."""
         return None

@@ -10,7 +10,9 @@ import numpy as np
 
 import corefx
 from corefx.base.archive import Section
+from corefx.base.arrays import Hashes
 from corefx.document.document import Document
+from corefx.document.repeats import named_by_text
 from corefx.text.learning.privacy import MIN_DOCUMENTS
 
 Meta = dict[str, Any]
@@ -19,8 +21,8 @@ Meta = dict[str, Any]
 FIELDS: dict[str, type[Any]] = {
     "version": str,
     "settings": dict,
+    "front_end": dict,
     "corpus": dict,
-    "syntax": dict,
     "dev": dict,
     "init": dict,
 }
@@ -29,12 +31,16 @@ FIELDS: dict[str, type[Any]] = {
 def summarize(documents: Sequence[Document]) -> Meta | None:
     """A corpus's size, and a hash of its words, sentences, trees and entities.
 
-    The hash leaves out the words of a single document, which could otherwise be guessed from it.
+    The hash leaves out the words of a single text, which could otherwise be guessed from it.
     """
     if not documents:
         return None
     words = [each.lexicon.hashes()[each.form] for each in documents]
-    distinct, counts = np.unique(np.concatenate(list(map(_distinct, words))), return_counts=True)
+    texts: dict[str, list[Hashes]] = {}
+    for document, own in zip(named_by_text(documents), words, strict=True):
+        texts.setdefault(document.name, []).append(own)
+    of_texts = [_distinct(np.concatenate(versions)) for versions in texts.values()]
+    distinct, counts = np.unique(np.concatenate(of_texts), return_counts=True)
     is_shared, digest = counts >= MIN_DOCUMENTS, hashlib.sha256()
     for document, own in zip(documents, words, strict=True):
         mentions = document.mentions
@@ -50,7 +56,7 @@ def summarize(documents: Sequence[Document]) -> Meta | None:
     }
 
 
-def _distinct(values: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+def _distinct(values: Hashes) -> Hashes:
     ordered = np.sort(values)
     return np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))
 

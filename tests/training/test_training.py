@@ -47,7 +47,9 @@ def test_a_saved_model_is_complete_and_has_learned(tiny, tmp_path, monkeypatch, 
 
 def test_the_seed_decides_the_model(tiny, stored):
     first = stored(corefx.train(TINY, seed=1))
-    assert first == stored(corefx.train(tiny, corefx.SampleRankResolver(seed=1), seed=1, dev=tiny))
+    watched = corefx.train(tiny, corefx.SampleRankResolver(seed=1), seed=1, dev=tiny)
+    watched.resolver._provenance["dev"] = None
+    assert first == stored(watched)
     assert first != stored(corefx.train(TINY, seed=2))
 
 
@@ -86,7 +88,7 @@ def test_dev_may_be_an_iterator(tiny):
 
 
 def test_a_treebank_gives_a_corpus_without_syntax_its_own_parser(tiny, monkeypatch):
-    monkeypatch.delattr("corefx.training.train.english_front_end")
+    monkeypatch.delattr("corefx.training.preparation.english_front_end")
     assert conll(corefx.train(map(bare, tiny), syntax=TINY), tiny) > 0.6
 
 

@@ -34,15 +34,17 @@ from corefx.resolvers.samplerank.settings import Settings
 if TYPE_CHECKING:
     from corefx.knowledge.table import Associations
 
+PATIENCE = 3
+
 
 class SampleRankResolver(Resolver):
     """A model of whole partitions, trained by SampleRank, and decoded greedily or by a walk.
 
     Each option left at None keeps the preset's choice. A document's walk takes `steps` plus
     `steps_per_mention` for each mention. `early_stopping` keeps the pass that is best on `dev`,
-    and stops after `patience` that are no better. `ranker_passes`, `learning_rate` and `dropout`
-    are the ranker's, and `features` are sources of further evidence for it. `associations` is the
-    table, or its path, whose word knowledge is used in place of the shipped English one.
+    and stops after `patience` (3) that are no better. `ranker_passes`, `learning_rate` and
+    `dropout` are the ranker's, and `features` are sources of further evidence for it.
+    `associations` is the table, or its path, whose word knowledge replaces the shipped one's.
     `init` is a fitted resolver to continue from; its choices then take the preset's place.
     """
 
@@ -59,7 +61,7 @@ class SampleRankResolver(Resolver):
         steps_per_mention: float | None = None,
         passes: int | None = None,
         early_stopping: bool = False,
-        patience: int = 2,
+        patience: int | None = None,
         ranker_passes: int | None = None,
         learning_rate: float | None = None,
         dropout: float | None = None,
@@ -68,7 +70,10 @@ class SampleRankResolver(Resolver):
         features: Iterable[FeatureSource] = (),
         init: Resolver | None = None,
     ) -> None:
-        check_count("patience", patience, 1)
+        if patience is not None:
+            check_count("patience", patience, 1)
+            if not early_stopping:
+                raise UsageError("patience is for early stopping: ask for that too")
         if early_stopping not in (True, False):
             raise UsageError(f"early_stopping must be True or False, not {early_stopping!r:.60}")
         self._associations = associations
@@ -81,7 +86,7 @@ class SampleRankResolver(Resolver):
             settings = self._continue_from(init, preset, update, passes, seed)
         self._settings: Settings = replace(
             settings.with_signal(signal).with_walk(proposer, steps, steps_per_mention),
-            patience=int(patience) if early_stopping else None,
+            patience=int(patience or PATIENCE) if early_stopping else None,
             ranker=RankerOptions(ranker_passes, learning_rate, dropout),
         )
         if not settings.has_ranker and (

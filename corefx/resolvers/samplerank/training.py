@@ -16,13 +16,13 @@ from corefx.base.errors import InputError
 from corefx.base.progress import Progress
 from corefx.base.spool import Mapped, select, spool
 from corefx.document.document import Document
-from corefx.document.repeats import named_by_text, without_copies
+from corefx.document.repeats import named_by_text, number_texts, without_copies
 from corefx.engine import Decoded, Learner, Problem, decode
 from corefx.features.attributes import Attributes, Layout, describe
 from corefx.features.sources import FeatureSource, add_vectors, layout_with
 from corefx.knowledge.words import WordKnowledge
 from corefx.ranking.entity_types import TypeClassifier, common_types
-from corefx.ranking.folds import cross_fit, number_texts
+from corefx.ranking.folds import cross_fit
 from corefx.resolvers.base import conll_of, dev_note, parsed
 from corefx.resolvers.samplerank.fitted import Fitted
 from corefx.resolvers.samplerank.pairs import PairSource, Trial

@@ -26,20 +26,32 @@ from corefx.text.vocabulary import COLUMN, Vocabulary
 
 _MAX_WEIGHTS = 1 << 18
 _RULE = partial(AdaGrad, rate=0.22, inertia=0.5)
+_CONTINUING_RULE = partial(AdaGrad, rate=0.22, inertia=0.5)
 
 
 def train_detector(
-    examples: Sequence[Sequence[Document]], vocabulary: Vocabulary, n_passes: int, seed: int
+    examples: Sequence[Sequence[Document]],
+    vocabulary: Vocabulary,
+    n_passes: int,
+    seed: int,
+    start: Detector | None = None,
 ) -> Detector:
     """Learn the mentions of parsed documents. Zeros and discontinuous mentions are beyond it.
 
-    An example holds the versions of one document.
+    An example holds the versions of one document. `start` is a detector to continue from.
     """
     tokens, slots = _gather(examples, vocabulary)
     size = min(tokens.size * 2, _MAX_WEIGHTS)
-    heads = Learner(templates.HEADS, HEAD_VIEW, N_SLOTS, 2 * size, _RULE)
-    lefts = Learner(templates.LEFTS, EDGE_VIEW, N_SLOTS, size // 2, _RULE)
-    rights = Learner(templates.RIGHTS, EDGE_VIEW, N_SLOTS, size, _RULE)
+    if start:
+        parts = (start.heads, HEAD_VIEW), (start.lefts, EDGE_VIEW), (start.rights, EDGE_VIEW)
+        heads, lefts, rights = (
+            Learner(old.templates, view, N_SLOTS, size, _CONTINUING_RULE, old)
+            for old, view in parts
+        )
+    else:
+        heads = Learner(templates.HEADS, HEAD_VIEW, N_SLOTS, 2 * size, _RULE)
+        lefts = Learner(templates.LEFTS, EDGE_VIEW, N_SLOTS, size // 2, _RULE)
+        rights = Learner(templates.RIGHTS, EDGE_VIEW, N_SLOTS, size, _RULE)
     finder = SpanFinder(heads.kernel, lefts.kernel, rights.kernel, tokens)
     for batch in shuffled(all_sentences(tokens), n_passes, seed):
         finder.learn(batch, slots)

@@ -11,6 +11,7 @@ import numpy as np
 from corefx.base.errors import InputError
 from corefx.base.progress import Progress, silent
 from corefx.document.document import Document
+from corefx.document.repeats import assign_folds
 from corefx.text.detector import Detector
 from corefx.text.frontend import FrontEnd
 from corefx.text.learning.coordination import with_coordinations
@@ -43,18 +44,19 @@ class Trained:
     _examples: list[list[Document]]
     _effort: Effort
     _seed: int
+    _start: Detector | None
 
     def detected(self, documents: Sequence[Document]) -> list[Document]:
         """The training documents, in order and however parsed, with held-out mentions."""
-        if len(documents) < 2:
+        folds = assign_folds([each.name for each in self.documents], self._effort.folds)
+        if not max(folds):
             return [self.front_end.detect(document) for document in documents]
-        result, n_folds = list(documents), min(self._effort.folds, len(documents))
-        for fold in range(n_folds):
-            others = [each for index, each in enumerate(self._examples) if index % n_folds != fold]
-            detector = _train_detector(others, self.front_end.syntax, _FOR_A_FOLD, self._seed)
-            detect = replace(self.front_end, detector=detector).detect
-            result[fold::n_folds] = map(detect, documents[fold::n_folds])
-        return result
+        syntax, detectors = self.front_end.syntax, []
+        for fold in range(max(folds) + 1):
+            others = [each for each, own in zip(self._examples, folds, strict=True) if own != fold]
+            detector = _train_detector(others, syntax, _FOR_A_FOLD, self._seed, self._start)
+            detectors.append(replace(self.front_end, detector=detector))
+        return [detectors[fold].detect(each) for each, fold in zip(documents, folds, strict=True)]
 
 
 def train_front_end(
@@ -62,6 +64,7 @@ def train_front_end(
     *,
     treebanks: Sequence[Document] = (),
     borrowed: FrontEnd | None = None,
+    start: Detector | None = None,
     words: WordKnowledge | None = None,
     thorough: bool = False,
     seed: int = 0,
@@ -69,7 +72,8 @@ def train_front_end(
 ) -> Trained:
     """Learn mentions from `documents`, and syntax from any parses in them or `treebanks`.
 
-    With `borrowed`, its tagger and parser are kept. `thorough` takes a few times as long.
+    With `borrowed`, its tagger and parser are kept, and `start` is a detector to continue from.
+    `thorough` takes a few times as long.
     """
     if not any(len(document.mentions) for document in documents):
         raise InputError("the training documents have no mentions")
@@ -93,11 +97,11 @@ def train_front_end(
         for given, each, predicted in zip(documents, completed, parsed, strict=True)
     ]
     progress("training the mention detector", 0, 1)
-    detector = _train_detector(examples, syntax, effort, seed)
+    detector = _train_detector(examples, syntax, effort, seed, start)
     progress("training the mention detector", 1, 1)
     threshold = THRESHOLD if has_singletons else THRESHOLD_WITHOUT_SINGLETONS
     front_end = FrontEnd(syntax, detector, threshold)
-    return Trained(front_end, completed, parsed, has_singletons, examples, effort, seed)
+    return Trained(front_end, completed, parsed, has_singletons, examples, effort, seed, start)
 
 
 def without_syntax(document: Document) -> Document:
@@ -120,7 +124,8 @@ def _train_syntax(
         usable = [each for each in [*some, *treebanks] if each.deprel.any() and each.has_syntax]
         return SyntaxTrainer(usable, words, effort, seed).train() if usable else None
 
-    stage, n_folds = "training the tagger and parser", min(effort.folds, len(documents))
+    folds = assign_folds([each.name for each in documents], effort.folds)
+    stage, n_folds = "training the tagger and parser", max(folds) + 1
     progress(stage, 0, n_folds + 2)
     syntax = train(documents, effort)
     if syntax is None:
@@ -128,17 +133,21 @@ def _train_syntax(
     parsed = [without_syntax(document) for document in documents]
     for fold in range(n_folds):
         progress(stage, fold + 2, n_folds + 2)
-        others = [each for index, each in enumerate(documents) if index % n_folds != fold]
+        others = [each for each, own in zip(documents, folds, strict=True) if own != fold]
         annotate = (train(others, _FOR_A_FOLD) or syntax).annotate
-        parsed[fold::n_folds] = map(annotate, parsed[fold::n_folds])
+        parsed = [annotate(d) if own == fold else d for d, own in zip(parsed, folds, strict=True)]
     progress(stage, n_folds + 2, n_folds + 2)
     return syntax, parsed
 
 
 def _train_detector(
-    examples: list[list[Document]], syntax: Syntax, effort: Effort, seed: int
+    examples: list[list[Document]],
+    syntax: Syntax,
+    effort: Effort,
+    seed: int,
+    start: Detector | None,
 ) -> Detector:
-    return train_detector(examples, syntax.vocabulary, effort.detector, seed)
+    return train_detector(examples, syntax.vocabulary, effort.detector, seed, start)
 
 
 def _marks_singletons(documents: Sequence[Document]) -> bool:

@@ -21,7 +21,7 @@ def shuffled(sentences: Ints, n_passes: int, seed: int) -> Iterator[Ints]:
 
 
 class Learner:
-    """A model in training, with at least `size` weights."""
+    """A model in training, with at least `size` weights, or else those of `start`."""
 
     def __init__(
         self,
@@ -30,11 +30,13 @@ class Learner:
         n_classes: int,
         size: int,
         make_rule: Callable[[Weights], UpdateRule],
+        start: Frozen | None = None,
     ) -> None:
         self._templates = " ".join(templates.split())
         self._compiled = compile_templates(templates, view)
         n_runs = 1 << max(12, (size - 1).bit_length())
-        self._weights = Weights(np.zeros(n_runs + LIMITS["classes"], dtype=np.float32))
+        zeros = np.zeros(n_runs + LIMITS["classes"], dtype=np.float32)
+        self._weights = Weights(zeros if start is None else start.weights * start.scale)
         self.kernel = Linear(*self._compiled, n_classes, make_rule(self._weights))
 
     def freeze(self, *others: Learner) -> Frozen:

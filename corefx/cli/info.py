@@ -1,0 +1,38 @@
+"""`corefx info`: where a model came from."""
+
+import json
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from corefx.base.escape import printable
+from corefx.pipeline.pipeline import ENGLISH_MODEL, read_model
+
+
+def command(
+    model: Annotated[
+        str | None, Argument(metavar="[MODEL]", help="A model file.  [default: the English model]")
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON, as `pipeline.meta`.")] = False,
+) -> None:
+    """Show a model's settings, corpus, version, language and dev score."""
+    meta = read_model(ENGLISH_MODEL if model is None else model).meta
+    for line in [json.dumps(meta)] if as_json else _lines(meta):
+        print(printable(line))
+
+
+def _lines(tree: dict[str, Any], indent: str = "") -> Iterator[str]:
+    for name, value in tree.items():
+        if isinstance(value, dict) and value:
+            yield f"{indent}{name}:"
+            yield from _lines(value, indent + "  ")
+        elif isinstance(value, list) and value:
+            yield f"{indent}{name}:"
+            yield from (f"{indent}  - {each}" for each in value)
+        elif name == "conll" and isinstance(value, float):
+            yield f"{indent}CoNLL F1 on given mentions: {100 * value:.2f}"
+        elif value not in (None, [], {}):
+            yield f"{indent}{name}: {value}"
+        elif name in ("version", "language", "corpus"):
+            yield f"{indent}{name}: not recorded"
