@@ -1,32 +1,32 @@
 """`corefx resolve`: text or corpora in, entities out."""
 
 import sys
-from collections import deque
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
-from functools import partial
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from corefx.base.atomic import check_output
-from corefx.base.errors import InputError, UsageError
+from corefx.base.errors import CorefxWarning, InputError, UsageError
 from corefx.base.progress import Progress, silent
 from corefx.cli.console import progress_bars
-from corefx.cli.output import Output, Results, format_of_output
+from corefx.cli.fields import Fields
+from corefx.cli.folder import Folder, is_folder
+from corefx.cli.output import RECORD_FORMATS, Output, Results, format_of_output
 from corefx.document.document import Document
 from corefx.formats.batch import INPUT_FORMATS, BatchReader, Entry
 from corefx.formats.encodings import checked_encoding
 from corefx.formats.files import list_files
-from corefx.formats.names import TEXT, checked_format
+from corefx.formats.names import HTML, TEXT, checked_format, suffix_of
 from corefx.integrations.dask import connect
 from corefx.pipeline.pipeline import load
-from corefx.results.resolution import Resolution
 from corefx.results.rewriting import DEFAULT_THRESHOLD
 
-_CORPUS_FORMATS = "jsonl, conllu, conll2012 or semeval"
+_FORMATS = "text, html, csv, tsv, parquet, json, jsonl, conllu, conll2012 or semeval."
 
 
 def command(
@@ -40,7 +40,7 @@ def command(
             "--output",
             "-o",
             metavar="FILE",
-            help="Its name chooses the format.",
+            help="Its name chooses the format. FOLDER/ gets a file for each input.",
             show_default=False,
         ),
     ] = "-",
@@ -57,6 +57,23 @@ def command(
             metavar="0..1", help=f"Rewrite only links this sure.  [default: {DEFAULT_THRESHOLD}]"
         ),
     ] = None,
+    style: Annotated[
+        Literal["replace", "annotate"] | None,
+        Option(help='Of rewriting: annotate gives "She [Ada] left".  [default: replace]'),
+    ] = None,
+    chunk_size: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="Write chunks of N characters that name their entities."),
+    ] = None,
+    chunk_overlap: Annotated[
+        int, Option(min=0, metavar="N", help="The most that a chunk repeats of the one before.")
+    ] = 0,
+    text_field: Annotated[
+        str | None, Option(metavar="NAME", help="The column or field of texts.  [default: text]")
+    ] = None,
+    id_field: Annotated[
+        str | None, Option(metavar="NAME", help="The one that names a document.  [default: id]")
+    ] = None,
     singletons: Annotated[
         Literal["keep", "drop"] | None,
         Option(help="Entities with one mention.  [default: keep in corpora, else drop]"),
@@ -64,12 +81,8 @@ def command(
     effort: Annotated[
         Literal["low", "medium", "high"], Option(help="Less is faster, and less accurate.")
     ] = "high",
-    source_format: Annotated[
-        str | None, Option("--from", metavar="FORMAT", help=f"text, {_CORPUS_FORMATS}.")
-    ] = None,
-    target_format: Annotated[
-        str | None, Option("--to", metavar="FORMAT", help=f"text, html, {_CORPUS_FORMATS}.")
-    ] = None,
+    source_format: Annotated[str | None, Option("--from", metavar="FORMAT", help=_FORMATS)] = None,
+    target_format: Annotated[str | None, Option("--to", metavar="FORMAT", help=_FORMATS)] = None,
     encoding: Annotated[
         str | None, Option(metavar="NAME", help="Of the inputs.  [default: recognised]")
     ] = None,
@@ -86,89 +99,145 @@ def command(
 ) -> None:
     """Find who and what each mention refers to, in text or in a corpus.
 
-    Plain text is shown with its entities marked. JSON lines and corpora come back in their own
-    format. A name given with -o, such as out.html, out.jsonl or out.conllu, chooses another.
+    Plain text is shown with its entities marked. Tables, JSON lines and corpora come back in their
+    own format. A name given with -o, such as out.html, out.jsonl or out.csv, chooses another.
 
     \b
       corefx resolve story.txt
       corefx resolve story.txt --rewrite
+      corefx resolve reviews.csv --text-field body --chunk-size 1000 -o chunks.parquet
       corefx resolve articles/ -o out.jsonl --jobs 4 --on-error skip
       corefx resolve dev.conllu -m my.model --mentions given -o out.conllu
     """
-    format = format_of_output(output, target_format)
-    threshold = _threshold(rewrite, threshold)
+    fields = Fields(
+        singletons == "keep",
+        _rewriting(rewrite, threshold, style),
+        _chunking(chunk_size, chunk_overlap, rewrite),
+        text_field,
+        on_error == "skip",
+    )
+    chosen = format_of_output("" if is_folder(output) else output, target_format)
     reader = BatchReader(
         source_format and checked_format(source_format, INPUT_FORMATS),
         encoding and checked_encoding(encoding),
         "spans" if mentions == "given" else None,
+        text_field,
+        id_field,
     )
-    files = _input_files(inputs or [], output, model)
+    files = _input_files(inputs or [], output, [model])
+    folder = Folder(output, inputs or [], files) if is_folder(output) else None
     pipeline = load(model, effort=effort)
-    first, entries = _peek(reader.read(files))
+    keeps = None if singletons is None else singletons == "keep"
+
+    def output_for(path: str, first: Entry | None, has_others: bool) -> Output:
+        format = _output_format(chosen, first, fields, output, target_format is None)
+        is_batch = has_others or (first is not None and first.format not in (TEXT, HTML))
+        name = folder.output_for(path, format) if folder else output
+        return Output(name, format, keeps, fields, is_batch, lossy)
+
+    first, entries = _peek(reader.read_with_paths(files))
     if first is None and output != "-" and Path(output).is_file() and Path(output).stat().st_size:
         raise InputError(f"there are no documents, so {output} is kept", ", ".join(inputs or "-"))
-    format = _output_format(format, first, rewrites=threshold is not None)
-    keeps = None if singletons is None else singletons == "keep"
-    is_batch = len(files) > 1 or (first is not None and first.format != TEXT)
     # A bar would be drawn over output that goes to the same terminal.
     bars = nullcontext(silent) if output == "-" and sys.stdout.isatty() else progress_bars()
     with connect(scheduler) as client, bars as progress:
-        pipe = partial(
-            pipeline.pipe, jobs=jobs, client=client, mentions=mentions, on_error=on_error
+        pairs: Iterator[tuple[Any, Any]] = ((each[1].content, each) for each in entries)
+        results = pipeline.pipe(
+            pairs,
+            as_tuples=True,
+            jobs=jobs,
+            client=client,
+            mentions=mentions,
+            on_error=on_error,
         )
-        total = len(files) if first and first.format == TEXT else None
-        results = _resolve(entries, pipe, total, progress)
-        Output(output, format, keeps, threshold, is_batch, lossy).write(results)
+        total = len(files) if first and first.format in (TEXT, HTML) else None
+        if folder:
+            _write_each(_counted(results, total, progress), files, output_for)
+        else:
+            output_for(output, first, len(files) > 1).write(_counted(results, total, progress))
 
 
-def _threshold(rewrite: bool, threshold: float | None) -> float | None:
-    if threshold is None:
-        return DEFAULT_THRESHOLD if rewrite else None
-    if not rewrite or not 0 <= threshold <= 1:
+def _rewriting(rewrite: bool, threshold: float | None, style: str | None) -> dict[str, Any] | None:
+    if threshold is not None and not (rewrite and 0 <= threshold <= 1):
         raise UsageError("--threshold is a number from 0 to 1, and goes with --rewrite")
-    return threshold
+    if style and not rewrite:
+        raise UsageError("--style goes with --rewrite")
+    if not rewrite:
+        return None
+    options = {"threshold": DEFAULT_THRESHOLD if threshold is None else threshold}
+    return options | ({"style": style} if style else {})
 
 
-def _input_files(inputs: Sequence[str], output: str, model: str | None) -> list[str]:
+def _chunking(size: int | None, overlap: int, rewrite: bool) -> dict[str, Any] | None:
+    if overlap and not overlap < (size or 0):
+        raise UsageError("--chunk-overlap goes with --chunk-size, and is smaller")
+    if size and rewrite:
+        raise UsageError("chunks name their own entities: give --chunk-size without --rewrite")
+    return {"size": size, "overlap": overlap} if size else None
+
+
+def _input_files(inputs: Sequence[str], output: str, others: list[str | None]) -> list[str]:
     if not inputs and sys.stdin.isatty():
         raise UsageError("name a file or a folder, or pipe text in; --help shows examples")
+    if is_folder(output):
+        # An earlier run may have filled it, and it may lie among the inputs.
+        folder = Path(output).resolve()
+        return list_files(inputs or ["-"], lambda path: path.is_dir() and path.resolve() == folder)
     files = list_files(inputs or ["-"])
-    check_output(output, [*files, model])
+    check_output(output, [*files, *others])
     return files
 
 
-def _peek(entries: Iterator[Entry]) -> tuple[Entry | None, Iterator[Entry]]:
+def _peek(entries: Iterator[tuple[str, Entry]]) -> tuple[Entry | None, Iterator[tuple[str, Entry]]]:
     """The first entry whose format is known, and all the entries."""
     held = []
-    for entry in entries:
-        held.append(entry)
+    for path, entry in entries:
+        held.append((path, entry))
         if entry.format != TEXT or not isinstance(entry.content, InputError):
             break
-    return held[-1] if held else None, chain(held, entries)
+    return held[-1][1] if held else None, chain(held, entries)
 
 
-def _output_format(chosen: str | None, first: Entry | None, rewrites: bool) -> str:
+def _output_format(
+    chosen: str | None, first: Entry | None, fields: Fields, output: str, is_by_name: bool
+) -> str:
     is_raw = first is None or not isinstance(first.content, Document)
-    format = chosen or (first.format if first and (is_raw or not rewrites) else TEXT)
-    if rewrites and format != TEXT and not (format == "jsonl" and is_raw):
-        raise UsageError("--rewrite gives text, or for raw text a field in JSON lines")
+    own = first.format if first else TEXT
+    if is_by_name and own == "json" and suffix_of(output) == "json":
+        chosen = own
+    if own == HTML or (fields.rewriting and not is_raw):
+        own = TEXT
+    if (own == TEXT and fields.chunking) or (own in ("json", "parquet") and output == "-"):
+        own = "jsonl"
+    format = chosen or own
+    has_fields = format in RECORD_FORMATS and is_raw
+    if fields.rewriting and format != TEXT and not has_fields:
+        raise UsageError("--rewrite gives text, or for raw text a field in JSON or a table")
+    if fields.chunking and not has_fields:
+        raise UsageError("--chunk-size takes raw text, and gives JSON or a table")
     return format
 
 
-def _resolve(
-    entries: Iterator[Entry],
-    pipe: Callable[[Iterator[Any]], Iterator[Resolution]],
-    total: int | None,
-    progress: Progress,
-) -> Results:
-    """Each result with the entry that it answers."""
-    waiting: deque[Entry] = deque()
-
-    def contents() -> Iterator[object]:
-        for entry in entries:
-            waiting.append(entry)
-            yield entry.content
-
-    for done, result in enumerate(pipe(contents()), 1):
+def _counted(results: Results, total: int | None, progress: Progress) -> Results:
+    for done, result in enumerate(results, 1):
         progress("Resolving documents", done, total if total and done <= total else None)
-        yield waiting.popleft(), result
+        yield result
+
+
+def _write_each(
+    results: Results, files: list[str], output_for: Callable[[str, Entry, bool], Output]
+) -> None:
+    """A file for each input that has a document which was not skipped."""
+    unwritten = dict.fromkeys(files)
+    for path, own in groupby(results, lambda each: each[1][0]):
+        held = []
+        for result, (_, entry) in own:
+            held.append((result, (path, entry)))
+            if not result.error:
+                output_for(path, entry, False).write(chain(held, own))  # noqa: B031
+                del unwritten[path]
+    if len(unwritten) == len(files):
+        raise InputError("there is no document to write")
+    for path in unwritten:
+        message = f"{path} has no document to write, so it gets no output"
+        warnings.warn(message, CorefxWarning, stacklevel=1)

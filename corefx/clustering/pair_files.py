@@ -13,8 +13,10 @@ from corefx.base.arrays import Doubles
 from corefx.base.errors import InputError, UsageError
 from corefx.clustering.inputs import MAX_SCORE, ScoresLike
 from corefx.clustering.records import MAX_LOG_ODDS, Matches, check_threshold, log_odds, pair_scores
+from corefx.formats.headers import column_key
 from corefx.formats.names import suffix_of
-from corefx.formats.tables import Table, as_number, column_key, open_table
+from corefx.formats.rows import Table
+from corefx.formats.tables import as_number, open_table
 
 ID_COLUMNS = [
     ("unique_id_l", "unique_id_r"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Collection, Sequence
 from itertools import islice
@@ -9,11 +10,14 @@ from itertools import islice
 from corefx.base.errors import InputError
 from corefx.formats import columns, conllu
 from corefx.formats.chunks import MAX_STRAY_LINES, is_row
-from corefx.formats.names import CORPUS_FORMATS, HTML, KINDS, TEXT, format_of_name
+from corefx.formats.headers import table_separator
+from corefx.formats.names import CORPUS_FORMATS, HTML, KINDS, TABLE_FORMATS, TEXT, format_of_name
 from corefx.formats.streams import Input
+from corefx.formats.text import TEXT_FIELD
 
 _HEAD_SIZE = 1 << 16
 _SAMPLED_LINES = 40
+_SAMPLED_TABLE_LINES = 200
 # Markup must come this early, so that an example inside prose stays prose.
 _MAX_TITLE_LINES = 3
 
@@ -22,7 +26,8 @@ _MAGIC = {
     "rtf": rb"\{\\rtf",
     "office": rb"\xd0\xcf\x11\xe0|PK\x03\x04.{26}(\[Content_Types|mimetypeapplication/vnd)",
     "zip": rb"PK\x03\x04",
-    "parquet": rb"PAR1[\0-\x1f]|ARROW1\0",
+    "parquet": rb"PAR1[\0-\x1f]",
+    "arrow": rb"ARROW1\0",
     "tar": rb".{257}ustar[\0 ][\0 0]",
     "compressed": rb"\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|\x04\x22\x4d\x18",
 }
@@ -33,7 +38,8 @@ _MARKUP = {
     "wikiextractor": _TITLES + _PROLOG + rb"<doc\s+id=",
     HTML: _TITLES + rb"(?i:\s*+<!doctype html|" + _PROLOG + rb"<(?:html|head|body)[\s>])",
     "xml": rb"\s*+<\?xml\s",
-    "json": rb'\s*+(?:\[\s*+\{\s*+|\{[ \t\r]*+\n\s*+)"[^"\n]*+"\s*+:',
+    "jsonl": rb'\s*+(?:\[\s*+\{\s*+|\{[ \t\r]*+\n\s*+)"[^"\n]*+"\s*+:'
+    rb'|\s*+\[\s*+"(?:[^"\\\n]++|\\.)*+"\s*+,\s*+"',
 }
 _JSON_LINE = re.compile(rb'\s*+\{\s*+"[^"]*+"\s*+:')
 _FIRST_ID = re.compile(r"1|1-\d+|0\.1")
@@ -41,15 +47,14 @@ _COREFERENCE = re.compile(r"[-_]?|(\|?(\([\w-]+\)?|[\w-]+\)))++")
 
 _ONLY_MINED = "only `corefx mine` reads it; convert the dump with WikiExtractor's --json"
 _REMEDIES = {
-    "json": "write one JSON object a line, with no list around them",
     "mediawiki": _ONLY_MINED,
     "wikiextractor": _ONLY_MINED,
-    **dict.fromkeys(("csv", "parquet"), "save it as JSON lines"),
+    **dict.fromkeys((*TABLE_FORMATS, "arrow"), "save it as JSON lines"),
     **dict.fromkeys(("tar", "zip", "compressed"), "unpack it first"),
 }
 
 
-def detect_format(source: Input, formats: Collection[str]) -> str:
+def detect_format(source: Input, formats: Collection[str], text_field: str = TEXT_FIELD) -> str:
     """Which of `formats` an unread file has. Any other kind of file is refused by name."""
     head = source.peek(_HEAD_SIZE)
     named = format_of_name(source.name)
@@ -58,7 +63,10 @@ def detect_format(source: Input, formats: Collection[str]) -> str:
         found = named if found == "zip" and named in ("office", "epub") else found
     elif named in (None, TEXT, "xml", *CORPUS_FORMATS, *formats):
         text = head.decode(source.encoding, "replace").replace("\ufeff", "")
-        found = _choose(named, _sniff(text.encode(errors="replace"), named), formats, source.name)
+        sniffed = _sniff(text.encode(errors="replace"), named)
+        if named in (None, TEXT) and sniffed in (TEXT, "conllu", "conll2012", "semeval"):
+            sniffed = _format_of_table(text, text_field, named == TEXT) or sniffed
+        found = _choose(named, sniffed, formats, source.name)
         if found not in formats and not text.strip():
             return next(iter(formats))
     kind = found or named or TEXT
@@ -67,11 +75,15 @@ def detect_format(source: Input, formats: Collection[str]) -> str:
     return kind
 
 
+def _format_of_table(head: str, text_field: str, needs_field: bool) -> str | None:
+    lines = list(islice(io.StringIO(head, newline=""), _SAMPLED_TABLE_LINES))
+    separator = table_separator(lines, text_field, needs_field)
+    return separator and ("tsv" if separator == "\t" else "csv")
+
+
 def _choose(named: str | None, found: str, formats: Collection[str], path: str) -> str:
     if named == "conll2012" and found in ("conllu", "semeval"):
         # Files in all three formats of columns are commonly named .conll.
-        return found
-    if named == "jsonl" and found == "json":
         return found
     if named == TEXT and found in CORPUS_FORMATS and TEXT in formats and found in formats:
         raise InputError(
@@ -87,6 +99,10 @@ def _refusal(kind: str, formats: Collection[str]) -> str:
     if kind == TEXT:
         *others, last = (KINDS[format][0] for format in formats)
         return f"this is not {', '.join(others)} or {last}; if it is, name the format with --from"
+    if kind == "arrow" and "parquet" in formats:
+        return "this is an Arrow table: save it as Parquet"
+    if kind == "office" and "csv" in formats:
+        return "this is an Office file: save it as plain text or CSV first"
     if kind in CORPUS_FORMATS:
         return f"this is an annotated corpus ({KINDS[kind][0]}), and raw text is needed here"
     remedy = "save it as plain text first" if TEXT in formats else "a corpus is needed here"

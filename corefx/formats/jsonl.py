@@ -55,8 +55,8 @@ def read(source: Input) -> Iterator[Document | InputError]:
             yield error
 
 
-def document_of(record: Record) -> Document:
-    name = record.name
+def document_of(record: Record, name: str | None = None) -> Document:
+    name = name or record.name
     try:
         return _document(record.fields, record.data, name, place(name, record.path, record.line))
     except InputError as error:

@@ -23,7 +23,7 @@ def line_blocks(source: Input, max_line: int) -> Iterator[tuple[int, bytes]]:
     number = 1
     unfinished = bytearray()
     try:
-        for block in _utf8_blocks(source):
+        for block in utf8_blocks(source):
             end = block.rfind(b"\n") + 1
             if len(unfinished) + (block.find(b"\n") if end else len(block)) > max_line:
                 cause = f"the line is longer than the limit of {max_line // MIB} MiB"
@@ -39,7 +39,8 @@ def line_blocks(source: Input, max_line: int) -> Iterator[tuple[int, bytes]]:
         yield number, bytes(unfinished)
 
 
-def _utf8_blocks(source: Input) -> Iterator[bytes]:
+def utf8_blocks(source: Input) -> Iterator[bytes]:
+    """Blocks that end anywhere. Bytes that do not fit another encoding raise UnicodeError."""
     head = source.peek(HEAD_SIZE)
     blocks = source.blocks()
     if source.encoding != "utf-8":

@@ -13,6 +13,7 @@ from corefx.formats.compression import COMPRESSORS
 TEXT = "text"
 HTML = "html"
 CORPUS_FORMATS = ("conllu", "conll2012", "semeval", "jsonl")
+TABLE_FORMATS = ("csv", "tsv", "parquet")
 
 # What each kind of file is called in messages, and its suffixes. A caller reads some of these
 # kinds, and the rest are refused by name.
@@ -22,13 +23,15 @@ KINDS: dict[str, tuple[str, str]] = {
     "conll2012": ("CoNLL-2012", "conll conll2012"),
     "semeval": ("SemEval-2010", "semeval"),
     "jsonl": ("JSON lines", "jsonl jsonlines ndjson json"),
-    "json": ("one JSON array, or indented JSON", ""),
+    "json": ("a JSON array", ""),
     "mediawiki": ("a MediaWiki dump", ""),
     "wikiextractor": ("WikiExtractor's output", ""),
     HTML: ("an HTML page", "html htm xhtml"),
     "xml": ("XML", "xml"),
-    "csv": ("a CSV or TSV table", "csv tsv"),
-    "parquet": ("a Parquet or Arrow table", "parquet arrow feather"),
+    "csv": ("a CSV table", "csv"),
+    "tsv": ("a TSV table", "tsv tab"),
+    "parquet": ("a Parquet table", "parquet pq"),
+    "arrow": ("an Arrow table", "arrow feather"),
     "pdf": ("a PDF file", "pdf"),
     "rtf": ("an RTF file", "rtf"),
     "office": ("an Office file", "doc docx odt xls xlsx ods ppt pptx odp"),

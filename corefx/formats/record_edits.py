@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-_COPY = "input_"
+COPY_PREFIX = "input_"
 _CLUSTER_FIELDS = ("clusters", "predicted_clusters")
 
 
@@ -18,6 +18,19 @@ def with_field(fields: dict[str, Any], name: str, value: object) -> dict[str, An
     return fields if fields.get(name) == value else _moved(fields, (name,)) | {name: value}
 
 
+def with_new_fields(fields: dict[str, Any], added: dict[str, Any]) -> dict[str, Any]:
+    """A field that has one of the new names is kept, as `input_NAME`."""
+    if fields.keys().isdisjoint(added):
+        return fields | added
+    kept = {}
+    for name, value in fields.items():
+        if name in added:
+            while name in added or name in fields or name in kept:
+                name = COPY_PREFIX + name
+        kept[name] = value
+    return kept | added
+
+
 def with_error(fields: dict[str, Any], error: str) -> dict[str, Any]:
     return _moved(with_clusters(fields, []), ("error", "clusters_strings")) | {"error": error}
 
@@ -28,8 +41,8 @@ def without_error(fields: dict[str, Any]) -> dict[str, Any]:
         return _moved(fields, ("error",))
     restored = {name: value for name, value in fields.items() if name != "error"}
     for name in (*_CLUSTER_FIELDS, "clusters_strings"):
-        if _COPY + name in restored:
-            restored[name] = restored.pop(_COPY + name)
+        if COPY_PREFIX + name in restored:
+            restored[name] = restored.pop(COPY_PREFIX + name)
     return restored
 
 
@@ -37,5 +50,5 @@ def _moved(fields: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
     moved = dict(fields)
     for name in names:
         if value := moved.pop(name, None):
-            moved.setdefault(_COPY + name, value)
+            moved.setdefault(COPY_PREFIX + name, value)
     return moved

@@ -30,6 +30,8 @@ class Input(io.RawIOBase):
     def __init__(self, name: str, blocks: Iterator[bytes], encoding: str | None = None) -> None:
         self.name = name
         self.given_encoding = encoding
+        self.seekable_file: Binary | None = None
+        """The plain file on disk that the blocks come from, for a reader that jumps about."""
         self._blocks = blocks
         self._ahead: deque[bytes] = deque()
 
@@ -82,6 +84,8 @@ def open_input(source: StrPath | Binary | Input, encoding: str | None = None) ->
             raise InputError("the stream must be opened in binary mode", name)
         read = getattr(stream, "read1", stream.read)
         raw = Input(name, iter(lambda: read(BLOCK_SIZE), b""), encoding)
+        if isinstance(source, str | os.PathLike) and source != "-" and stream.seekable():
+            raw.seekable_file = stream
         kind = decompressor_for(raw.peek(10))
         yield Input(name, decompress(raw.blocks(), kind, name), encoding) if kind else raw
 

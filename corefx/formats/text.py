@@ -9,9 +9,11 @@ from corefx.base.errors import InputError
 from corefx.base.escape import printable
 from corefx.document.raw import MAX_CHARACTERS, RawText
 from corefx.formats.encodings import decode, encoding_of
+from corefx.formats.headers import column_key
 from corefx.formats.records import Record, checked_span
 from corefx.formats.streams import Input
 
+TEXT_FIELD = "text"
 _MAX_BYTES = 4 * MAX_CHARACTERS + 4
 
 
@@ -25,29 +27,40 @@ def read_text(source: Input, name: str) -> RawText:
     return RawText(text.removeprefix("\ufeff"), printable(name), {"path": source.name})
 
 
-def text_field(record: Record) -> str:
-    """A record's `text`, or an error that says what it has in its place."""
-    fields = record.fields
-    if "text" not in fields:
-        names = ", ".join(list(fields)[:10]) or "none"
-        cause = f"it needs a `text` field that holds a string; its fields: {names:.200}"
+def field_called(fields: dict[str, Any], name: str) -> str | None:
+    """The field with this name, or else the only one that differs from it in letter case."""
+    if name in fields:
+        return name
+    alike = [field for field in fields if column_key(field) == column_key(name)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def text_field(record: Record, name: str = TEXT_FIELD) -> str:
+    """A record's text, or an error that says what it has in its place."""
+    text = _value(record, name, "a string")
+    if not isinstance(text, str):
+        cause = f"its `{name}` must be a string, not {json.dumps(text):.40}"
         raise InputError(cause, record.path, record.line)
-    if not isinstance(fields["text"], str):
-        cause = f"its `text` must be a string, not {json.dumps(fields['text']):.40}"
+    return text
+
+
+def name_of_record(record: Record, id_field: str | None) -> str:
+    return printable(str(_value(record, id_field, "its id")) if id_field else record.name)
+
+
+def _value(record: Record, name: str, wanted: str) -> Any:
+    if (field := field_called(record.fields, name)) is None:
+        names = ", ".join(list(record.fields)[:30]) or "none"
+        cause = f"it needs a `{name}` field that holds {wanted}; its fields: {names:.500}"
         raise InputError(cause, record.path, record.line)
-    return fields["text"]
+    return record.fields[field]
 
 
-def text_of_record(record: Record, annotation: str | None) -> RawText:
-    """`annotation` is what to take beside the text: "spans", "entities" or None."""
-    meta = {"path": record.path, "line": record.line}
-    text = text_field(record)
-    clusters = _clusters(record.fields, annotation) if annotation else None
-    return RawText(text, printable(record.name), meta, clusters)
+def given_clusters(fields: dict[str, Any], annotation: str) -> list[Any] | None:
+    """`annotation` is what to take: "spans" or "entities".
 
-
-def _clusters(fields: dict[str, Any], annotation: str) -> list[Any] | None:
-    """A span that is listed only in `mentions` is an entity of its own."""
+    A span that is listed only in `mentions` is an entity of its own.
+    """
     clusters, spans = fields.get("clusters"), fields.get("mentions")
     if annotation == "spans" and spans is not None:
         clusters = None

@@ -166,10 +166,15 @@ def test_given_mentions_ignore_the_files_entities(cli):
         (["a.txt", "--encoding", "ascii"], 1, "line 1: the byte 0xC3 is not ASCII"),
         (["a.txt", "--encoding", "base64"], 2, "unknown encoding"),
         (["a.txt", "-o", "a.txt"], 2, "also an input"),
-        (["a.txt", "-o", "out.csv"], 2, "--to"),
-        (["a.txt", "--to", "xml"], 2, "text, html, conllu"),
+        (["a.txt", "-o", "out.xlsx"], 2, "--to"),
+        (["a.txt", "--to", "xml"], 2, "text, html, csv"),
         (["a.txt", "--rewrite", "-o", "out.html"], 2, "--rewrite"),
         (["a.txt", "--threshold", "0.5"], 2, "--rewrite"),
+        (["a.txt", "--style", "annotate"], 2, "--rewrite"),
+        (["a.txt", "--chunk-size", "9", "--chunk-overlap", "9"], 2, "smaller"),
+        (["a.txt", "--chunk-size", "9", "-o", "out.html"], 2, "JSON or a table"),
+        (["a.txt", "--chunk-size", "9", "--rewrite"], 2, "without --rewrite"),
+        (["a.txt", "-o", "./"], 2, "also an input"),
         (["a.txt", "--jobs", "0"], 2, "--jobs"),
     ],
 )
@@ -211,11 +216,6 @@ def test_each_json_line_is_judged_alone(cli, first):
     assert "line 1" in bad.pop("error") and bad == kept | {"clusters": []}
     assert tokens.keys() == {"sentences", "clusters"}
     assert [text["clusters"] for text in texts] == [spans(DOGS)] * 2
-
-
-def test_a_json_array_is_not_taken_for_prose(cli):
-    status, _, err = cli("resolve", stdin='[{"text": "Tom left."}]')
-    assert status == 1 and "one JSON object a line" in err
 
 
 def test_fastcorefs_strings_follow_the_new_clusters(cli):
@@ -307,7 +307,7 @@ def test_a_mended_line_gives_what_a_good_one_does(cli, bad, good):
 
 
 def test_the_name_of_a_folder_does_not_become_a_file(cli):
-    assert "not of a folder" in cli("resolve", "-o", "out/", stdin=DOGS).err
+    assert "has no name" in cli("resolve", "-o", "out/", stdin=DOGS).err
     assert cli("train", TINY, "-o", "out/").status == 2
     assert not Path("out").exists()
 

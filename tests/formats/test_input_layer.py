@@ -105,10 +105,28 @@ def test_bytes_that_do_not_fit_the_start_of_a_file_are_refused(monkeypatch):
      "Chapter 1 -\n", "#begin documenting things\n", "Arsenal 2 1 Chelsea -\nIt was close.\n",
      "Arsenal 2 1 Chelsea -\n", "Arsenal 2 1 Chelsea -\nLeeds 0 0 Hull -\n",
      "# Begin document review\n", "# Begin document review\n\nRead it.\n\n1\n",
-     "# newdoc is a comment\nin a format.\n", "Use\n```\n<html>\n```\n", "<b>Bold</b> start"],
+     "# newdoc is a comment\nin a format.\n", "Use\n```\n<html>\n```\n", "<b>Bold</b> start",
+     "Hello, world\nGoodbye, world\nAgain, world\n", "Dear Ann,\nI left,\nTom\n", "Text\n\nAda left.",
+     "| id | text |\n| - | - |\n| 1 | Ada |\n", "Images, text\nAda left. She ran.\n"],
 )  # fmt: skip
 def test_prose_is_text(name, text):
     assert format_of(name, text) == "text"
+
+
+@pytest.mark.parametrize(
+    ("text", "format"),
+    [
+        ("id,text\n1,Tom left.\n", "csv"),
+        ('My export\n\nID;Text\n1;"Tom left.\nHe ran."\n\n2;Ada, too\n', "csv"),
+        ("id, text\n1, Tom left.\n", "csv"),
+        ("text\nTom left.\n", "csv"),
+        ("id\ttext\n1\tTom left.\n", "tsv"),
+        ("<!DOCTYPE html>\n<p>Text.</p>", "html"),
+    ],
+)
+@pytest.mark.parametrize("name", ["a", "a.txt"])
+def test_a_table_or_a_page_is_told_by_its_content(name, text, format):
+    assert format_of(name, text) == format
 
 
 def test_a_suffix_decides():
@@ -139,21 +157,16 @@ def tar_of(data):
 @pytest.mark.parametrize(
     ("name", "data", "kind"),
     [
-        ("a.csv", "id,text\n1,Tom left.\n", "CSV"),
-        ("a.TSV.gz", gzip.compress(b"id\ttext\n"), "TSV"),
         ("a.tar.gz", tar_of(b"Text."), "tar archive"),
         ("a", tar_of(b"Text."), "tar archive"),
         ("a.txt", "%PDF-1.4\n", "PDF"),
         ("a.txt", "{\\rtf1 Text.}", "RTF"),
         ("a.docx", b"PK\3\4", "Office"),
-        ("a.html", "<p>Text.</p>", "HTML"),
-        ("a.txt", "<!DOCTYPE html>\n<p>Text.</p>", "HTML"),
         ("a", "<?xml version='1.0'?><TEI/>", "XML"),
-        ("a.parquet", b"PAR1\x15", "Parquet"),
-        ("a.json", '[\n  {\n    "text": "A"\n  }\n]', "JSON array"),
+        ("a.feather", b"ARROW1\0", "Arrow"),
         ("a", bytes(range(256)), "not a text file"),
     ],
-    ids=range(13),
+    ids=range(8),
 )
 def test_other_kinds_are_refused_by_name(name, data, kind):
     with pytest.raises(InputError, match=f"^{name}: .*{kind}"):

@@ -348,7 +348,7 @@ def test_a_list_of_paths_is_refused():
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b'{\n  "tokens": []\n}', "indented JSON"), (b"[\n]", "one JSON array"), (b"7", "not 7")],
+    [(b'[{"tokens": []}', "cut off"), (b'["a", "b"]', "a JSON object"), (b"7", "not 7")],
 )
 def test_json_that_is_not_in_lines_is_explained(data, cause):
     with pytest.raises(InputError, match=cause):

@@ -121,8 +121,6 @@ def test_a_cut_off_file_is_an_error(read, content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('[{"text": "A"},\n{"text": "B"}]', "one JSON object a line"),
-        ('{\n  "text": "A"\n}', "one JSON object a line"),
         ("# text = Hi\n1\tHi\thi\tINTJ\tUH\t_\t0\troot\t_\t_\n", "annotated corpus"),
         ("{\\rtf1\\ansi Ada left.}", "RTF"),
         ("%PDF-1.4\n1 0 obj", "PDF"),

@@ -1,0 +1,111 @@
+"""Reading CSV and TSV, with any usual separator."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from corefx.base.errors import InputError
+from corefx.formats.encodings import decode
+from corefx.formats.headers import (
+    MAX_TITLE_LINES,
+    PUNCTUATION,
+    Split,
+    Test,
+    find_header,
+    likeliest_header,
+    splits_of,
+)
+from corefx.formats.lines import MAX_LINE, line_blocks
+from corefx.formats.rows import Cells, Table
+from corefx.formats.streams import Input
+
+
+class Delimited(Table):
+    def __init__(self, source: Input, is_header: Test, is_row: Test | None, separators: str):
+        lines = _lines(source)
+        head = list(islice(lines, MAX_TITLE_LINES))
+        header = find_header(head, separators, is_header)
+        if header is None and is_row and (row := _first_row(head, separators, is_row)):
+            numbers = [str(place + 1) for place in range(len(row.cells))]
+            header = row._replace(end=row.start, cells=numbers)
+        if header is None:
+            header = likeliest_header(head)
+            if any(cell.strip().isdigit() for cell in header.cells):
+                raise InputError("the table needs a first line that names its columns", source.name)
+        super().__init__(source.name, [cell.strip() for cell in header.cells])
+        # A cell that loses its padding, or a separator that spreadsheets ignore, may start to run.
+        self.is_spreadsheet = header.separator in PUNCTUATION[:3] and not header.is_padded
+        self._header = header
+        self._lines = chain(head[header.end :], lines)
+
+    def records(self) -> Iterator[tuple[int, Cells, InputError | None]]:
+        return self._records(self._header.is_padded)
+
+    def rows(self, columns: Sequence[str]) -> Iterator[tuple[int, Sequence[Any]]]:
+        places = self.places(columns)
+        for line, cells, fault in self._records(skips_spaces=True):
+            if fault:
+                raise fault
+            yield line, [cells[place].strip() or None for place in places]
+
+    def error(self, cause: str, place: int) -> InputError:
+        return InputError(cause, self.name, place)
+
+    def _records(self, skips_spaces: bool) -> Iterator[tuple[int, list[str], InputError | None]]:
+        width = len(self.names)
+        for line, cells in self._split(skips_spaces):
+            if not any(map(str.strip, cells)):
+                continue
+            fault = None
+            if len(cells) != width:
+                if any(map(str.strip, cells[width:])):
+                    fault = self.error(f"the row has {len(cells)} cells, not {width}", line)
+                cells = cells[:width] + [""] * (width - len(cells))
+            yield line, cells, fault
+
+    def _split(self, skips_spaces: bool) -> Iterator[tuple[int, list[str]]]:
+        """Each row's first line and cells."""
+        separator = self._header.separator
+        taken: list[str] = []
+
+        def lines() -> Iterator[str]:
+            for line in self._lines:
+                taken.append(line)
+                yield line
+
+        reader = csv.reader(
+            lines(), delimiter=separator, skipinitialspace=skips_spaces, strict=True
+        )
+        number = self._header.end + 1
+        try:
+            for cells in reader:
+                yield number, cells
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error as error:
+            fault = self.error(f"the row's quotes or line ends are wrong: {error}", number)
+        if separator != "\t" or (len(taken) > 1 and len(self.names) == 1):
+            raise fault
+        # Much TSV has no quoting, and there a quotation mark is part of the text.
+        for at, line in enumerate(chain(taken, self._lines), number):
+            cells = line.rstrip("\r\n").split("\t")
+            if line.strip() and len(cells) < len(self.names):
+                raise fault
+            yield at, cells
+
+
+def _first_row(head: list[str], separators: str, is_row: Test) -> Split | None:
+    first = next((at for at, line in enumerate(head) if line.strip()[:1] not in "#%"), None)
+    splits = splits_of(head, separators)
+    return next((split for split in splits if split.start == first and is_row(split.keys)), None)
+
+
+def _lines(source: Input) -> Iterator[str]:
+    for number, block in line_blocks(source, MAX_LINE):
+        text = decode(block, number, path=source.name)
+        yield from io.StringIO(text.removeprefix("\ufeff") if number == 1 else text, newline="")
