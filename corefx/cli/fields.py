@@ -51,10 +51,9 @@ class Fields:
         if result.error:
             return [with_error(record, str(result.error))]
         if self.chunking:
+            assert text_field is not None
             chunks = self._chunks(result)
-            return [
-                with_new_fields(record | {text_field or "": text}, added) for text, added in chunks
-            ]
+            return [with_new_fields(record | {text_field: text}, added) for text, added in chunks]
         added = self._added(result)
         record = with_field(with_clusters(record, added.pop("clusters")), "offsets", "char")
         # fastcoref's lines repeat their clusters as strings.

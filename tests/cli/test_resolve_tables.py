@@ -77,7 +77,7 @@ def test_columns_are_found_in_any_letter_case_and_keep_their_names(cli):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("Title\nid,Headline,Body\n1,a,b\n2,c,d\n", "--text-field. The columns: id, Headline, Body"),
+        ("Title\nid,Head,Body\n1,a,b\n2,c,d\n", "--text-field. The columns: id, Head, Body"),
         ("id,type,body\na,text,Hello there\nb,image,Bye\n", "The columns: id, type, body"),
         ("text,text\na,b\n", "2 columns are called text"),
         ("id,text\n1,a\n2,b,c\n", "line 3: the row has 3 cells, not 2"),

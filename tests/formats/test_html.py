@@ -8,7 +8,7 @@ from corefx.formats.html import visible_text
 @pytest.mark.parametrize(
     ("page", "text"),
     [
-        ("<title>T</title><h1>Ada\n Okafor</h1><p>She <b>le</b>ft<i>.</i>", "Ada Okafor\n\nShe left."),
+        ("<title>T</title><h1>Ada\n Obi</h1><p>She <b>le</b>ft<i>.</i>", "Ada Obi\n\nShe left."),
         ("<p>A<script>x</script><style>y</style><!-- z --> &amp; B&eacute;", "A & Bé"),
         ("<p hidden>x<b hidden>y</b></p><div style='DISPLAY: none'><p>y</div>A", "A"),
         ("<body style='display:none'>A<br>B<br><br>C", "A\nB\n\nC"),

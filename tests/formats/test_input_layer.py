@@ -106,7 +106,7 @@ def test_bytes_that_do_not_fit_the_start_of_a_file_are_refused(monkeypatch):
      "Arsenal 2 1 Chelsea -\n", "Arsenal 2 1 Chelsea -\nLeeds 0 0 Hull -\n",
      "# Begin document review\n", "# Begin document review\n\nRead it.\n\n1\n",
      "# newdoc is a comment\nin a format.\n", "Use\n```\n<html>\n```\n", "<b>Bold</b> start",
-     "Hello, world\nGoodbye, world\nAgain, world\n", "Dear Ann,\nI left,\nTom\n", "Text\n\nAda left.",
+     "Hello, world\nGoodbye, world\nSo, world\n", "Dear Ann,\nI left,\nTom\n", "Text\n\nAda left.",
      "| id | text |\n| - | - |\n| 1 | Ada |\n", "Images, text\nAda left. She ran.\n"],
 )  # fmt: skip
 def test_prose_is_text(name, text):

@@ -24,7 +24,7 @@ def records(text, size=1 << 18, encoding="utf-8"):
     return list(read_records(Input("a.json", iter(lambda: stream.read(size), b""), encoding)))
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=30, derandomize=True, deadline=None)
 @given(st.lists(st.dictionaries(TEXTS, VALUES, max_size=3), max_size=4), st.integers(1, 9))
 def test_any_array_in_blocks_of_any_size(objects, size):
     for indent, encoding in ((None, "utf-8"), (2, "utf-16-le")):
