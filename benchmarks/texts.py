@@ -37,11 +37,8 @@ def tokens_alone(document: Document) -> Document:
     )
 
 
-def character_clusters(document: Document, text: str) -> list[list[tuple[int, int]]]:
-    """The document's entities as ranges of the text that its tokens were cut from.
-
-    An empty node has no width.
-    """
+def token_offsets(document: Document, text: str) -> tuple[list[int], list[int]]:
+    """Where the tokens start and end in the text that they were cut from. A zero has no width."""
     starts, ends, position = [], [], 0
     for word, flags in zip(document.strings(document.form), document.flags, strict=True):
         start = _SPACES.match(text, position).end()
@@ -51,6 +48,12 @@ def character_clusters(document: Document, text: str) -> list[list[tuple[int, in
             position = start + len(word)
         starts.append(start)
         ends.append(position)
+    return starts, ends
+
+
+def character_clusters(document: Document, text: str) -> list[list[tuple[int, int]]]:
+    """The document's entities as ranges of its text."""
+    starts, ends = token_offsets(document, text)
     clusters = defaultdict(set)
     mentions = document.mentions
     for start, end, entity in zip(mentions.start, mentions.end, mentions.entity, strict=True):

@@ -8,27 +8,29 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection
 
-_FRONT_MATTER = r"\A\ufeff?\s*(?P<rule>---|\+\+\+)[ \t]*\r?\n(?s:.*?)^(?:(?P=rule)|\.\.\.)[ \t\r]*$"
+_FRONT_MATTER = re.compile(
+    r"\ufeff?\s*(?P<rule>---|\+\+\+)[ \t]*\r?\n(?s:.*?)^(?:(?P=rule)|\.\.\.)[ \t\r]*$", re.MULTILINE
+)
 # What a renderer would show as text: addresses, and markup that is broken or of another dialect.
+# Each choice opens with a plain mark, so that the search can skip all other characters.
 _LITERAL = re.compile(
     "|".join(
         [
-            _FRONT_MATTER,
-            r"(?:://|\bwww\.|\bmailto:)[^\s<>\"]*",
+            r":(?://|(?<=\bmailto:))[^\s<>\"]*",
+            r"\.(?<=\bwww\.)[^\s<>\"]*",
             r"<!--(?s:.*?)(?:-->|\Z)",
             r"</?[A-Za-z](?:\"[^\"<]*+\"|[^<>])*+>",
-            r"(?<=\])\([^()\n]*+\)",  # A link's target.
+            r"\((?<=\]\()[^()\n]*+\)",  # A link's target.
             r"\[[^\[\]]{0,999}+\](?![(\[])|\[[^\[\]]{0,999}+\]\[\]",  # A reference's label.
             r"\{[^{}]{0,999}+\}|\$\$[^$]*+\$\$",  # Templates and formulas.
         ]
-    ),
-    re.MULTILINE,
+    )
 )
 # Part of a path, an address, an option or a compound: "docs/it", "it@example.org", "he-man".
 _JOINED_BEFORE = re.compile(r"(?<=[/\\@#$%&=+])|(?<=\w[-_.:(])|(?<=[\s/]\.)|(?<=\s--)(?=[a-z])")
 _JOINED_AFTER = re.compile(r"[-_.:+(]\w|[/\\@=]|\(\)")
 
-_MAY_HOLD_MARKUP = re.compile(r"[`<\t]|~~~|    |\][(:\[]")
+_SIGNS_OF_MARKUP = "`", "<", "\t", "~~~", "    ", "](", "]:", "]["
 _HTML_PAGE = re.compile(r"\ufeff?\s*<(?:!doctype|html|\?xml)", re.IGNORECASE)
 # Older texts quote `like this'.
 _BACKTICK_QUOTE = re.compile(r"(?<![\w`])`(?=\w(?>[^`]*?'(?!\w))[^`]*+(?:(?<=[\s(-])`\w|\Z))")
@@ -44,7 +46,8 @@ def in_prose(text: str, spans: Collection[tuple[int, int]]) -> set[tuple[int, in
     """Those of the words at these character spans that are running prose."""
     if not spans:
         return set()
-    edges = [edge for found in _LITERAL.finditer(text) for edge in found.span()]
+    body = front.end() if (front := _FRONT_MATTER.match(text)) else 0
+    edges = [0, body, *(edge for found in _LITERAL.finditer(text, body) for edge in found.span())]
     free = {
         (start, end)
         for start, end in spans
@@ -52,7 +55,7 @@ def in_prose(text: str, spans: Collection[tuple[int, int]]) -> set[tuple[int, in
         and not _JOINED_BEFORE.match(text, start)
         and not _JOINED_AFTER.match(text, end)
     }
-    if not free or not _MAY_HOLD_MARKUP.search(text):
+    if not free or not any(sign in text for sign in _SIGNS_OF_MARKUP):
         return free
     shown = _shown_positions(_as_html(_with_markers(text, sorted({start for start, _ in free}))))
     return {span for span in free if span[0] in shown}

@@ -10,7 +10,7 @@ from corefx._core.entities.parsed cimport ParsedText
 
 import re
 
-from corefx.text.english import usage
+from corefx.text.english import usage, words
 
 cdef enum:
     MAX_WORDS = 8
@@ -27,6 +27,7 @@ cdef frozenset ROLES = usage.ROLES
 cdef frozenset BECOME_THE = POSSESSIVES.union(
     "a an this that these those some several such".split())
 cdef frozenset NOT_TELLING = COURTESY_TITLES.union(ROLES, NAME_PARTICLES, ["&", "and", "of", "the"])
+cdef frozenset TITLES = NOT_TELLING.union(words.MALE_NOUNS.split(), words.FEMALE_NOUNS.split())
 cdef frozenset GENDERED_TITLES = COURTESY_TITLES - {"dr", "prof"}
 cdef frozenset INNER_MARKS = frozenset("-‑–&./'’")
 cdef object MARKUP = re.compile(r"""[()\[\]{}<>"“”*`|@\\=]|://|^[_#]|_$""")
@@ -48,8 +49,8 @@ cdef class Name:
     @property
     def words(self):
         if self.known_words is None:
-            words = [word.rstrip(".,") for word in self.text.lower().split()]
-            self.known_words = frozenset([word for word in words if word != "the"])
+            bare = [word.rstrip(".,") for word in self.text.lower().split()]
+            self.known_words = frozenset([word for word in bare if word != "the"])
         return self.known_words
 
     cpdef bint resembles(self, Name other) except -1:
@@ -159,6 +160,8 @@ cdef Name single_name(ParsedText parsed, i32 mention, i32 start, i32 end, i32 he
         stop - start == 1 and is_mistagged_name(parsed, mention, start, is_person))
     if is_proper:
         start = without_description(parsed, start, stop, head, is_person and not is_plural)
+        if is_person:
+            stop = without_affiliation(parsed, start, stop)
         # "Williams" may be tagged as a plural.
         is_plural = is_plural and not (is_person and parsed.word(start) != "the")
     if stop - start <= MAX_WORDS and is_plain(parsed, start, stop, False):
@@ -188,7 +191,10 @@ cdef i32 first_word(ParsedText parsed, i32 start, i32 head) except -1:
 
 cdef bint starts_block(ParsedText parsed, i32 token) except -1:
     # Whether a blank line or the end of a Markdown heading comes before a token.
-    cdef Py_ssize_t n_breaks = parsed.space_before(token).count("\n")
+    cdef Py_ssize_t n_breaks = 0
+    cdef Py_UCS4 character
+    for character in parsed.space_before(token):
+        n_breaks += character == "\n"
     if n_breaks != 1:
         return n_breaks > 1
     cdef i32 end = parsed.doc.end_char[token - 1]
@@ -229,6 +235,15 @@ cdef i32 without_description(ParsedText parsed, i32 start, i32 stop, i32 head,
     if has_article or first <= start or not initial(parsed, first).isupper():
         return start
     return first if parsed.tag(first - 1) == "NOUN" or parsed.form(first - 1) == "," else start
+
+
+cdef i32 without_affiliation(ParsedText parsed, i32 start, i32 stop) except -1:
+    # Where "Ada Li" ends in "Ada Li of Acme". "Joan of Arc" and "King Henry of France" are whole.
+    cdef i32 token
+    for token in range(start + 2, stop):
+        if parsed.word(token) == "of" and parsed.word(token - 2) not in TITLES:
+            return token
+    return stop
 
 
 cdef bint is_name_part(ParsedText parsed, i32 token) except -1:
@@ -369,10 +384,10 @@ cdef bint opens_sentence(ParsedText parsed, i32 token) except -1:
 cdef set inner_forms(ParsedText parsed):
     # The words as they are spelled within sentences.
     cdef i32 token
-    if "inner_forms" not in parsed.lists:
-        parsed.lists["inner_forms"] = {parsed.form(token) for token in range(parsed.doc.n_tokens)
-                                       if not opens_sentence(parsed, token)}
-    return <set>parsed.lists["inner_forms"]
+    if parsed.inner_forms is None:
+        parsed.inner_forms = {parsed.form(token) for token in range(parsed.doc.n_tokens)
+                              if not opens_sentence(parsed, token)}
+    return parsed.inner_forms
 
 
 cdef bint has_word(ParsedText parsed, i32 start, i32 stop, str word) except -1:

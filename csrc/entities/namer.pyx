@@ -13,10 +13,14 @@ cdef enum:
     # The best name is nearly always among the first mentions, and an entity may have thousands.
     MAX_CANDIDATES = 200
 
+cdef const char* HE_OR_SHE[6]
+HE_OR_SHE[:] = [b"he", b"him", b"his", b"she", b"her", b"hers"]
+
 
 cdef class Namer:
     def __cinit__(self, ParsedText parsed not None, *_):
         cdef i32 mention, entity, head, size = parsed.doc.n_mentions
+        cdef const char* word
         self.parsed = parsed
         self.mention_names = [False] * size
         self.best_propers = [False] * size
@@ -34,9 +38,8 @@ cdef class Namer:
             self.next_mention[mention] = self.first_mention[entity]
             self.first_mention[entity] = mention
             head = parsed.doc.head[mention]
-            if parsed.lexicon.entries[parsed.doc.form[head]].length <= 4 and (
-                    parsed.word(head) in ("he", "him", "his", "she", "her", "hers")):
-                self.is_person[entity] = True
+            for word in HE_OR_SHE:
+                self.is_person[entity] |= parsed.is_word(head, word)
 
     def __dealloc__(self):
         PyMem_Free(self.first_mention)

@@ -1,18 +1,25 @@
 """A resolved document for rules that look at a few tokens at a time.
 
-It points into the document's own columns. A Python string or list is made when it is first asked
-for and then kept, so a rule pays only for what it reads.
+It points into the document's own columns. A Python string is made when it is first asked for and
+then kept, so a rule pays only for what it reads.
 """
 
 cimport cython
+from cpython.bytes cimport PyBytes_AS_STRING
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 
-from corefx._core.base.types cimport i32, u8
+from corefx._core.base.types cimport i32, i64, u8
 from corefx._core.document.annotation cimport Annotation
-from corefx._core.document.lexicon cimport Entry
+from corefx._core.document.lexicon cimport Lexicon
 
 import numpy as np
+
+
+cdef enum Content:
+    NUMBERS
+    STRINGS
+    WORDS
 
 
 def parsed_annotation(Annotation annotation not None, str text not None, tuple type_names):
@@ -23,11 +30,12 @@ def parsed_annotation(Annotation annotation not None, str text not None, tuple t
     parsed.doc.n_sentences = annotation.n_sentences
     parsed.doc.n_mentions = annotation.n_mentions
     parsed.owner = annotation
-    parsed.lexicon = annotation.lexicon()
+    cdef const char* data = PyBytes_AS_STRING(annotation.data)
+    parsed.characters = data + annotation.text_offset()
     parsed.text = text
     parsed.type_names = type_names
     parsed.parts = ()
-    parsed.index()
+    parsed.index(<const i32*>(data + annotation.lengths_offset()), annotation.n_strings)
     return parsed
 
 
@@ -64,11 +72,16 @@ def parsed_document(document, prediction, str text not None, offsets):
     doc.antecedent = <i32*>pointer(prediction.antecedent, np.int32, n_mentions, kept)
     doc.confidence = <float*>pointer(prediction.confidence, np.float32, n_mentions, kept)
     parsed.owner = kept
-    parsed.lexicon = document.lexicon
+    # A lexicon may still grow and move, so its strings are copied.
+    cdef Lexicon lexicon = document.lexicon
+    cdef bytes characters = (<char*>lexicon.text)[:lexicon.text_size]
+    lengths = [lexicon.entries[index].length for index in range(lexicon.size)]
+    kept.append(characters)
+    parsed.characters = characters
     parsed.text = text
     parsed.type_names = mentions.type_names
     parsed.parts = mentions.parts
-    parsed.index()
+    parsed.index(<i32*>pointer(lengths, np.int32, lexicon.size, kept), lexicon.size)
     return parsed
 
 
@@ -80,23 +93,34 @@ cdef void* pointer(column, dtype, i32 size, list kept) except NULL:
     return <void*><size_t>array.__array_interface__["data"][0]
 
 
+cdef str lowered(str form):
+    cdef Py_UCS4 character
+    for character in form:
+        if character > "z" or "A" <= character <= "Z":
+            return (<str>form.lower()).replace("’", "'")
+    return form
+
+
 @cython.final
 cdef class ParsedText:
     def __init__(self):
         raise TypeError("use parsed_annotation or parsed_document")
 
     def __dealloc__(self):
-        PyMem_Free(self.first_child)
+        PyMem_Free(self.edges)
 
-    cdef int index(self) except -1:
-        cdef i32 token, parent, mention, sentence, size = self.doc.n_tokens
-        self.strings = [None] * self.lexicon.size
-        self.lowered = [None] * self.lexicon.size
-        self.base_relations = [None] * self.lexicon.size
-        self.lists = {}
-        self.first_child = <i32*>PyMem_Calloc(<size_t>size + 1, 3 * sizeof(i32) + sizeof(u8))
-        if self.first_child == NULL:
+    cdef int index(self, const i32* lengths, i32 n_strings) except -1:
+        cdef i32 string, token, parent, mention, sentence, size = self.doc.n_tokens
+        self.strings = [None] * n_strings
+        self.lowered = [None] * n_strings
+        self.base_relations = [None] * n_strings
+        self.edges = <i64*>PyMem_Calloc(1, (<size_t>n_strings + 1) * sizeof(i64)
+                                        + (<size_t>size + 1) * (3 * sizeof(i32) + sizeof(u8)))
+        if self.edges == NULL:
             raise MemoryError
+        for string in range(n_strings):
+            self.edges[string + 1] = self.edges[string] + lengths[string]
+        self.first_child = <i32*>(self.edges + n_strings + 1)
         self.next_sibling = self.first_child + size
         self.headed = self.next_sibling + size
         self.opens_sentence = <u8*>(self.headed + size)
@@ -114,10 +138,10 @@ cdef class ParsedText:
         return 0
 
     cdef str string(self, i32 index):
-        cdef Entry* entry = &self.lexicon.entries[index]
         if self.strings[index] is None:
             self.strings[index] = PyUnicode_DecodeUTF8(
-                <char*>self.lexicon.text + entry.offset, entry.length, b"surrogatepass")
+                self.characters + self.edges[index], self.edges[index + 1] - self.edges[index],
+                b"surrogatepass")
         return <str>self.strings[index]
 
     cdef str form(self, i32 token):
@@ -128,8 +152,17 @@ cdef class ParsedText:
             return ""
         cdef i32 index = self.doc.form[token]
         if self.lowered[index] is None:
-            self.lowered[index] = (<str>self.string(index).lower()).replace("’", "'")
+            self.lowered[index] = lowered(self.string(index))
         return <str>self.lowered[index]
+
+    cdef bint is_word(self, i32 token, const char* word) noexcept:
+        cdef i32 index = self.doc.form[token]
+        cdef i64 position
+        for position in range(self.edges[index], self.edges[index + 1]):
+            if not word[0] or self.characters[position] | 0x20 != word[0]:
+                return False
+            word += 1
+        return not word[0]
 
     cdef str tag(self, i32 token):
         return self.string(self.doc.upos[token]) if 0 <= token < self.doc.n_tokens else ""
@@ -143,7 +176,8 @@ cdef class ParsedText:
             return ""
         cdef i32 index = self.doc.deprel[token]
         if self.base_relations[index] is None:
-            self.base_relations[index] = self.string(index).partition(":")[0]
+            name = self.string(index)
+            self.base_relations[index] = name.partition(":")[0] if ":" in name else name
         return <str>self.base_relations[index]
 
     cpdef str lemma(self, i32 token):
@@ -160,7 +194,14 @@ cdef class ParsedText:
         """The text of some tokens, on one line."""
         if not 0 <= start < stop <= self.doc.n_tokens:
             return ""
-        return " ".join(self.text[self.doc.start_char[start]:self.doc.end_char[stop - 1]].split())
+        cdef str text = self.text[self.doc.start_char[start]:self.doc.end_char[stop - 1]]
+        cdef Py_UCS4 character
+        cdef bint follows_space = True
+        for character in text:
+            if character.isspace() and (follows_space or character != " "):
+                return " ".join(text.split())
+            follows_space = character == " "
+        return text.rstrip() if follows_space else text
 
     cpdef bint is_plural(self, i32 token) except -1:
         if not 0 <= token < self.doc.n_tokens:
@@ -204,41 +245,6 @@ cdef class ParsedText:
             raise IndexError(f"no mention {mention}")
         return mention
 
-    cdef list numbers(self, str key, const i32* column, i32 size):
-        cdef i32 row
-        if key not in self.lists:
-            self.lists[key] = [column[row] for row in range(size)]
-        return <list>self.lists[key]
-
-    cdef list names(self, str key, const i32* column):
-        cdef i32 token
-        if key not in self.lists:
-            self.lists[key] = [self.string(column[token]) for token in range(self.doc.n_tokens)]
-        return <list>self.lists[key]
-
-    @property
-    def words(self):
-        cdef i32 token
-        if "words" not in self.lists:
-            self.lists["words"] = [self.word(token) for token in range(self.doc.n_tokens)]
-        return self.lists["words"]
-
-    @property
-    def tags(self):
-        return self.names("tags", self.doc.upos)
-
-    @property
-    def fine_tags(self):
-        return self.names("fine_tags", self.doc.xpos)
-
-    @property
-    def relations(self):
-        return self.names("relations", self.doc.deprel)
-
-    @property
-    def speakers(self):
-        return self.names("speakers", self.doc.speaker)
-
     @property
     def has_speakers(self):
         cdef i32 token
@@ -248,21 +254,77 @@ cdef class ParsedText:
         return False
 
     @property
+    def words(self):
+        return column(self, self.doc.form, self.doc.n_tokens, WORDS)
+
+    @property
+    def tags(self):
+        return column(self, self.doc.upos, self.doc.n_tokens, STRINGS)
+
+    @property
+    def fine_tags(self):
+        return column(self, self.doc.xpos, self.doc.n_tokens, STRINGS)
+
+    @property
+    def relations(self):
+        return column(self, self.doc.deprel, self.doc.n_tokens, STRINGS)
+
+    @property
+    def speakers(self):
+        return column(self, self.doc.speaker, self.doc.n_tokens, STRINGS)
+
+    @property
     def parents(self):
-        return self.numbers("parents", self.doc.parent, self.doc.n_tokens)
+        return column(self, self.doc.parent, self.doc.n_tokens, NUMBERS)
 
     @property
     def starts(self):
-        return self.numbers("starts", self.doc.start, self.doc.n_mentions)
+        return column(self, self.doc.start, self.doc.n_mentions, NUMBERS)
 
     @property
     def ends(self):
-        return self.numbers("ends", self.doc.end, self.doc.n_mentions)
+        return column(self, self.doc.end, self.doc.n_mentions, NUMBERS)
 
     @property
     def heads(self):
-        return self.numbers("heads", self.doc.head, self.doc.n_mentions)
+        return column(self, self.doc.head, self.doc.n_mentions, NUMBERS)
 
     @property
     def entities(self):
-        return self.numbers("entities", self.doc.entity, self.doc.n_mentions)
+        return column(self, self.doc.entity, self.doc.n_mentions, NUMBERS)
+
+
+@cython.final
+@cython.freelist(8)
+cdef class Column:
+    """A column that Python can index and slice like a list, with no negative index."""
+
+    cdef ParsedText parsed
+    cdef const i32* values
+    cdef Py_ssize_t size
+    cdef Content content
+
+    def __len__(self):
+        return self.size
+
+    def __getitem__(self, key):
+        if type(key) is slice:
+            return [self.item(row) for row in range(*key.indices(self.size))]
+        return self.item(key)
+
+    cdef object item(self, Py_ssize_t row):
+        if not 0 <= row < self.size:
+            raise IndexError(f"no row {row} among {self.size}")
+        if self.content == NUMBERS:
+            return self.values[row]
+        return self.parsed.word(row) if self.content == WORDS else self.parsed.string(
+            self.values[row])
+
+
+cdef Column column(ParsedText parsed, const i32* values, i32 size, Content content):
+    cdef Column view = Column.__new__(Column)
+    view.parsed = parsed
+    view.values = values
+    view.size = size
+    view.content = content
+    return view

@@ -14,6 +14,9 @@ from corefx._core.results.chains cimport Candidate, Chains
 
 from corefx.text.english import discourse
 
+cdef enum:
+    WELL_KNOWN = 10     # times that an entity is named
+
 cdef frozenset PARTIES = frozenset(f"{discourse.FIRST_PERSON} {discourse.SECOND_PERSON}".split())
 
 
@@ -50,19 +53,40 @@ def scan(Chains chains not None, i32 start, i32 end, double threshold, dict give
     cdef i32 mention, entity, first = first_mention_from(doc, start)
     cdef dict named = {}
     cdef list wanting = []
-    cdef Name own
+    cdef Name own = None, outer = None
     for mention in range(first, first_mention_from(doc, end)):
         entity = doc.entity[mention]
+        if own is not None and (outer is None or own.stop > outer.stop):
+            outer = own
+        own = namer.proper_name(mention)
         if doc.end_char[doc.head[mention]] > end or entity in named:
             continue
-        own = namer.proper_name(mention)
         if own is not None or layout_of(doc.flags[doc.head[mention]]) == AUTHOR:
+            if own is not None and outer is not None and outer.start <= own.start < outer.stop and (
+                    parsed.relation(doc.head[mention]) in ("compound", "flat")):
+                continue    # "Nobel" in "the Nobel Prize"
             named[entity] = mention
             if own is not None and (entity in given or is_short(namer, own, start, end)):
                 wanting.append(mention)
         elif entity in given or is_nameable(chains, mention, first, start, end, threshold):
             wanting.append(mention)
     return named, wanting
+
+
+def prominences(Namer namer not None):
+    """By entity, from 0 to 1: how often it is named, against the most for one of its type."""
+    cdef Doc* doc = &namer.parsed.doc
+    cdef i32 mention, entity, count
+    cdef list counts = [0] * doc.n_mentions, kinds = [None] * doc.n_mentions
+    cdef dict most = {}
+    for mention in range(doc.n_mentions):
+        entity = doc.entity[mention]
+        kinds[entity] = doc.type[namer.first_mention[entity]]
+        if namer.proper_name(mention) is not None:
+            count = counts[entity] = min(<i32>counts[entity] + 1, WELL_KNOWN)
+            most[kinds[entity]] = max(count, <i32>most.get(kinds[entity], 0))
+    return [(1.0 + <i32>counts[entity]) / (1.0 + <i32>most.get(kinds[entity], 0))
+            for entity in range(doc.n_mentions)]
 
 
 cdef bint is_short(Namer namer, Name own, i32 start, i32 end) except -1:
@@ -80,6 +104,9 @@ cdef bint is_nameable(Chains chains, i32 mention, i32 first, i32 start, i32 end,
     cdef bint is_pronoun = parsed.tag(doc.head[mention]) == "PRON"
     cdef bint is_party = is_pronoun and parsed.word(doc.head[mention]) in PARTIES
     if chains.namer.first_mention[doc.entity[mention]] >= first and not is_party:
+        return False
+    # No way back is surer than its first link.
+    if doc.antecedent[mention] >= 0 and doc.confidence[mention] < threshold:
         return False
     for candidate in (chains.candidates(mention) if is_pronoun and not is_party
                       else [chains.proper(mention)]):

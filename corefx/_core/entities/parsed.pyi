@@ -1,9 +1,19 @@
-from typing import final
+from typing import Generic, TypeVar, final, overload
 
 from corefx._core.document.annotation import Annotation
 from corefx.base.arrays import Ints
 from corefx.document.document import Document
 from corefx.document.prediction import Prediction
+
+_T = TypeVar("_T")
+
+@final
+class Column(Generic[_T]):
+    def __len__(self) -> int: ...
+    @overload
+    def __getitem__(self, key: int) -> _T: ...
+    @overload
+    def __getitem__(self, key: slice) -> list[_T]: ...
 
 def parsed_annotation(
     annotation: Annotation, text: str, type_names: tuple[str, ...]
@@ -15,17 +25,17 @@ def parsed_document(
 @final
 class ParsedText:
     text: str
-    words: list[str]
-    tags: list[str]
-    fine_tags: list[str]
-    relations: list[str]
-    speakers: list[str]
+    words: Column[str]
+    tags: Column[str]
+    fine_tags: Column[str]
+    relations: Column[str]
+    speakers: Column[str]
     has_speakers: bool
-    parents: list[int]
-    starts: list[int]
-    ends: list[int]
-    heads: list[int]
-    entities: list[int]
+    parents: Column[int]
+    starts: Column[int]
+    ends: Column[int]
+    heads: Column[int]
+    entities: Column[int]
     def relation(self, token: int) -> str: ...
     def lemma(self, token: int) -> str: ...
     def space_before(self, token: int) -> str: ...

@@ -1,7 +1,9 @@
+from corefx._core.entities.namer import Namer
 from corefx._core.entities.parsed import ParsedText
 from corefx._core.results.chains import Chains
 
 def find_breaks(parsed: ParsedText) -> tuple[list[int], list[int], list[int]]: ...
+def prominences(namer: Namer) -> list[float]: ...
 def scan(
     chains: Chains, start: int, end: int, threshold: float, given: dict[int, str]
 ) -> tuple[dict[int, int], list[int]]: ...

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from numbers import Real
 from typing import NamedTuple
 
 from corefx._core.results.appearances import find_breaks, scan
@@ -11,12 +12,13 @@ from corefx.base.checks import check_count
 from corefx.base.errors import UsageError
 from corefx.document.mentions import Span
 from corefx.results.chunking.cutting import Breaks, Cutter
+from corefx.results.chunking.first_names import first_names
 from corefx.results.rewriting.edits import Edit, apply_edits
 from corefx.results.rewriting.options import Style, check_options
-from corefx.results.rewriting.rewriter import Proposal, Rewriter, edits_in_prose
+from corefx.results.rewriting.rewriter import Proposal, Rewriter
 from corefx.results.table import MentionTable
 
-CHUNK_THRESHOLD = 0.67
+CHUNK_THRESHOLD = 0.8
 
 # Up to so many characters for each unit of size, it is worth trying the text as one chunk.
 _MAX_CHARACTERS_A_UNIT = 8
@@ -47,6 +49,10 @@ def chunks_of(
         check_count("overlap", overlap, 0, size - 1)
     if not callable(length):
         raise UsageError(f"length must be a function of a string, not {length!r:.60}")
+    if length is not len and not isinstance(sample := length("a"), Real):
+        raise UsageError(
+            f"length must give a number, such as a count of tokens, not {sample!r:.60}"
+        )
     check_options(table, threshold, style)
     ranges = _ranges(table, size, overlap, length)
     chains, given = Chains(table.names), table.speaker_names
@@ -54,12 +60,7 @@ def chunks_of(
     proposals: list[list[Proposal]] = [[]] * len(ranges)
     if any(wanting for _, wanting in found):
         rewriter = Rewriter(table, chains, threshold, style == "annotate", {})
-        proposals = [
-            _first_names(rewriter, wanting, *span)
-            for span, (_, wanting) in zip(ranges, found, strict=True)
-        ]
-        allowed = set(edits_in_prose(table.text, [each for some in proposals for each in some]))
-        proposals = [[each for each in some if each in allowed] for some in proposals]
+        proposals = first_names(rewriter, ranges, [wanting for _, wanting in found])
     return [
         _chunk(table, span, named, some)
         for span, (named, _), some in zip(ranges, found, proposals, strict=True)
@@ -75,25 +76,6 @@ def _ranges(
         return [(start, start + len(whole))] if whole else []
     breaks = Breaks(*find_breaks(table.names.parsed))
     return list(Cutter(text, breaks, size, overlap, length).ranges())
-
-
-def _first_names(rewriter: Rewriter, mentions: list[int], start: int, end: int) -> list[Proposal]:
-    """For each entity, the first of its mentions here that can take a name."""
-    parsed = rewriter.parsed
-    chosen: dict[int, Proposal] = {}
-    for mention in mentions:
-        entity = parsed.entities[mention]
-        if entity in chosen:
-            continue
-        proposal = (
-            rewriter.for_short_name(mention)
-            or rewriter.for_pronoun(mention)
-            or rewriter.for_party(mention)
-            or rewriter.for_description(mention, annotates=True)
-        )
-        if proposal and start <= proposal.edit.start_char and proposal.edit.end_char <= end:
-            chosen[entity] = proposal
-    return list(chosen.values())
 
 
 def _chunk(

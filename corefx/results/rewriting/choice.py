@@ -8,11 +8,14 @@ from corefx._core.entities.display import Name
 from corefx._core.results.chains import Candidate, Chains
 from corefx.results.rewriting.agreement import FORMS, Agreement
 from corefx.results.rewriting.fixed import is_fixed
+from corefx.results.rewriting.short_names import is_short_for
 from corefx.results.table import MentionTable
 from corefx.text.english.discourse import FIRST_PERSON, SECOND_PERSON
 
 DEFAULT_THRESHOLD = 0.67
 
+# Plain short forms are wrong far less often than their links say.
+_SHORT_NAME_DOUBT = 0.4
 _DEFINITE = frozenset({"the", "this", "that", "these", "those"})
 _FIRST_PERSON = frozenset(FIRST_PERSON.split())
 _PARTIES = frozenset(
@@ -52,7 +55,7 @@ class Chooser:
     def for_party(self, mention: int) -> Candidate | None:
         """For "I" or "you"."""
         word, entity = self._pronoun(mention), self.parsed.entities[mention]
-        if word not in _PARTIES:
+        if word not in _PARTIES or (word not in _FIRST_PERSON and self._addresses_another(mention)):
             return None
         choice = self.chains.proper(mention)
         if speaker := self.table.speaker_names.get(entity):
@@ -71,6 +74,8 @@ class Chooser:
         """For a definite noun phrase such as "the company"."""
         parsed = self.parsed
         head = parsed.heads[mention]
+        if self.names.proper_name(mention):
+            return None
         if parsed.tags[head] != "NOUN" or parsed.words[parsed.starts[mention]] not in _DEFINITE:
             return None
         if self.chains.describes(mention) or parsed.children(head, "appos"):
@@ -82,7 +87,8 @@ class Chooser:
         if name.is_plural != parsed.is_plural(head) or self.agreement.is_ruled_out(mention, name):
             return None
         choice = self._renamed(choice)
-        return choice if choice.name.is_proper else None
+        says_more = not choice.name.words <= {*parsed.words[parsed.starts[mention] : head + 1]}
+        return choice if choice.name.is_proper and says_more else None
 
     def for_short_name(self, mention: int) -> Candidate | None:
         """For a proper name that says less than the entity's own."""
@@ -92,12 +98,26 @@ class Chooser:
             return None
         if entity in self.given:
             choice = self._renamed(Candidate(own, 1.0, own))
+        elif not is_short_for(self.names, own, best):
+            return None
         else:
             has_link = self.parsed.starts[mention] > best.start
-            confidence = self.chains.link(mention if has_link else best.mention)
-            choice = Candidate(best, confidence, best)
+            doubt = 1 - self.chains.link(mention if has_link else best.mention)
+            choice = Candidate(best, 1 - _SHORT_NAME_DOUBT * doubt, best)
         says_more = not choice.name.words <= own.words
         return choice if says_more and choice.confidence >= self.threshold else None
+
+    def _addresses_another(self, mention: int) -> bool:
+        """As in "we miss you, Tom", where the link says Ada."""
+        parsed, token = self.parsed, self.parsed.heads[mention]
+        called = parsed.children(parsed.parents[token], "vocative")
+        if parsed.words[token + 1 : token + 2] == [","]:
+            called.append(token + 2)
+        others = (at for at in map(parsed.mention_at, called) if at >= 0)
+        return any(
+            parsed.entities[at] != parsed.entities[mention] and self.names.proper_name(at)
+            for at in others
+        )
 
     def _pronoun(self, mention: int) -> str:
         """The word, if the mention is a pronoun and nothing more."""

@@ -32,7 +32,7 @@ def is_fixed(parsed: ParsedText, token: int) -> bool:
 
 def _is_question_tag(parsed: ParsedText, token: int) -> bool:
     """As in "..., isn't she?"."""
-    verb = token - 2 if parsed.words[token - 1] == "n't" else token - 1
+    verb = token - 2 if token and parsed.words[token - 1] == "n't" else token - 1
     return (
         verb > 0
         and parsed.words[verb - 1] == ","
