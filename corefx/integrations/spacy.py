@@ -3,24 +3,39 @@
 It reads only `doc.text`, so it works with any tokenizer, parser and model version.
 """
 
+import json
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Self
 
 from spacy.language import Language
-from spacy.tokens import Doc, SpanGroup
+from spacy.tokens import Doc, Span, SpanGroup
+
+from corefx.base.checks import check_name
+from corefx.base.errors import ModelError, UsageError
 
 if TYPE_CHECKING:
     from corefx.pipeline.pipeline import Pipeline
+    from corefx.results.mentions import Mention
+    from corefx.results.resolution import Resolution
 
 _MODEL_FILE = "corefx.model"
+_HEADER_FILE = "corefx.json"
+_VERSION = 1
+# Where spaCy itself would keep the extension's value.
+_CLUSTERS_KEY = "._.", "coref_clusters", None, None
 
 
 class Component:
-    """Stores each cluster as `doc.spans["coref_clusters_N"]`, numbered from 1."""
+    """Sets fastcoref's two extensions, and `doc.spans["coref_clusters_N"]`, numbered from 1."""
 
-    def __init__(self, model: str | None, effort: str, prefix: str) -> None:
+    def __init__(self, nlp: Language, model: str | None, effort: str, prefix: str) -> None:
+        from corefx.resolvers.base import EFFORTS
+
+        check_name("effort", effort, EFFORTS)
+        self._nlp = nlp
         self._model, self._effort, self._prefix = model, effort, prefix
 
     @cached_property
@@ -30,40 +45,122 @@ class Component:
 
         return load(self._model, effort=self._effort)
 
-    def __call__(self, doc: Doc) -> Doc:
-        clusters = self.pipeline.resolve(doc.text).clusters
+    def __call__(self, doc: Doc, resolve_text: bool | None = None) -> Doc:
+        """Unless `resolve_text` says otherwise, the text is rewritten if it is English."""
+        from corefx.text.language import ENGLISH
+
+        self._check_order()
+        result = self.pipeline.resolve(doc.text)
+        if resolve_text is None:
+            resolve_text = result._table.language == ENGLISH
+        # Again, for a process that was only sent the pickled component.
+        _add_extensions()
+        doc._.coref_clusters = result.get_clusters(as_strings=False)
+        doc._.resolved_text = result.resolved_text if resolve_text else ""
         for key in list(doc.spans):
             prefix, _, number = key.rpartition("_")
             if prefix == self._prefix and number.isdigit():
                 del doc.spans[key]
-        for number, cluster in enumerate(clusters, 1):
+        span_of = _spans(doc, result)
+        for number, cluster in enumerate(result.clusters, 1):
             key = f"{self._prefix}_{number}"
-            spans = [
-                doc.char_span(m.start_char, m.end_char, alignment_mode="expand") for m in cluster
-            ]
+            spans = [span_of[mention] for mention in cluster if mention in span_of]
             attrs = {"name": cluster.name, "type": cluster.type}
-            doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=list(filter(None, spans)))
+            doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)
         return doc
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """A line of JSON, and then the model unless it is the one that comes with corefx."""
+        with TemporaryDirectory() as folder:
+            self.to_disk(folder)
+            model = b"" if self._model is None else Path(folder, _MODEL_FILE).read_bytes()
+            return Path(folder, _HEADER_FILE).read_bytes() + model
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        header, _, model = data.partition(b"\n")
+        with TemporaryDirectory() as folder:
+            Path(folder, _HEADER_FILE).write_bytes(header)
+            Path(folder, _MODEL_FILE).write_bytes(model)
+            return self.from_disk(folder)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
         if self._model is not None:
-            self.pipeline.save(Path(path) / _MODEL_FILE)
+            self.pipeline.save(Path(path, _MODEL_FILE))
+        header = json.dumps({"version": _VERSION, "model": self._model})
+        Path(path, _HEADER_FILE).write_bytes(f"{header}\n".encode())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        """Take the stored model, unless the config names another than it was copied from."""
         from corefx.pipeline.pipeline import load
 
-        if self._model is not None:
-            self.pipeline = load(Path(path) / _MODEL_FILE, effort=self._effort)
+        stored = self._stored_model(Path(path))
+        if stored is not None and self._model in (None, stored):
+            self.pipeline = load(Path(path, _MODEL_FILE), effort=self._effort)
+            self._model = stored
         return self
+
+    def _stored_model(self, folder: Path) -> str | None:
+        """The path that a folder's model was copied from, if it has one."""
+        if not (folder / _HEADER_FILE).exists():
+            # Version 0 had no header.
+            file = folder / _MODEL_FILE
+            return (self._model or str(file)) if file.exists() else None
+        try:
+            header = json.loads((folder / _HEADER_FILE).read_bytes())
+            version, model = header["version"], header["model"]
+        except (ValueError, KeyError, TypeError) as error:
+            raise ModelError(f"{folder / _HEADER_FILE}: it is damaged ({error})") from None
+        if version != _VERSION:
+            raise ModelError(f"{folder}: a newer corefx wrote this component (version {version})")
+        return None if model is None else str(model)
+
+    def _check_order(self) -> None:
+        """spaCy does not move a document's span groups when its tokens are merged or split."""
+        own = None
+        for name, component in self._nlp.pipeline:
+            if component is self:
+                own = name
+            elif own and self._nlp.get_pipe_meta(name).retokenizes:
+                raise UsageError(
+                    f"{name!r} changes the tokens, so it would shift the spans of {own!r}: "
+                    f"add {own!r} after it"
+                )
+
+
+def _spans(doc: Doc, result: "Resolution") -> "dict[Mention, Span]":
+    """Mentions widened to spaCy's tokens. Where several get one span, it is the longest one's."""
+    owners: dict[tuple[int, int], tuple[Mention, Span]] = {}
+    for mention in sorted(result.mentions, key=lambda each: each.start_char - each.end_char):
+        if span := doc.char_span(mention.start_char, mention.end_char, alignment_mode="expand"):
+            owners.setdefault((span.start, span.end), (mention, span))
+    return dict(owners.values())
+
+
+def _get_clusters(doc: Doc) -> list[list[tuple[int, int]]] | None:
+    """With tuples, which a stored document has turned into lists."""
+    clusters = doc.user_data.get(_CLUSTERS_KEY)
+    return None if clusters is None else [list(map(tuple, cluster)) for cluster in clusters]
+
+
+def _set_clusters(doc: Doc, clusters: list[list[tuple[int, int]]] | None) -> None:
+    doc.user_data[_CLUSTERS_KEY] = clusters
+
+
+def _add_extensions() -> None:
+    if not Doc.has_extension("coref_clusters"):
+        Doc.set_extension("coref_clusters", getter=_get_clusters, setter=_set_clusters)
+    if not Doc.has_extension("resolved_text"):
+        Doc.set_extension("resolved_text", default="")
 
 
 @Language.factory(
     "corefx",
     default_config={"model": None, "effort": "high", "prefix": "coref_clusters"},
-    assigns=["doc.spans"],
+    assigns=["doc.spans", "doc._.coref_clusters", "doc._.resolved_text"],
 )
 def make_component(
     nlp: Language, name: str, model: str | None, effort: str, prefix: str
 ) -> Component:
-    return Component(model, effort, prefix)
+    _add_extensions()
+    return Component(nlp, model, effort, prefix)
