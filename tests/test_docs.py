@@ -80,6 +80,9 @@ def test_python_examples_run_and_print_what_is_said(page, beside_examples, monke
     module = types.ModuleType("example")
     monkeypatch.setitem(sys.modules, module.__name__, module)
     text = prose(page)
+    if "add_pipe" in text:
+        # A bare checkout has no entry point by which spaCy could find the component.
+        pytest.importorskip("corefx.integrations.spacy")
     for block in PYTHON.finditer(text):
         # The padding makes a traceback name the page's own line.
         padding = "\n" * text.count("\n", 0, block.start(1))

@@ -30,7 +30,8 @@ _LITERAL = re.compile(
 _JOINED_BEFORE = re.compile(r"(?<=[/\\@#$%&=+])|(?<=\w[-_.:(])|(?<=[\s/]\.)|(?<=\s--)(?=[a-z])")
 _JOINED_AFTER = re.compile(r"[-_.:+(]\w|[/\\@=]|\(\)")
 
-_SIGNS_OF_MARKUP = "`", "<", "\t", "~~~", "    ", "](", "]:", "]["
+_SIGNS_OF_MARKUP = "`", "<", "~~~", "](", "]:", "]["
+_INDENTED = re.compile(r"\t.*|    .*")
 _HTML_PAGE = re.compile(r"\ufeff?\s*<(?:!doctype|html|\?xml)", re.IGNORECASE)
 # Older texts quote `like this'.
 _BACKTICK_QUOTE = re.compile(r"(?<![\w`])`(?=\w(?>[^`]*?'(?!\w))[^`]*+(?:(?<=[\s(-])`\w|\Z))")
@@ -55,10 +56,20 @@ def in_prose(text: str, spans: Collection[tuple[int, int]]) -> set[tuple[int, in
         and not _JOINED_BEFORE.match(text, start)
         and not _JOINED_AFTER.match(text, end)
     }
-    if not free or not any(sign in text for sign in _SIGNS_OF_MARKUP):
+    if not free or not _may_be_markup(text, free):
         return free
     shown = _shown_positions(_as_html(_with_markers(text, sorted({start for start, _ in free}))))
     return {span for span in free if span[0] in shown}
+
+
+def _may_be_markup(text: str, spans: Collection[tuple[int, int]]) -> bool:
+    """Rendering is slow, and an indent can make code only of the rest of its own line."""
+    if any(sign in text for sign in _SIGNS_OF_MARKUP):
+        return True
+    if "\t" not in text and "    " not in text:
+        return False
+    edges = [edge for found in _INDENTED.finditer(text) for edge in found.span()]
+    return any(bisect_right(edges, start) % 2 for start, _ in spans)
 
 
 def _with_markers(text: str, positions: list[int]) -> str:

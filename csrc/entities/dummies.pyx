@@ -24,7 +24,9 @@ cdef bint is_dummy(const Mention* mention, TokenFacts facts, EntityWords words) 
         return False
     if mention.governor < 0:
         return False
-    if mention.deprel == EXPLETIVE and not is_plain_predicate(mention.governor, facts, words):
+    # In "how tall is it?", the pronoun is what ends the clause.
+    cdef i32 last = max(mention.governor, mention.end - 1)
+    if mention.deprel == EXPLETIVE and not is_plain_predicate(mention.governor, last, facts, words):
         return True
     cdef const Token* predicate = &facts.tokens[mention.governor]
     cdef i32 usage = words.of_lemma(facts, mention.governor).usage
@@ -47,9 +49,10 @@ cdef bint is_dummy(const Mention* mention, TokenFacts facts, EntityWords words) 
             words.of_word(facts, mention.governor + 1).usage & (WEATHER_OR_TIME | INFINITIVE_MARK))
 
 
-cdef inline bint is_plain_predicate(i32 token, TokenFacts facts, EntityWords words) noexcept nogil:
+cdef inline bint is_plain_predicate(i32 token, i32 last, TokenFacts facts,
+                                    EntityWords words) noexcept nogil:
     # "It is too tight": an adjective that ends its clause, where a parser's guess is often wrong.
-    cdef const Token* after = &facts.tokens[token + 1]
+    cdef const Token* after = &facts.tokens[last + 1]
     return facts.tokens[token].word_class == c.ADJ and after.word_class == c.PUNCT and not (
         words.of_lemma(facts, token).usage & (WEATHER_OR_TIME | MEASURE))
 

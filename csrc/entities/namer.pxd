@@ -9,6 +9,7 @@ cdef class Namer:
     cdef list best_propers      # likewise by entity
     cdef dict entity_names      # entity: the names in its first mentions
     cdef dict full_names        # (entity, text): Name
+    cdef dict bearers           # last word: the entities' names that end in it
     cdef i32* first_mention     # by entity, or -1
     cdef i32* next_mention      # of the same entity, or -1
     cdef u8* is_person          # by entity: some mention is "he" or "she"

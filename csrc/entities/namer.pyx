@@ -106,6 +106,18 @@ cdef class Namer:
             self.full_names[key] = best_name(alike) or own
         return <Name>self.full_names[key]
 
+    def count_bearers(self, str word not None):
+        """How many different proper names of several words end in this one."""
+        cdef i32 entity
+        cdef Name name
+        if self.bearers is None:
+            self.bearers = {}
+            for entity in range(self.parsed.doc.n_mentions):
+                name = self.best_proper(entity) if self.first_mention[entity] >= 0 else None
+                if name is not None and name.stop - name.start > 1:
+                    self.bearers.setdefault(self.parsed.form(name.stop - 1), set()).add(name.text)
+        return len(self.bearers.get(word, ()))
+
     def of_conjuncts(self, i32 mention):
         """The name of the list that a mention is one item of."""
         return read_conjuncts(self.parsed, self.parsed.checked(mention))

@@ -62,9 +62,8 @@ def scan(Chains chains not None, i32 start, i32 end, double threshold, dict give
         if doc.end_char[doc.head[mention]] > end or entity in named:
             continue
         if own is not None or layout_of(doc.flags[doc.head[mention]]) == AUTHOR:
-            if own is not None and outer is not None and outer.start <= own.start < outer.stop and (
-                    parsed.relation(doc.head[mention]) in ("compound", "flat")):
-                continue    # "Nobel" in "the Nobel Prize"
+            if own is not None and (is_part(parsed, own, outer) or is_list(parsed, own)):
+                continue
             named[entity] = mention
             if own is not None and (entity in given or is_short(namer, own, start, end)):
                 wanting.append(mention)
@@ -87,6 +86,19 @@ def prominences(Namer namer not None):
             most[kinds[entity]] = max(count, <i32>most.get(kinds[entity], 0))
     return [(1.0 + <i32>counts[entity]) / (1.0 + <i32>most.get(kinds[entity], 0))
             for entity in range(doc.n_mentions)]
+
+
+cdef bint is_part(ParsedText parsed, Name own, Name outer) except -1:
+    # "Nobel" in "the Nobel Prize".
+    return (outer is not None and outer.start <= own.start < outer.stop
+            and parsed.relation(parsed.doc.head[own.mention]) in ("compound", "flat"))
+
+
+cdef bint is_list(ParsedText parsed, Name own) except -1:
+    # "Ada and Tom", each of whom is an entity too.
+    if not own.is_plural or " and " not in own.text:
+        return False
+    return parsed.type(own.mention) != "organization"
 
 
 cdef bint is_short(Namer namer, Name own, i32 start, i32 end) except -1:

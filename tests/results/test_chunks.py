@@ -24,6 +24,8 @@ NAMED = [
     (ADA, "Type `[1 she]` to go on.", "Type `she` to go on."),
     (ADA, "[2:person Tom/NNP] left. [2 He] ran.", "Tom left. He ran."),
     (ADA, "[1:person Okafor/NNP] Mills/NNP shut.", "Okafor Mills shut."),
+    (ADA, "[1.6:person Okafor/NNP] left.", "Ada Okafor left."),
+    (f"[2 *Tom/NNP Okafor/NNP], {ADA}", "[1.6:person Okafor/NNP] left.", "Okafor left."),
     ("[1 The dogs/NNS] all", "[1 They] ate [1 their] food.", "The dogs ate their food."),
     (
         "[1:organization The Red/NNP Cross/NNP Society/NNP]",
@@ -57,6 +59,12 @@ def test_entities_are_the_named_ones_in_order_and_edits_are_in_the_original():
     chunk = result.chunks(60)[1]
     assert chunk.entities == ["Ada Okafor", "the Ray Inn"]
     assert [edit[:4] for edit in chunk.edits] == [(61, 64, "She", "Ada Okafor")]
+
+
+def test_a_list_of_people_is_no_entity():
+    result = corefx.load().resolve("Ada Li and Tom Ray left the meeting early.")
+    assert "Ada Li and Tom Ray" in map(str, result.mentions)
+    assert result.chunks()[0].entities == ["Ada Li", "Tom Ray"]
 
 
 def test_style_and_threshold():

@@ -38,6 +38,13 @@ def test_annotating_nouns_and_speakers():
     assert talk.rewrite().text == talk.text
 
 
+def test_a_question_about_a_thing_has_no_dummy():
+    text = "The Eiffel Tower is in Paris. How {} is it?"
+    tall, late = (corefx.load().resolve(text.format(word)) for word in ("tall", "late"))
+    assert tall.rewrite(threshold=0.5).text.endswith("How tall is the Eiffel Tower?")
+    assert late.rewrite(threshold=0).edits == []
+
+
 def test_only_picks_clusters():
     text = marked(PAIR).rewrite(only=lambda cluster: cluster.name == "Tom").text
     assert text == "Ada met Tom. She ran. Tom sat."

@@ -1,4 +1,6 @@
-from typing import final
+from typing import Self, final
+
+__pyx_capi__: dict[str, object]
 
 @final
 class Name:
@@ -10,7 +12,7 @@ class Name:
     mention: int
     has_owner: bool
     words: frozenset[str]
-    def __init__(
-        self, text: str, is_proper: bool, is_plural: bool, start: int, stop: int, mention: int
-    ) -> None: ...
+    def __new__(
+        cls, text: str, is_proper: bool, is_plural: bool, start: int, stop: int, mention: int
+    ) -> Self: ...
     def resembles(self, other: Name) -> bool: ...

@@ -6,6 +6,9 @@ from corefx._core.results.appearances import prominences
 from corefx.document.mentions import Span
 from corefx.results.rewriting.rewriter import Proposal, Rewriter, edits_in_prose
 
+# On held-out documents, links to and from common nouns are wrong more often than they say.
+_NOUN_ODDS = 0.4
+
 
 def first_names(
     rewriter: Rewriter, ranges: list[Span], mentions: list[list[int]]
@@ -34,11 +37,12 @@ def _propose(rewriter: Rewriter, mention: int, prominence: float) -> Proposal | 
     """A link that leaves a chunk is more often wrong if it leads to someone seldom named."""
     if proposal := rewriter.for_short_name(mention):
         return proposal
+    for_noun = _NOUN_ODDS * prominence**2
     if proposal := rewriter.for_pronoun(mention) or rewriter.for_party(mention):
-        return _with_odds_times(proposal, prominence if proposal.name.is_proper else prominence**2)
+        return _with_odds_times(proposal, prominence if proposal.name.is_proper else for_noun)
     # A description says something that the name does not, so it stays.
     if proposal := rewriter.for_description(mention, annotates=True):
-        return _with_odds_times(proposal, prominence**2)
+        return _with_odds_times(proposal, for_noun)
     return None
 
 

@@ -14,7 +14,7 @@ from corefx.text.english.discourse import FIRST_PERSON, SECOND_PERSON
 
 DEFAULT_THRESHOLD = 0.67
 
-# Plain short forms are wrong far less often than their links say.
+# Plain short forms that fit only one name are wrong far less often than their links say.
 _SHORT_NAME_DOUBT = 0.4
 _DEFINITE = frozenset({"the", "this", "that", "these", "those"})
 _FIRST_PERSON = frozenset(FIRST_PERSON.split())
@@ -103,7 +103,9 @@ class Chooser:
         else:
             has_link = self.parsed.starts[mention] > best.start
             doubt = 1 - self.chains.link(mention if has_link else best.mention)
-            choice = Candidate(best, 1 - _SHORT_NAME_DOUBT * doubt, best)
+            if self.names.count_bearers(own.text.rpartition(" ")[2]) < 2:
+                doubt *= _SHORT_NAME_DOUBT
+            choice = Candidate(best, 1 - doubt, best)
         says_more = not choice.name.words <= own.words
         return choice if says_more and choice.confidence >= self.threshold else None
 

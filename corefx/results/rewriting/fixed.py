@@ -22,12 +22,23 @@ def is_fixed(parsed: ParsedText, token: int) -> bool:
     word = parsed.words[token]
     nearby = " ".join(parsed.words[max(token - 2, 0) : token + 3])
     return (
-        parsed.relation(token) == "expl"
+        (parsed.relation(token) == "expl" and not _asks_how(parsed, token))
         or not _NEED_A_PRONOUN.isdisjoint(parsed.words[token + 1 : token + 2])
         or any(word in pair.split() and f" {pair} " in f" {nearby} " for pair in _EITHER_GENDER)
         or _is_question_tag(parsed, token)
         or (word == "it" and _is_dummy(parsed, token))
     )
+
+
+def _asks_how(parsed: ParsedText, token: int) -> bool:
+    """As in "how tall is it?", where a parser often sees a dummy."""
+    if (
+        token < 3
+        or parsed.words[token - 3] != "how"
+        or parsed.words[token + 1 : token + 2] != ["?"]
+    ):
+        return False
+    return parsed.words[token - 2] not in usage.WEATHER_AND_TIME
 
 
 def _is_question_tag(parsed: ParsedText, token: int) -> bool:

@@ -11,7 +11,7 @@ from corefx.results.naming import EntityNames
 from corefx.text.english import usage
 from corefx.text.english.words import FEMALE_NOUNS, MALE_NOUNS
 
-_TITLES = usage.COURTESY_TITLES | usage.ROLES
+_TITLES = usage.COURTESY_TITLES | usage.ROLES | {"the"}
 _PERSON_NOUNS = frozenset(f"{MALE_NOUNS} {FEMALE_NOUNS}".split())
 _LINKING = usage.NAME_PARTICLES | {"of", "and", "for", "the", "&"}
 
@@ -32,9 +32,10 @@ def is_short_for(names: EntityNames, short: Name, full: Name) -> bool:
         # "Ray" is not short for "Tom of Ray", nor for "Ray Tower" in "at Ray Tower".
         is_surname = is_end and theirs[-len(mine) - 1] != "of"
         is_oblique = parsed.relation(parsed.heads[full.mention]) in ("obl", "nmod", "compound")
-        is_given_name = is_start and len(theirs) == 2 and not is_oblique
+        is_bare = len(short.text.split()) == 1 and mine[0] not in _PERSON_NOUNS
+        is_given_name = is_start and is_bare and len(theirs) == 2 and not is_oblique
         is_plural = parsed.is_plural(parsed.heads[short.mention])
-        return not is_plural and (is_surname or (is_given_name and mine[0] not in _PERSON_NOUNS))
+        return not is_plural and (is_surname or is_given_name)
     has_article = parsed.words[short.start] == "the" == full.text[:3].lower()
     return has_article and (is_end or (is_start and kinds == {"organization"}))
 
@@ -42,7 +43,7 @@ def is_short_for(names: EntityNames, short: Name, full: Name) -> bool:
 def _words(name: Name) -> list[str]:
     """Without an article or a title."""
     words = name.text.split()
-    while words and words[0].lower().rstrip(".") in _TITLES | {"the"}:
+    while words and words[0].lower().rstrip(".") in _TITLES:
         del words[0]
     return words
 
