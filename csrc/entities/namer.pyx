@@ -38,8 +38,9 @@ cdef class Namer:
             self.next_mention[mention] = self.first_mention[entity]
             self.first_mention[entity] = mention
             head = parsed.doc.head[mention]
-            for word in HE_OR_SHE:
-                self.is_person[entity] |= parsed.is_word(head, word)
+            if parsed.edges[parsed.doc.form[head] + 1] - parsed.edges[parsed.doc.form[head]] <= 4:
+                for word in HE_OR_SHE:
+                    self.is_person[entity] |= parsed.is_word(head, word)
 
     def __dealloc__(self):
         PyMem_Free(self.first_mention)
@@ -54,9 +55,12 @@ cdef class Namer:
         """A mention's name if that is proper. Most common nouns are turned away unread."""
         cdef ParsedText parsed = self.parsed
         cdef i32 token, head = parsed.doc.head[parsed.checked(mention)]
-        cdef bint may_be_proper = parsed.tag(head) == "PROPN"
-        if parsed.tag(head) == "NOUN":
-            may_be_proper = parsed.form(head).istitle()
+        if self.mention_names[mention] is None:
+            return None
+        cdef str tag = parsed.tag(head)
+        cdef bint may_be_proper = tag == "PROPN"
+        if tag == "NOUN":
+            may_be_proper = not parsed.opens_in_lower_case(head)
             for token in range(head + 1, min(parsed.doc.end[mention], head + 5)):
                 may_be_proper |= parsed.tag(token) == "PROPN"
         cdef Name name = self.of_mention(mention) if may_be_proper else None

@@ -38,6 +38,7 @@ cdef class ParsedText:
     cdef list dependents(self, i32 token, str relation)
     # Whether a token is these ASCII letters, in any case. It makes no string.
     cdef bint is_word(self, i32 token, const char* word) noexcept
+    cdef bint opens_in_lower_case(self, i32 token) noexcept     # likewise
     cdef str string(self, i32 index)
     cdef i32 checked(self, i32 mention) except -1
     cdef int index(self, const i32* lengths, i32 n_strings) except -1

@@ -164,6 +164,11 @@ cdef class ParsedText:
             word += 1
         return not word[0]
 
+    cdef bint opens_in_lower_case(self, i32 token) noexcept:
+        cdef i32 index = self.doc.form[token]
+        return (self.edges[index] < self.edges[index + 1]
+                and b"a" <= self.characters[self.edges[index]] <= b"z")
+
     cdef str tag(self, i32 token):
         return self.string(self.doc.upos[token]) if 0 <= token < self.doc.n_tokens else ""
 

@@ -113,15 +113,18 @@ cdef bint is_nameable(Chains chains, i32 mention, i32 first, i32 start, i32 end,
     cdef ParsedText parsed = chains.namer.parsed
     cdef Doc* doc = &parsed.doc
     cdef Candidate candidate
+    cdef i32 before = doc.antecedent[mention]
+    # No way back is surer than its first link.
+    if before >= 0 and doc.confidence[mention] < threshold:
+        return False
     cdef bint is_pronoun = parsed.tag(doc.head[mention]) == "PRON"
     cdef bint is_party = is_pronoun and parsed.word(doc.head[mention]) in PARTIES
     if chains.namer.first_mention[doc.entity[mention]] >= first and not is_party:
         return False
-    # No way back is surer than its first link.
-    if doc.antecedent[mention] >= 0 and doc.confidence[mention] < threshold:
-        return False
-    for candidate in (chains.candidates(mention) if is_pronoun and not is_party
-                      else [chains.proper(mention)]):
+    # A pronoun that is linked to a noun in the range needs no other noun.
+    cdef bint needs_noun = is_pronoun and not is_party and (
+        not first <= before < mention or parsed.tag(doc.head[before]) == "PRON")
+    for candidate in chains.candidates(mention) if needs_noun else [chains.proper(mention)]:
         if (candidate is not None and candidate.confidence >= threshold
                 and not lies_in(doc, candidate.source, start, end)):
             return True

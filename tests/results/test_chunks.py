@@ -134,6 +134,17 @@ def test_length_is_never_given_much_more_than_a_chunk():
     result = corefx.load().resolve("The rain fell all day. " * 500)
     result.chunks(40, length=lambda text: seen.append(len(text)) or len(text.split()))
     assert max(seen) < 500 and sum(seen) < 10 * len(result.text)
+    seen.clear()
+    corefx.load().resolve("7" * 5000).chunks(
+        40, length=lambda text: seen.append(len(text)) or len(text)
+    )
+    assert max(seen) < 500
+
+
+def test_a_skipped_document_has_no_chunks_or_records():
+    with pytest.warns(corefx.CorefxWarning):
+        (result,) = corefx.load().pipe([None], on_error="skip")
+    assert result.chunks() == result.to_records() == []
 
 
 def test_speakers_tokens_and_pickles():

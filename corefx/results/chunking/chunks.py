@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import repeat
 from numbers import Real
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from corefx._core.results.chains import Chains
 from corefx.base.checks import check_count
 from corefx.base.errors import UsageError
 from corefx.document.mentions import Span
-from corefx.results.chunking.cutting import Breaks, Cutter
+from corefx.results.chunking.cutting import MAX_CHARACTERS_A_UNIT, Breaks, Cutter
 from corefx.results.chunking.first_names import first_names
 from corefx.results.rewriting.edits import Edit, apply_edits
 from corefx.results.rewriting.options import Style, check_options
@@ -19,9 +20,6 @@ from corefx.results.rewriting.rewriter import Proposal, Rewriter
 from corefx.results.table import MentionTable
 
 CHUNK_THRESHOLD = 0.8
-
-# Up to so many characters for each unit of size, it is worth trying the text as one chunk.
-_MAX_CHARACTERS_A_UNIT = 8
 
 
 class Chunk(NamedTuple):
@@ -56,22 +54,23 @@ def chunks_of(
     check_options(table, threshold, style)
     ranges = _ranges(table, size, overlap, length)
     chains, given = Chains(table.names), table.speaker_names
-    found = [scan(chains, start, end, threshold, given) for start, end in ranges]
+    named, wanting = [], []
+    for start, end in ranges:
+        found = scan(chains, start, end, threshold, given)
+        named.append(found[0])
+        wanting.append(found[1])
     proposals: list[list[Proposal]] = [[]] * len(ranges)
-    if any(wanting for _, wanting in found):
+    if any(wanting):
         rewriter = Rewriter(table, chains, threshold, style == "annotate", {})
-        proposals = first_names(rewriter, ranges, [wanting for _, wanting in found])
-    return [
-        _chunk(table, span, named, some)
-        for span, (named, _), some in zip(ranges, found, proposals, strict=True)
-    ]
+        proposals = first_names(rewriter, ranges, wanting)
+    return list(map(_chunk, repeat(table), ranges, named, proposals))
 
 
 def _ranges(
     table: MentionTable, size: int, overlap: int, length: Callable[[str], int]
 ) -> list[Span]:
     text = table.names.parsed.text
-    if len(text) <= _MAX_CHARACTERS_A_UNIT * size and length(whole := text.strip()) <= size:
+    if len(text) <= MAX_CHARACTERS_A_UNIT * size and length(whole := text.strip()) <= size:
         start = len(text) - len(text.lstrip())
         return [(start, start + len(whole))] if whole else []
     breaks = Breaks(*find_breaks(table.names.parsed))

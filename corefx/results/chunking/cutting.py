@@ -10,6 +10,9 @@ from typing import NamedTuple
 from corefx.base.errors import UsageError
 from corefx.document.mentions import Span
 
+# A unit of size, such as a token, seldom stands for more characters.
+MAX_CHARACTERS_A_UNIT = 8
+
 _NOT_SPACE = re.compile(r"\S|\Z")
 _TO_LAST_SPACE = re.compile(r".*\s", re.DOTALL)
 
@@ -91,6 +94,10 @@ class Cutter:
         return stops[low] if low >= first else None
 
     def _fits(self, start: int, stop: int) -> bool:
+        # A sentence may be as long as the text, and its beginning is enough to refuse it.
+        sample = start + MAX_CHARACTERS_A_UNIT * self.size
+        if stop > sample and self.length(self.text[start:sample].rstrip()) > self.size:
+            return False
         return self.length(self.text[start:stop].rstrip()) <= self.size
 
     def _skip_space(self, position: int) -> int:
