@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from unicodedata import normalize
 
+import numpy as np
+
 from corefx._core.document.lexicon import Lexicon
 from corefx._core.formats.lines import comment_lines
 from corefx._core.formats.scan_conllu import ConlluScanner
 from corefx.base.arrays import Ints
 from corefx.base.errors import InputError
-from corefx.document.document import Document
+from corefx.document.document import EMPTY_NODE, Document
 from corefx.formats.chunks import COMMENT, Chunk, header_of, rows, split_before, without_strays
 from corefx.formats.scanned import scan
 from corefx.formats.source import Source, located, place, source_of
@@ -22,6 +24,8 @@ DEFAULT_LAYOUT = "eid-etype-head-other"
 # Stands for the sentence that CoNLL-U demands even of a document without words, as in udapi.
 PLACEHOLDER_ROW = "1\t_\t_\tX\t_\t_\t0\troot\t_\tEmpty=Yes"
 _ANY_PLACEHOLDER = re.compile(rb"(?m)^1\t_\t.*\tEmpty=Yes\r?$")
+
+_MULTIWORD_ROW = re.compile(rb"(?m)^(\d{1,6})-(\d{1,6})[ \t]++(\S++)")
 
 _NEWDOC = rb"(?i:new[ _-]?doc(?:[ _-]?id)?|doc(?:ument)?[ _-]?id(?=[ \t]*+[=:]))"
 _NEWDOC += rb"(?:[ \t]*+[=:]|[ \t\r]*+$|(?<=[dD])[ \t]|[ \t]++(?=\S++[ \t\r]*+$))"
@@ -67,6 +71,23 @@ def empty_node_dependencies(document: Document, tokens: list[int]) -> list[str] 
         return None
     lines = source.data.split(b"\n")
     return [fields_of(lines[source.lines[token]].decode())[8] for token in tokens]
+
+
+def multiword_tokens(document: Document) -> Iterator[tuple[str, list[int]]]:
+    """The spelling of each, such as "del", and its words, if the document came from CoNLL-U."""
+    source = source_of(document, ConlluSource)
+    if source is None:
+        return
+    words = np.flatnonzero(document.flags & EMPTY_NODE == 0)
+    lines = source.lines[words]
+    line = position = 0
+    for found in _MULTIWORD_ROW.finditer(source.data):
+        line += source.data.count(b"\n", position, found.start())
+        position = found.start()
+        first = lines.searchsorted(line)
+        tokens = words[first : first + max(int(found[2]) - int(found[1]) + 1, 0)].tolist()
+        if len(tokens) > 1:
+            yield normalize("NFC", found[3].decode(errors="replace")), tokens
 
 
 def fields_of(line: str) -> list[str]:

@@ -132,7 +132,7 @@ def _analyse(
     with borrowed_batch() as batch:
         for text in sources:
             batch.add_text(text)
-        tokenize_batch(batch)
+        tokenize_batch(batch, front_end.token_rules)
         batch.find_heads()
         for index in front_end.doubtful_documents(batch, only_unparsed=False):
             document = document_at(batch, index, sources[index])

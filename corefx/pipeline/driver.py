@@ -19,7 +19,7 @@ from corefx.resolvers.base import Resolver
 from corefx.text.frontend import FrontEnd
 from corefx.text.inputs import Input, Speakers, as_document, is_plain_text, too_many_tokens
 from corefx.text.language import ENGLISH, other_language
-from corefx.text.tokenizer import tokenize_batch
+from corefx.text.tokenizer import ENGLISH_RULES, TokenRules, tokenize_batch
 
 Outcome: TypeAlias = tuple[Annotation, Source] | InputError
 
@@ -34,13 +34,17 @@ class Job(NamedTuple):
     mentions: str | Iterable[Span] = "detect"
     speakers: Speakers | None = None
 
+    @property
+    def token_rules(self) -> TokenRules:
+        return self.front_end.token_rules if self.front_end else ENGLISH_RULES
+
 
 def resolve_batch(job: Job, inputs: Sequence[Input]) -> list[Outcome]:
     """An outcome for each input, which depends on no other."""
     errors: dict[int, InputError] = {}
     with borrowed_batch() as batch:
         sources, needs_front_end = _add_all(batch, job, inputs, errors)
-        tokenize_batch(batch)
+        tokenize_batch(batch, job.token_rules)
         if batch.n_tokens > MAX_TOKENS:
             _refuse_long(batch, sources, errors)
         front_end = job.front_end or (job.borrow() if needs_front_end else None)
@@ -80,7 +84,7 @@ def _add_all(
         if not detects and spans is None and isinstance(item, str | list | tuple):
             raise UsageError('only a Document has "given" mentions: for text or tokens, pass spans')
         try:
-            document = as_document(item, job.speakers, spans)
+            document = as_document(item, job.speakers, spans, job.token_rules)
         except InputError as error:
             errors[len(sources)], document = error, Document.from_sentences([])
         wants_syntax = detects or not document.has_syntax

@@ -14,6 +14,7 @@ from corefx.document.document import Document
 from corefx.text.detector import Detector
 from corefx.text.language import ENGLISH
 from corefx.text.syntax import Syntax
+from corefx.text.tokenizer import ENGLISH_RULES, TokenRules
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,6 +26,7 @@ class FrontEnd:
     threshold: float
     """The least probability of a span that is taken for a mention."""
     language: str = ENGLISH
+    token_rules: TokenRules = ENGLISH_RULES
 
     def __post_init__(self) -> None:
         if not 0 < self.threshold <= 1:
@@ -63,7 +65,7 @@ class FrontEnd:
             "detector": self.detector.to_state(),
             "threshold": self.threshold,
             "language": self.language,
-        }
+        } | ({} if self.token_rules is ENGLISH_RULES else {"tokens": self.token_rules.to_state()})
 
     @classmethod
     def _from_state(cls, state: Section) -> FrontEnd:
@@ -72,4 +74,7 @@ class FrontEnd:
             raise state.damaged("the threshold is out of range")
         syntax = Syntax.from_state(state.section("syntax"))
         detector = Detector.from_state(state.section("detector"))
-        return cls(syntax, detector, threshold, state.value("language", str))
+        rules = TokenRules.from_state(state.section("tokens")) if state.has("tokens") else None
+        return cls(
+            syntax, detector, threshold, state.value("language", str), rules or ENGLISH_RULES
+        )

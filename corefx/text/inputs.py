@@ -14,7 +14,7 @@ from corefx.document.document import NO_SPACE_AFTER, Document
 from corefx.document.mentions import Mentions, Span
 from corefx.document.raw import MAX_CHARACTERS, MAX_TOKENS, RawText
 from corefx.document.speakers import check_speakers, unify_speakers
-from corefx.text.tokenizer import tokenize
+from corefx.text.tokenizer import ENGLISH_RULES, TokenRules, tokenize
 
 # A blank line always ends a sentence.
 _BETWEEN_TURNS = "\n\n"
@@ -28,15 +28,16 @@ def as_document(
     source: Input | InputError,
     speakers: Speakers | None = None,
     spans: Iterable[Span] | None = None,
+    rules: TokenRules = ENGLISH_RULES,
 ) -> Document:
     """`spans` count characters if the source is text, and tokens if it is tokenised."""
     if isinstance(source, InputError):
         # A reader that goes on after a bad document hands over its error in its place.
         raise source
     if isinstance(source, RawText):
-        return _from_raw_text(source)
+        return _from_raw_text(source, rules)
     if isinstance(source, str):
-        return _from_text(source, speakers, spans)
+        return _from_text(source, speakers, spans, rules)
     if isinstance(source, Document):
         if speakers is not None:
             raise InputError("a Document holds its own speakers")
@@ -48,7 +49,7 @@ def as_document(
             + hint
         )
     if source and all(isinstance(turn, str) for turn in source):
-        return _from_turns(source, speakers, spans)
+        return _from_turns(source, speakers, spans, rules)
     if not all(isinstance(sentence, list | tuple) for sentence in source):
         raise InputError("each sentence must be a list of strings")
     return _from_tokens(Document.from_sentences(source, speakers=speakers), spans)
@@ -69,9 +70,9 @@ def _too_long(size: str, limit: int) -> str:
     return f"{size}, and the limit for one document is {limit:,}: split it into parts"
 
 
-def _from_raw_text(raw: RawText) -> Document:
+def _from_raw_text(raw: RawText, rules: TokenRules) -> Document:
     try:
-        document = _from_text(raw.text, None, None)
+        document = _from_text(raw.text, None, None, rules)
         if raw.clusters is not None:
             document = _with_entities(document, raw.clusters)
     except InputError as error:
@@ -89,7 +90,7 @@ def _from_tokens(document: Document, spans: Iterable[Span] | None) -> Document:
 
 
 def _from_turns(
-    turns: Sequence[str], speakers: Speakers | None, spans: Iterable[Span] | None
+    turns: Sequence[str], speakers: Speakers | None, spans: Iterable[Span] | None, rules: TokenRules
 ) -> Document:
     if speakers is None:
         raise InputError(
@@ -104,13 +105,15 @@ def _from_turns(
         if turn and speaker is not None:
             stretches.append((start, start + len(turn), speaker))
         start += len(turn) + len(_BETWEEN_TURNS)
-    return _from_text(_BETWEEN_TURNS.join(turns), stretches, spans)
+    return _from_text(_BETWEEN_TURNS.join(turns), stretches, spans, rules)
 
 
-def _from_text(text: str, speakers: Speakers | None, spans: Iterable[Span] | None) -> Document:
+def _from_text(
+    text: str, speakers: Speakers | None, spans: Iterable[Span] | None, rules: TokenRules
+) -> Document:
     if len(text) > MAX_CHARACTERS:
         raise InputError(_too_long(f"the text has {len(text):,} characters", MAX_CHARACTERS))
-    document = _from_tokens(tokenize(text), None)
+    document = _from_tokens(tokenize(text, rules=rules), None)
     if spans is not None:
         document = _with_character_spans(document, _checked_spans(spans, len(text), "characters"))
     return document if speakers is None else _with_speakers(document, speakers)
@@ -134,7 +137,8 @@ def _token_ranges(document: Document, spans: Ints) -> tuple[Ints, Ints]:
     """The tokens that each span of characters touches."""
     assert document.offsets is not None
     starts, ends = document.offsets.T
-    first, stop = ends.searchsorted(spans[:, 0], "right"), starts.searchsorted(spans[:, 1])
+    first = ends.searchsorted(spans[:, 0], "right")
+    stop = starts.searchsorted(spans[:, 1])
     return as_ints(first), as_ints(stop)
 
 
@@ -164,12 +168,17 @@ def _split_tokens(document: Document, cuts: Ints) -> Document:
     if not len(cuts):
         return document
     offsets = as_ints(np.sort([np.append(starts, cuts), np.append(ends, cuts)]).T)
-    kept = offsets[:, 0].searchsorted(starts)
+    kept = np.arange(len(starts)) + cuts.searchsorted(starts)
     flags = np.zeros(len(offsets), dtype=np.uint8)
     flags[kept] = document.flags & ~np.uint8(NO_SPACE_AFTER)
-    flags[:-1][offsets[:-1, 1] == offsets[1:, 0]] |= NO_SPACE_AFTER
+    flags[:-1][(offsets[:-1, 1] == offsets[1:, 0]) & (np.diff(offsets)[:-1, 0] > 0)] |= (
+        NO_SPACE_AFTER
+    )
     lexicon = document.lexicon.copy()
     form = lexicon.add_all(document.text[start:end] for start, end in offsets.tolist())
+    # The words of a contraction are not slices of the text.
+    is_whole = offsets[kept, 1] == ends
+    form[kept[is_whole]] = document.form[is_whole]
     sentences = as_ints(np.append(kept, len(offsets))[document.sentence_starts])
     return Document.build(
         document.name, lexicon, sentences, form, flags=flags, text=document.text, offsets=offsets
@@ -189,6 +198,10 @@ def _with_speakers(document: Document, stretches: Speakers) -> Document:
     names = unify_speakers([stretch[2] for stretch in stretches])
     for first, stop, name in zip(*ranges, names, strict=True):
         speaker[first:stop] = lexicon.add(name)
+    assert document.offsets is not None
+    # A contraction's first words have no characters of their own, and go with its last.
+    for token in np.flatnonzero(np.diff(document.offsets) == 0)[::-1]:
+        speaker[token] = speaker[token + 1]
     starts = np.union1d(document.sentence_starts, np.flatnonzero(np.diff(speaker)) + 1)
     return document.replace(lexicon=lexicon, speaker=speaker, sentence_starts=as_ints(starts))
 

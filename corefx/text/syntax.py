@@ -10,7 +10,7 @@ import numpy as np
 
 from corefx._core.document.batch import Batch
 from corefx._core.document.lexicon import Lexicon, string_hash
-from corefx._core.text import annotator
+from corefx._core.text import annotator, stems
 from corefx._core.text import syntax as kernels
 from corefx._core.text.classifier import Linear
 from corefx._core.text.parser import PARSER_VIEW, Beam
@@ -57,16 +57,20 @@ class Syntax:
     obvious_labels: Bytes
     """The label, or 0, by a word's tag, its head's tag, and whether the head comes first."""
     beam_gap: float
+    name_endings: tuple[str, ...] = ()
+    """What a name may end in after its stem, in a language that inflects names."""
 
     def annotate_batch(self, batch: Batch, *, greedy: bool = False) -> Tokens:
         """Fill in what the documents that want syntax lack. Returns the table of their words."""
         tagger, labeller = self._kernels
         annotator.pass_over_complete(batch, self.morphology.can_fill)
+        unlemmatised = stems.documents_without_lemmas(batch) if self.name_endings else []
         tokens = self.vocabulary.read(batch)
         unparsed = annotator.tag_batch(tagger, tokens)
         Beam(self.parser.kernel, tokens, BEAM_WIDTH, 0 if greedy else self.beam_gap).parse(unparsed)
         labeller.label(tokens, unparsed)
         annotator.store_syntax(tokens, self.morphology.kernel, self.labels)
+        stems.match_names(batch, unlemmatised, self._endings)
         return tokens
 
     def annotate(self, document: Document) -> Document:
@@ -83,6 +87,10 @@ class Syntax:
         labeller = kernels.Labeller(self.labeller.kernel, self.obvious_labels)
         return self.tags.tagger(self.tagger.kernel), labeller
 
+    @cached_property
+    def _endings(self) -> Lexicon:
+        return Lexicon(self.name_endings)
+
     def to_state(self) -> State:
         parts = ("vocabulary", "morphology", "tagger", "parser", "labeller")
         return {
@@ -91,6 +99,7 @@ class Syntax:
             "labels": self.labels.strings(),
             "obvious_labels": self.obvious_labels,
             "gap": self.beam_gap,
+            "name_endings": list(self.name_endings),
         } | {name: getattr(self, name).to_state() for name in parts}
 
     @classmethod
@@ -113,4 +122,5 @@ class Syntax:
             Frozen.from_state(state.section("labeller"), kernels.LABELLER_VIEW, len(labels) - 2),
             np.ascontiguousarray(obvious),
             state.value("gap", float),
+            tuple(state.strings("name_endings")) if state.has("name_endings") else (),
         )

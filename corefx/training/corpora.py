@@ -14,6 +14,7 @@ from corefx.document.repeats import without_copies
 from corefx.formats.batch import BatchReader
 from corefx.formats.files import list_files
 from corefx.text.inputs import as_document
+from corefx.text.learning.tokenizer import without_source
 
 Corpus: TypeAlias = StrPath | Iterable[StrPath | Document]
 
@@ -52,4 +53,4 @@ def _documents(corpus: Corpus, argument: str) -> Iterator[Document]:
         if not isinstance(item, Document | str | os.PathLike):
             raise UsageError(f"{argument} takes paths or Documents, not {type(item).__name__}")
         documents = [item] if isinstance(item, Document) else read_corpus(list_files([item]))
-        yield from (each.replace(source=None) for each in documents)
+        yield from map(without_source, documents)

@@ -14,7 +14,13 @@ from corefx.training.excerpts import excerpts, renamed
 
 
 def resolver_examples(
-    trained: Trained, *, detects: bool, ranks: bool, thorough: bool, seed: int
+    trained: Trained,
+    *,
+    detects: bool,
+    ranks: bool,
+    thorough: bool,
+    seed: int,
+    is_english: bool = True,
 ) -> list[Document]:
     """`detects` says that it will get detected mentions, and `ranks` that it is the ranker.
 
@@ -25,7 +31,9 @@ def resolver_examples(
     true, parsed = trained.documents, trained.parsed
     examples = list(true)
     if detects and not trained.has_singletons:
-        detected = list(map(_label, trained.detected(true), true))
+        # Other languages have parsers from small treebanks, whose errors it must get to know.
+        pairs = zip(trained.detected(true if is_english else parsed), true, strict=True)
+        detected = [_label(found, truth, by_head=not is_english) for found, truth in pairs]
         examples = [*detected, *true] if ranks else detected
         if ranks and thorough:
             parsed = list(map(_label, trained.detected(parsed), true))

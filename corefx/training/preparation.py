@@ -25,8 +25,9 @@ from corefx.resolvers.base import Resolver
 from corefx.resolvers.provenance import Meta, summarize
 from corefx.resolvers.samplerank.resolver import SampleRankResolver
 from corefx.text.frontend import FrontEnd
-from corefx.text.language import language_of, other_language
+from corefx.text.language import ENGLISH, language_of, other_language
 from corefx.text.learning.frontend import Trained, train_front_end, without_syntax
+from corefx.text.learning.tokenizer import learn_token_rules
 from corefx.training.corpora import Corpora
 from corefx.training.examples import resolver_examples
 
@@ -84,6 +85,7 @@ class Prepared:
                 self.source,
                 detects=recipe.mentions == "detect",
                 ranks=ranks,
+                is_english=self.front_end.language == ENGLISH,
                 thorough=recipe.thorough,
                 seed=int(recipe.seed),
             )
@@ -126,6 +128,10 @@ def prepare(
     if documents:
         start = recipe.init and recipe.init._front_end
         front_end = replace(front_end, language=start.language if start else language_of(documents))
+        if start:
+            front_end = replace(front_end, token_rules=start.token_rules)
+        elif front_end.language != ENGLISH:
+            front_end = replace(front_end, token_rules=learn_token_rules([*documents, *treebanks]))
     if recipe.corpus_names:
         corpus = {"names": list(recipe.corpus_names)} | (corpus or {})
     meta = {"front_end": settings, "corpus": corpus, "dev": summarize(dev)}

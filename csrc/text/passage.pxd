@@ -18,6 +18,10 @@ cdef enum:  # kinds of character
     LETTER = LOWER | UPPER | CASELESS
     ALPHANUMERIC = LETTER | DIGIT
 
+cdef enum:
+    MAX_LISTED_LENGTH = 10
+    MAX_PARTS = 3
+
 cdef enum:  # roles of a listed word
     TITLE = 1
     ABBREVIATION = 2
@@ -33,6 +37,11 @@ cdef class TokenLists:
     cdef Lexicon words
     cdef u8[::1] roles
     cdef u8[::1] first_part  # the length of a fused word's first part
+    cdef u8[::1] last_part   # the length of the enclitic in a word's listed end
+    cdef Lexicon contractions
+    cdef Lexicon contracted  # their words
+    cdef i32[:, ::1] parts   # of each contraction: ids in `contracted`, then 0
+    cdef bint has_enclitics, joins_hyphens, has_decimal_comma
 
 
 cdef class Passage:

@@ -2,12 +2,11 @@
 
 cimport cython
 
+from corefx._core.document.lexicon cimport write_utf8
+
 import unicodedata
 
 import numpy as np
-
-cdef enum:
-    MAX_LISTED_LENGTH = 10
 
 # Filled as characters are met: classifying all of Unicode would take longer than start-up.
 cdef u8[0x110000] kinds
@@ -15,23 +14,36 @@ cdef u8[0x110000] kinds
 
 @cython.final
 cdef class TokenLists:
-    """A language's exceptions: short, lower-case ASCII words."""
+    """corefx.text.tokenizer.TokenRules for look-up. All but contractions are short, lower case."""
 
     def __cinit__(self, *, titles, abbreviations, numbered, openers, prefixes, clitics, sayings,
-                  fused):
+                  fused, enclitics, contractions, joins_hyphens, has_decimal_comma):
         cdef i32 index
         listed = {TITLE: titles, ABBREVIATION: abbreviations, NUMBERED: numbered,
                   OPENER: openers, PREFIX: prefixes, CLITIC: clitics, SAYING: sayings}
-        size = 1 + len(fused) + sum(map(len, listed.values()))
+        size = 1 + len(fused) + len(enclitics) + sum(map(len, listed.values()))
         self.words = Lexicon()
-        self.roles, self.first_part = np.zeros((2, size), dtype=np.uint8)
+        self.roles, self.first_part, self.last_part = np.zeros((3, size), dtype=np.uint8)
         for role, words in listed.items():
             for word in words:
                 index = self.words.add(word)
                 self.roles[index] |= role
         for first, second in fused:
             index = self.words.add(first + second)
-            self.first_part[index] = len(first)
+            self.first_part[index] = min(len(first), MAX_LISTED_LENGTH)
+        for first, second in enclitics:
+            index = self.words.add(first + second)
+            self.last_part[index] = min(len(second), MAX_LISTED_LENGTH)
+        self.contractions = Lexicon()
+        self.contracted = Lexicon()
+        self.parts = np.zeros((1 + len(contractions), MAX_PARTS + 1), dtype=np.int32)
+        for spelling, *words in contractions:
+            index = self.contractions.add(spelling)
+            for place, word in enumerate(words[:MAX_PARTS]):
+                self.parts[index, place] = self.contracted.add(word)
+        self.has_enclitics = len(enclitics) > 0
+        self.joins_hyphens = joins_hyphens
+        self.has_decimal_comma = has_decimal_comma
 
 
 cdef class Passage:
@@ -52,10 +64,10 @@ cdef class Passage:
         return DIGIT if category[0] == "N" else SYMBOL
 
     cdef i32 listed(self, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
-        cdef u8[MAX_LISTED_LENGTH] word
-        cdef Py_ssize_t index
+        cdef u8[4 * MAX_LISTED_LENGTH] word
+        cdef Py_ssize_t index, length = 0
         if end - start > MAX_LISTED_LENGTH:
             return 0
-        for index in range(end - start):
-            word[index] = min(folded(<u32>self.at(start + index)), 0x7Fu)
-        return max(0, self.lists.words.look_up(word, end - start))
+        for index in range(start, end):
+            length += write_utf8(<Py_UCS4>folded(<u32>self.at(index)), &word[length])
+        return max(0, self.lists.words.look_up(word, length))

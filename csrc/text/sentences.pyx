@@ -33,6 +33,7 @@ cdef class Splitter(Passage):
         break_long_runs(self, breaks, max(max_sentence, 2))
         for token in range(doc.n_tokens):
             doc.flags[token] = (NO_SPACE_AFTER * touches_previous(self, token + 1)
+                                * (length(self, token) > 0)
                                 | STARTS_PARAGRAPH * (breaks[token] == PARAGRAPH))
             doc.sentence_starts[doc.n_sentences] = token
             doc.n_sentences += breaks[token] != NO_BREAK
@@ -111,7 +112,7 @@ cdef void break_at_punctuation(Splitter text, u8* breaks) noexcept nogil:
     for token in range(text.n_tokens):
         if breaks[token]:
             start = token
-        if is_terminal(text.at(text.end_char[token] - 1)):
+        if is_terminal(text.at(text.end_char[token] - 1)) and length(text, token):
             following = skip_closers(text, token + 1)
             if not breaks[following] and ends_sentence(text, start, token, following):
                 breaks[following] = SENTENCE

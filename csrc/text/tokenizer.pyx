@@ -2,15 +2,15 @@
 
 cimport cython
 from libc.stdint cimport uint16_t
-from libc.string cimport memcpy
+from libc.string cimport memcmp, memcpy
 
 from corefx._core.base.arena cimport Arena
 from corefx._core.base.types cimport i32, u8, u32
 from corefx._core.document.batch cimport Batch, Doc
-from corefx._core.document.lexicon cimport Lexicon, write_utf8
+from corefx._core.document.lexicon cimport Entry, Lexicon, write_utf8
 from corefx._core.text.passage cimport (
-    ABBREVIATION, ALPHANUMERIC, BLANK, CLITIC, DIGIT, LETTER, LOWER, MARK, NUMBERED, PREFIX, SPACE,
-    SYMBOL, TITLE, UPPER, Passage, TokenLists
+    ABBREVIATION, ALPHANUMERIC, BLANK, CLITIC, DIGIT, LETTER, LOWER, MARK, MAX_LISTED_LENGTH,
+    MAX_PARTS, NUMBERED, PREFIX, SPACE, SYMBOL, TITLE, UPPER, Passage, TokenLists
 )
 from corefx._core.text.sentences cimport Splitter
 
@@ -72,9 +72,10 @@ cdef class Tokenizer(Passage):
         self.size = doc.n_characters
         self.lexicon = doc.lexicon
         self.n_tokens = 0
-        self.form = <i32*>batch.scratch.take(self.size * sizeof(i32))
-        self.start_char = <i32*>batch.scratch.take(self.size * sizeof(i32))
-        self.end_char = <i32*>batch.scratch.take(self.size * sizeof(i32))
+        cdef size_t room = self.size * (MAX_PARTS if self.lists.contractions.size > 1 else 1)
+        self.form = <i32*>batch.scratch.take(room * sizeof(i32))
+        self.start_char = <i32*>batch.scratch.take(room * sizeof(i32))
+        self.end_char = <i32*>batch.scratch.take(room * sizeof(i32))
         self.encoded = <u8*>batch.scratch.take(4 * self.size)
         while position < self.size:
             if self.kind(position) & BLANK:
@@ -96,11 +97,18 @@ cdef class Tokenizer(Passage):
             end += 1
         return end + 1 if self.at(end) == "m" else start + 1
 
-    cdef int emit(self, Py_ssize_t start, Py_ssize_t end) except -1 nogil:
+    cdef inline Py_ssize_t encode(self, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
         cdef Py_ssize_t position, length = 0
         for position in range(start, end):
             length += write_utf8(<Py_UCS4>self.text[position], &self.encoded[length])
-        self.form[self.n_tokens] = (<Lexicon>self.lexicon).intern(self.encoded, length)
+        return length
+
+    cdef int emit(self, Py_ssize_t start, Py_ssize_t end) except -1 nogil:
+        cdef Py_ssize_t length = self.encode(start, end)
+        return self.add((<Lexicon>self.lexicon).intern(self.encoded, length), start, end)
+
+    cdef inline int add(self, i32 form, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+        self.form[self.n_tokens] = form
         self.start_char[self.n_tokens] = start
         self.end_char[self.n_tokens] = end
         self.n_tokens += 1
@@ -114,10 +122,44 @@ cdef class Tokenizer(Passage):
             end = self.url_end(end)
         else:
             end = self.word_end(start, end)
-            self.emit_word(start, end, 3)
+            if self.lists.contractions.size == 1 or not self.emit_contraction(start, end):
+                self.emit_word(start, end, 3)
             return end
         self.emit(start, end)
         return end
+
+    cdef int emit_contraction(self, Py_ssize_t start, Py_ssize_t end) except -1 nogil:
+        # Whether the word is one. Unless its parts spell it, the last gets all its characters.
+        cdef Py_ssize_t length = self.encode(start, end), position = 0, place, stop
+        cdef i32 row = self.lists.contractions.look_up(self.encoded, length)
+        cdef bint is_spelled = True
+        cdef Entry part
+        if row <= 0:
+            return False
+        cdef const i32* parts = &self.lists.parts[row, 0]
+        for place in range(MAX_PARTS):
+            part = self.lists.contracted.entries[parts[place]]
+            is_spelled = is_spelled and position + part.length <= length and not memcmp(
+                self.encoded + position, self.lists.contracted.text + part.offset, part.length)
+            position += part.length
+        is_spelled &= position == length
+        while parts[0]:
+            part = self.lists.contracted.entries[parts[0]]
+            stop = start if parts[1] else end
+            for position in range(part.length if is_spelled and parts[1] else 0):
+                stop += self.lists.contracted.text[part.offset + position] & 0xC0 != 0x80
+            self.add((<Lexicon>self.lexicon).adopt(self.lists.contracted, parts[0]), start, stop)
+            start = stop
+            parts += 1
+        return True
+
+    cdef Py_ssize_t enclitic_length(self, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+        cdef Py_ssize_t first, length
+        for first in range(max(start + 1, end - MAX_LISTED_LENGTH), end):
+            length = self.lists.last_part[self.listed(first, end)]
+            if length:
+                return length
+        return 0
 
     cdef int emit_word(self, Py_ssize_t start, Py_ssize_t end, int max_clitics) except -1 nogil:
         cdef Py_ssize_t cut = start + self.lists.first_part[self.listed(start, end)]
@@ -126,6 +168,10 @@ cdef class Tokenizer(Passage):
             for length in range(2, 4):
                 if end - length > start and self.role(end - length, end) & CLITIC:
                     cut = end - length
+        if self.lists.has_enclitics and max_clitics and self.kind(start) == LOWER:
+            length = self.enclitic_length(start, end)
+            if length:
+                cut = end - length
         if cut > start:
             self.emit_word(start, cut, max(max_clitics - 1, 0))
         return self.emit(cut, end)
@@ -164,11 +210,12 @@ cdef class Tokenizer(Passage):
                 return before == after or after == LOWER
             return after == LOWER or end - piece <= 2 and not self.kind(end + 2) & LOWER
         if symbol == ",":
-            return before == DIGIT and self.skip(end + 1, DIGIT) == end + 4
+            return before == DIGIT and (self.skip(end + 1, DIGIT) == end + 4
+                                        or self.lists.has_decimal_comma and after == DIGIT)
         if symbol in ":/":
             return before == DIGIT and after == DIGIT
         if symbol in "-‐‑":
-            return after != DIGIT and self.role(piece, end) & PREFIX
+            return after != DIGIT and (self.lists.joins_hyphens or self.role(piece, end) & PREFIX)
         if symbol == "&":
             return before == UPPER and after == UPPER
         return symbol in "@_" or symbol in "'’" and after != DIGIT
@@ -183,7 +230,7 @@ cdef class Tokenizer(Passage):
         if end - start == 1:
             if self.kind(start) == UPPER:
                 return self.at(start) != "I" and self.at(start - 1) not in "°-/"
-            return precedes_number or role & TITLE
+            return precedes_number or role & (TITLE | ABBREVIATION)
         if role & NUMBERED:
             return precedes_number
         # "MS" and "CA" are acronyms, but "MR. HOLMES" is a heading.

@@ -16,6 +16,10 @@ class TokenLists:
         clitics: list[str],
         sayings: list[str],
         fused: Sequence[Sequence[str]],
+        enclitics: Sequence[Sequence[str]],
+        contractions: Sequence[Sequence[str]],
+        joins_hyphens: bool,
+        has_decimal_comma: bool,
     ) -> TokenLists: ...
 
 @disjoint_base

@@ -28,6 +28,7 @@ from corefx.text.learning.privacy import (
     number_documents,
     without_rare_annotation,
 )
+from corefx.text.learning.stems import learn_name_endings
 from corefx.text.learning.vocabulary import build_vocabulary, summarize_tags
 from corefx.text.linear import Frozen, all_sentences
 from corefx.text.morphology import distinct_rows
@@ -115,6 +116,7 @@ class SyntaxTrainer:
             labeller,
             obvious,
             _BEAM_GAP,
+            learn_name_endings(self._corpus, self._sharing),
         )
 
     def _fold_of_sentences(self, n_folds: int) -> Ints:
