@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from corefx.features.templates import Comparison
     from corefx.formats import read, write
     from corefx.knowledge.table import AssociationTable
+    from corefx.linking.entities import Entity, link
     from corefx.metrics import Scores, score
     from corefx.mining.miner import Miner
     from corefx.pipeline.pipeline import Pipeline, load
@@ -40,6 +41,7 @@ __all__ = [
     "CorefxError",
     "CorefxWarning",
     "Document",
+    "Entity",
     "Filter",
     "HeadMatchResolver",
     "InputError",
@@ -62,6 +64,7 @@ __all__ = [
     "cluster_pairs",
     "explain_clusters",
     "lab",
+    "link",
     "load",
     "plugins",
     "read",
@@ -88,6 +91,7 @@ _HOMES = {
     "formats": "read write",
     "metrics": "Scores score",
     "pipeline.pipeline": "Pipeline load",
+    "linking.entities": "Entity link",
     "results.mentions": "Cluster Mention Quote",
     "results.resolution": "Resolution",
     "resolvers.kobdani.ainf": "AInfResolver",

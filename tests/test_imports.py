@@ -27,6 +27,7 @@ LAYERS = [
     "training",
     "mining",
     "clustering",
+    "linking",
     "plugins",
     "lab",
     "integrations",

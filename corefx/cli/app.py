@@ -22,6 +22,7 @@ from corefx.cli.console import say
 # Each is the function `command` in corefx/cli/NAME.py, imported only when it is asked for.
 COMMANDS = {
     "resolve": "Find who and what each mention refers to, in text or in a corpus.",
+    "link": "Find who and what is the same across many documents.",
     "train": "Train a model on a corpus.",
     "info": "Show where a model came from.",
     "score": "Score a system's entities against a key.",

@@ -124,7 +124,7 @@ def command(
         text_field,
         id_field,
     )
-    files = _input_files(inputs or [], output, [model])
+    files = input_files(inputs or [], output, [model])
     folder = Folder(output, inputs or [], files) if is_folder(output) else None
     pipeline = load(model, effort=effort)
     keeps = None if singletons is None else singletons == "keep"
@@ -176,7 +176,7 @@ def _chunking(size: int | None, overlap: int, rewrite: bool) -> dict[str, Any] |
     return {"size": size, "overlap": overlap} if size else None
 
 
-def _input_files(inputs: Sequence[str], output: str, others: list[str | None]) -> list[str]:
+def input_files(inputs: Sequence[str], output: str, others: list[str | None]) -> list[str]:
     if not inputs and sys.stdin.isatty():
         raise UsageError("name a file or a folder, or pipe text in; --help shows examples")
     if is_folder(output):
