@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from corefx._core.discourse.attribution import Attribution
+from corefx._core.discourse.attribution import Attribution, Weights
+from corefx.discourse.weights import shipped_weights
 from corefx.document.batch import borrowed_batch, store_prediction
 from corefx.document.document import Document
 from corefx.document.prediction import Prediction
@@ -21,10 +22,15 @@ class Quotation(NamedTuple):
     confidence: float
 
 
-def new_attribution(type_names: Sequence[str]) -> Attribution:
-    """A finder of speakers for one thread, for a model with these entity types."""
+def new_attribution(
+    type_names: Sequence[str], weights: Weights | None = None, trace: list[Any] | None = None
+) -> Attribution:
+    """A finder of speakers for one thread, for a model with these entity types.
+
+    Training passes its own `weights`, and a `trace` that receives the features.
+    """
     people = (number for number, name in enumerate(type_names) if name.lower() in ("person", "per"))
-    return Attribution(word_lists(), next(people, -1))
+    return Attribution(word_lists(), next(people, -1), weights or shipped_weights(), trace)
 
 
 def find_quotations(document: Document, prediction: Prediction) -> list[Quotation]:

@@ -61,9 +61,9 @@ def resolve_batch(job: Job, inputs: Sequence[Input]) -> list[Outcome]:
             set_aside_pronouns(batch, attribution)
         batch.find_heads()
         errors |= job.resolver._resolve(batch, sources)
-        restore_pronouns(batch, attribution)
+        quotations = restore_pronouns(batch, attribution)
         return [
-            errors.get(index) or (annotation_of(batch, index), source)
+            errors.get(index) or (annotation_of(batch, index, quotations.get(index)), source)
             for index, source in enumerate(sources)
         ]
 

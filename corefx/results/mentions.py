@@ -116,7 +116,7 @@ class Quote(NamedTuple):
     speaker: Cluster | None
     """It may have a single mention, and so be missing from `Resolution.clusters`."""
     confidence: float
-    """From 0 to 1, by the kind of evidence for the speaker; 0 without one."""
+    """The estimated probability that the speaker is right; 0 without one."""
 
 
 def quotes_of(table: MentionTable) -> list[Quote]:

@@ -154,5 +154,10 @@ class LazyTable(MentionTable):
             return super()._parsed()
         return parsed_annotation(self._annotation, self.text, tuple(self._type_names))
 
+    @cached_property
+    def quotations(self) -> list[Quotation]:
+        rows = self._annotation.quotations
+        return super().quotations if rows is None else list(map(Quotation._make, rows))
+
     def __reduce__(self) -> tuple[Any, ...]:
         return LazyTable, (self._annotation, self._source, self._type_names, self._language)

@@ -1,39 +1,47 @@
 cimport cython
 
 from corefx._core.base.arena cimport Arena
-from corefx._core.base.types cimport i32, u32
-from corefx._core.discourse.voices cimport Voices
-from corefx._core.document.batch cimport Doc
-from corefx._core.text.tokenfacts cimport Token
+from corefx._core.base.types cimport i32
+from corefx._core.discourse.people cimport People
+from corefx._core.discourse.speeches cimport Speeches
 
 
-cdef struct Speech:
-    # One or more quotations in a row that are one person's turn.
-    i32 start           # the opening mark of the first
-    i32 end             # where the last one ends
-    i32 speaker         # mentions, or -1
+cdef struct Roles:
+    # Of one speech. Someone who is not mentioned has a number from `first_unknown` on.
+    i32 speaker         # entities
     i32 listener
-    i32 called          # a vocative in it
     float confidence    # in the speaker
-    u32 cues            # of its words
-    bint is_tagged
-    bint asks
+    float listener_confidence
+
+
+@cython.final
+cdef class Weights:
+    cdef const float[:, ::1] speaker    # by TagKind and Feature
+    cdef const float[:, ::1] listener
+    cdef const float[:, ::1] move       # by Move and GapFeature
+    cdef const float[:, ::1] calibration    # by TagKind: the slope and intercept on the log odds
+    cdef const float[::1] referent      # by ReferentFeature
 
 
 @cython.final
 cdef class Attribution:
-    cdef Voices voices
-    cdef const Doc* doc
-    cdef const Token* tokens
-    cdef i32 person_type    # among the model's types, or -1
-    cdef Speech* speeches
-    cdef i32 n_speeches
-    cdef i32* speech_of     # by turn of `voices`; -1 for narration and scare quotes
-    cdef i32* mention_at    # by token: the mention that it heads or else lies in, or -1
-    cdef i32* first_from    # by token: the first mention that starts there or later
-    cdef i32* paragraph_of  # by token: where its paragraph starts
+    cdef Speeches speeches
+    cdef Weights weights
+    cdef People people
+    cdef Roles* roles   # by speech
+    cdef i32 first_unknown
+    cdef list trace     # if not None, it is given the features, for training
+    cdef bint is_traced
 
-    # Finds the turns of a parsed document.
-    cdef int read(self, const Doc* doc, Arena scratch) except -1 nogil
-    # Finds the speeches, once the document's mentions have heads, entities and types.
-    cdef int attribute(self, Arena scratch) except -1 nogil
+    # Call once `speeches` are found. Unless `may_overrule`, a tag's entity is the speaker.
+    cdef int attribute(self, bint may_overrule, Arena scratch) except -1 nogil
+    # The rows of `quotations`, given a mention of each entity.
+    cdef list rows(self, const i32* mention_of)
+
+
+cdef inline float dot(const float* first, const float* second, Py_ssize_t size) noexcept nogil:
+    cdef float total = 0
+    cdef Py_ssize_t index
+    for index in range(size):
+        total += first[index] * second[index]
+    return total

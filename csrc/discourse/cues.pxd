@@ -28,6 +28,11 @@ cdef enum:  # The lists of corefx/text/english/discourse.py, as bits.
     TOWARDS = 1 << 23
     ABSTRACT_ENDING = 1 << 24
     CLASS = 1 << 25
+    REPLYING_VERB = 1 << 26
+    CONTINUING_VERB = 1 << 27
+    THINKING_VERB = 1 << 28
+    RELATIVE = 1 << 29
+    VOICE = 1 << 30
 
     HEADER_KEY = SENDER_KEY | RECIPIENT_KEY | COPY_KEY | OTHER_KEY
     TITLE = MALE_TITLE | FEMALE_TITLE | OTHER_TITLE

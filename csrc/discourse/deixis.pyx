@@ -2,22 +2,24 @@
 
 A tag often comes after its quotation, where a resolver that reads from left to right cannot use
 it, and a wrong "I" would join two people. So these pronouns are set aside while the other mentions
-are resolved, and then given to the entities of the speaker and the listener.
+are resolved, and then given to the entities of the speaker and the listener. The "she" of "she
+said" joins the speaker too, and a quotation's "he" and "she" are chosen again.
 """
 
 from libc.string cimport memcpy
 
 from corefx._core.base.arena cimport Arena
 from corefx._core.base.types cimport i32, u32
-from corefx._core.discourse.attribution cimport Attribution, Speech
+from corefx._core.discourse.attribution cimport Attribution, Roles
 from corefx._core.discourse.cues cimport FIRST_PERSON, PERSONAL, cues_of
+from corefx._core.discourse.people cimport join_narrator
+from corefx._core.discourse.referents cimport resolve_quoted_pronouns
+from corefx._core.discourse.speeches cimport Speeches
 from corefx._core.document.batch cimport N_MENTION_COLUMNS, Batch, Doc, mention_columns
 from corefx._core.document.lexicon cimport Lexicon
-from corefx._core.text.categories cimport PRON, PROPN
+from corefx._core.text.categories cimport PRON
 
-
-cdef enum:
-    MIN_VOTES = 2
+cdef float UNKNOWN_CONFIDENCE = 0.6  # that two pronouns of someone unknown are one person's
 
 
 def set_aside_pronouns(Batch batch not None, Attribution attribution not None):
@@ -29,23 +31,33 @@ def set_aside_pronouns(Batch batch not None, Attribution attribution not None):
             doc = &batch.docs[index]
             if doc.wants_mentions and has_quotation_mark(doc) and has_pronoun(doc):
                 batch.scratch.reset()
-                attribution.read(doc, batch.scratch)
-                set_aside(doc, attribution, batch.scratch)
+                attribution.speeches.read(doc, batch.scratch)
+                set_aside(doc, attribution.speeches, batch.scratch)
 
 
 def restore_pronouns(Batch batch not None, Attribution attribution not None):
-    """Put them back among the resolved mentions."""
+    """Put them back among the resolved mentions.
+
+    Returns, by the index of each such document, what `Attribution.quotations` would.
+    """
     cdef Doc* doc
+    cdef const i32* mention_of
     cdef i32 index
-    with nogil:
-        for index in range(batch.n_docs):
-            doc = &batch.docs[index]
-            if doc.n_set_aside:
+    quotations = {}
+    for index in range(batch.n_docs):
+        doc = &batch.docs[index]
+        if doc.n_set_aside:
+            with nogil:
                 batch.scratch.reset()
-                attribution.read(doc, batch.scratch)
-                attribution.attribute(batch.scratch)
-                name_narrator(doc, attribution, batch.scratch)
-                restore(doc, attribution, batch.scratch)
+                attribution.speeches.read(doc, batch.scratch)
+                attribution.speeches.find(batch.scratch)
+                join_narrator(attribution.speeches, batch.scratch)
+                attribution.attribute(True, batch.scratch)
+                move_tags(doc, attribution, attribution.speeches, batch.scratch)
+                resolve_quoted_pronouns(attribution)
+                mention_of = restore(doc, attribution, batch.scratch)
+            quotations[index] = attribution.rows(mention_of)
+    return quotations
 
 
 cdef bint has_quotation_mark(const Doc* doc) noexcept nogil:
@@ -73,14 +85,14 @@ cdef bint has_pronoun(const Doc* doc) noexcept nogil:
     return False
 
 
-cdef int set_aside(Doc* doc, Attribution attribution, Arena scratch) except -1 nogil:
+cdef int set_aside(Doc* doc, Speeches speeches, Arena scratch) except -1 nogil:
     cdef i32* aside = <i32*>scratch.take(doc.n_mentions * sizeof(i32))
     cdef i32 mention, token, n_kept = 0
     for mention in range(doc.n_mentions):
         token = doc.start[mention]
-        if (doc.end[mention] == token + 1 and attribution.voices.at(token).is_speech
-                and attribution.tokens[token].word_class == PRON and person_of(doc, token)
-                and not attribution.voices.is_nested[token]):
+        if (doc.end[mention] == token + 1 and speeches.voices.at(token).is_speech
+                and speeches.tokens[token].word_class == PRON and person_of(doc, token)
+                and not speeches.voices.is_nested[token]):
             aside[doc.n_set_aside] = token
             doc.n_set_aside += 1
             continue
@@ -93,84 +105,85 @@ cdef int set_aside(Doc* doc, Attribution attribution, Arena scratch) except -1 n
     return 0
 
 
-cdef int name_narrator(Doc* doc, Attribution attribution, Arena scratch) except -1 nogil:
-    # The "I" of "I said" is whoever its neighbours call by a name that the narration never uses.
-    cdef i32* votes = <i32*>scratch.filled(doc.n_mentions * sizeof(i32), 0)
-    cdef const Speech* speeches = attribution.speeches
-    cdef i32 index, other, narrator = -1, best = -1, entity
-    for index in range(attribution.n_speeches):
-        if not (speeches[index].is_tagged
-                and person_of(doc, doc.head[speeches[index].speaker]) == FIRST_PERSON):
+cdef int move_tags(Doc* doc, Attribution attribution, Speeches speeches,
+                   Arena scratch) except -1 nogil:
+    # A tag joins its speaker, and takes along the narration's pronouns that were linked to it.
+    cdef bint* has_moved = <bint*>scratch.filled((doc.n_mentions + 1) * sizeof(bint), 0) + 1
+    cdef bint* is_tag = <bint*>scratch.filled(doc.n_mentions * sizeof(bint), 0)
+    cdef i32 index, tag, mention, link
+    for index in range(speeches.size):
+        tag = speeches.items[index].tag
+        if tag < 0:
             continue
-        narrator = speeches[index].speaker
-        if doc.speaker[doc.head[narrator]]:
-            return 0
-        for other in range(max(index - 1, 0), min(index + 2, attribution.n_speeches)):
-            if speeches[other].called >= 0 and speeches[other].called == speeches[other].listener:
-                votes[doc.entity[speeches[other].called]] += -2 if other == index else 1
-    if narrator < 0:
-        return 0
-    for index in range(doc.n_mentions):
-        if attribution.tokens[doc.head[index]].word_class == PROPN and not (
-                attribution.voices.at(doc.head[index]).quotation):
-            if doc.entity[index] == doc.entity[narrator]:
-                return 0
-            votes[doc.entity[index]] -= 1
-    for entity in range(doc.n_mentions):
-        if votes[entity] >= (votes[best] + 1 if best >= 0 else MIN_VOTES):
-            best = entity
-    entity = doc.entity[narrator]
-    for index in range(doc.n_mentions):
-        if doc.entity[index] == best:
-            doc.entity[index] = entity
+        if is_tag[tag]:
+            attribution.roles[index].speaker = doc.entity[tag]
+        is_tag[tag] = True
+        if doc.entity[tag] != attribution.roles[index].speaker:
+            doc.entity[tag] = attribution.roles[index].speaker
+            doc.confidence[tag] = attribution.roles[index].confidence
+            has_moved[tag] = True
+    for mention in range(doc.n_mentions):
+        link = doc.antecedent[mention]
+        if has_moved[link] and not is_tag[mention] and speeches.is_he_or_she(mention) and (
+                not speeches.is_quoted(mention)):
+            doc.entity[mention] = doc.entity[link]
+            has_moved[mention] = True
     return 0
 
 
-cdef int restore(Doc* doc, Attribution attribution, Arena scratch) except -1 nogil:
-    # Merges two sorted lists of mentions, and numbers the entities anew. An unknown speaker or
-    # listener has an entity for each speech, after those of the resolver.
+cdef const i32* restore(Doc* doc, Attribution attribution, Arena scratch) except NULL nogil:
+    # Merges two sorted lists of mentions, numbers the entities anew, and mends the links of the
+    # mentions that changed entity. Returns a mention, or -1, for each of the old numbers.
     cdef i32 n_kept = doc.n_mentions, total = n_kept + doc.n_set_aside
-    cdef i32 n_old = n_kept + 2 * attribution.n_speeches
-    cdef i32* number = <i32*>scratch.filled(n_old * sizeof(i32), 0xFF)
+    cdef i32 n_old = attribution.first_unknown + 2 * attribution.speeches.size
     cdef i32* latest = <i32*>scratch.filled(n_old * sizeof(i32), 0xFF)
     cdef i32* moved_to = <i32*>scratch.filled((n_kept + 1) * sizeof(i32), 0xFF) + 1
-    cdef i32 column, mention, token, speech, source, entity, link, n_entities = 0
+    cdef i32* type_of = <i32*>scratch.take(n_old * sizeof(i32))
+    cdef i32 column, mention, token, entity, link, n_entities = 0
     cdef i32 kept = 0, aside = n_kept
-    cdef bint is_speaker
-    cdef const Speech* said
+    cdef const Roles* roles
     cdef Doc old
     for column in range(N_MENTION_COLUMNS):
         mention_columns(&old)[column] = <i32*>scratch.take(total * sizeof(i32))
         memcpy(mention_columns(&old)[column], mention_columns(doc)[column], total * sizeof(i32))
+    for entity in range(n_old):
+        type_of[entity] = attribution.speeches.person_type
+    for mention in range(n_kept - 1, -1, -1):
+        type_of[old.entity[mention]] = old.type[mention]
     for mention in range(total):
+        link = -1
         if aside == total or kept < n_kept and old.start[kept] <= old.start[aside]:
             for column in range(N_MENTION_COLUMNS):
                 mention_columns(doc)[column][mention] = mention_columns(&old)[column][kept]
             entity = old.entity[kept]
-            link = moved_to[old.antecedent[kept]]
+            if old.antecedent[kept] >= 0 and old.entity[old.antecedent[kept]] == entity:
+                link = moved_to[old.antecedent[kept]]
             moved_to[kept] = mention
             kept += 1
         else:
             token = old.start[aside]
             aside += 1
-            speech = attribution.speech_of[attribution.voices.turn_of[token]]
-            said = &attribution.speeches[speech]
-            is_speaker = person_of(doc, token) == FIRST_PERSON
-            source = said.speaker if is_speaker else said.listener
-            entity = old.entity[source] if source >= 0 else n_kept + 2 * speech + is_speaker
-            link = moved_to[source]
+            roles = &attribution.roles[attribution.speeches.speech_at(token)]
+            if person_of(doc, token) == FIRST_PERSON:
+                entity = roles.speaker
+                doc.confidence[mention] = roles.confidence
+            else:
+                entity = roles.listener
+                doc.confidence[mention] = roles.listener_confidence
+            if entity >= attribution.first_unknown:
+                doc.confidence[mention] = UNKNOWN_CONFIDENCE
             doc.start[mention] = token
             doc.head[mention] = token
             doc.end[mention] = token + 1
             doc.head_end[mention] = token + 1
-            doc.type[mention] = old.type[source] if source >= 0 else attribution.person_type
-            doc.confidence[mention] = said.confidence if source >= 0 and is_speaker else 0.6
-        if number[entity] < 0:
-            number[entity] = n_entities
+            doc.type[mention] = type_of[entity]
+        if latest[entity] < 0:
+            doc.entity[mention] = n_entities
             n_entities += 1
-        doc.entity[mention] = number[entity]
+        else:
+            doc.entity[mention] = doc.entity[latest[entity]]
         doc.antecedent[mention] = link if link >= 0 else latest[entity]
         latest[entity] = mention
     doc.n_mentions = total
     doc.n_set_aside = 0
-    return 0
+    return latest

@@ -51,11 +51,15 @@ def find_layout(Batch batch not None, bint finds_speakers):
 cdef void find_spoken_lines(Page page) noexcept nogil:
     # Where no blank lines part the paragraphs, a line of dialogue is one.
     cdef i32 index, start, n_blanks = 0
+    cdef bint is_spoken
     for index in range(1, page.n_lines):
         n_blanks += page.lines[index].follows_blank
     for index in range(1, page.n_lines if 10 * n_blanks < page.n_lines else 0):
         start = page.lines[index].start
-        if page.first(start) in "\"'“‘" and page.first(start - 1) in ".!?\"'”’":
+        is_spoken = page.first(start) in "\"'“‘" or page.is_capitalized(start) and (
+            page.first(page.lines[index - 1].start) in "\"“‘"
+            or page.first(start - 1) in "\"”’" and page.first(start - 2) in ".!?")
+        if is_spoken and page.first(start - 1) in ".!?\"'”’":
             page.edit()
             page.starts_sentence[start] = True
             page.doc.flags[start] |= STARTS_PARAGRAPH

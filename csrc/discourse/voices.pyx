@@ -27,6 +27,8 @@ cdef enum:
 
 cdef Party NOBODY = Party(0, 0, 0)
 cdef u32 COMMA = word_hash(","), FULL_STOP = word_hash("."), QUESTION = word_hash("?")
+cdef u32 DASH = word_hash(b"\xe2\x80\x94"), HYPHENS = word_hash("--")
+cdef u32 EXCLAMATION = word_hash("!"), CALL = word_hash("call"), BE = word_hash("be")
 cdef u32 AND = word_hash("and"), OR = word_hash("or"), ACCORDING = word_hash("according")
 
 
@@ -166,16 +168,26 @@ cdef void describe_quotation(Turn* turn, const Token* tokens, u8* is_nested) noe
     turn.is_closed = tokens[turn.end].mark and not tokens[turn.end].flags & STARTS_PARAGRAPH
     cdef const Token* before = &tokens[turn.start - 1]
     cdef bint is_punctuated = tokens[turn.end - 1].word_class == PUNCT
-    if before.sentence != before[1].sentence or before.is_speech_verb and has_verb:
-        turn.is_speech = is_punctuated or has_verb and (
+    if before.lemma == CALL and tokens[turn.start - 2].lemma == BE:
+        turn.is_speech = False
+    elif before.sentence != before[1].sentence or before.is_speech_verb and has_verb:
+        turn.is_speech = is_punctuated or is_broken_off(tokens, turn) or has_verb and (
             turn.reporter >= 0 or turn.cues & PERSONAL
             or turn.is_closed and tokens[turn.end + 1].word_class == PUNCT)
+    elif before.is_speech_verb and tokens[turn.end - 1].word in (QUESTION, EXCLAMATION):
+        turn.is_speech = before.lemma != CALL
     elif before.word_class == PUNCT:
         turn.is_speech = is_punctuated and (has_verb or turn.reporter >= 0) or has_verb and (
             turn.reporter >= 0 or turn.end - turn.start > MAX_PHRASE)
     else:
         turn.is_speech = has_verb and (
             turn.reporter >= 0 and turn.cues & PERSONAL or turn.end - turn.start > MAX_PHRASE)
+
+
+cdef inline bint is_broken_off(const Token* tokens, const Turn* turn) noexcept nogil:
+    # “Oh, well”—she stopped.
+    return turn.is_closed and tokens[turn.start].flags & STARTS_PARAGRAPH and (
+        tokens[turn.end + 1].word in (DASH, HYPHENS))
 
 
 cdef void take_turn(TokenFacts facts, Conversation* talk, i32 opening, i32 end) noexcept nogil:

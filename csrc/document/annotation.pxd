@@ -9,6 +9,7 @@ cdef class Annotation:
     cdef bytes data
     cdef readonly i32 n_tokens, n_sentences, n_mentions
     cdef i32 n_strings
+    cdef readonly list quotations   # if their speakers were found while resolving
 
     # The columns and flags alone, as pointers into `data`.
     cdef Doc view(self) noexcept

@@ -19,12 +19,12 @@ MENTION_COLUMNS = ("start", "end", "head_end", "head", "entity", "antecedent", "
                    "confidence")
 
 
-def annotation_of(Batch batch not None, Py_ssize_t index):
+def annotation_of(Batch batch not None, Py_ssize_t index, list quotations=None):
     """What a batch holds so far of one of its documents."""
     cdef Doc* doc = batch.checked(index)
     cdef Lexicon lexicon = <Lexicon>doc.lexicon
     cdef Annotation copy = Annotation(None, doc.n_tokens, doc.n_sentences, doc.n_mentions,
-                                      lexicon.size)
+                                      lexicon.size, quotations)
     copy.data = PyBytes_FromStringAndSize(NULL, copy.text_offset() + lexicon.text_size)
     cdef char* data = PyBytes_AS_STRING(copy.data)
     cdef Doc view = copy.view()
@@ -47,16 +47,18 @@ def annotation_of(Batch batch not None, Py_ssize_t index):
 cdef class Annotation:
     """One block of bytes: token columns, mention columns, string lengths, flags and strings."""
 
-    def __cinit__(self, bytes data, i32 n_tokens, i32 n_sentences, i32 n_mentions, i32 n_strings):
+    def __cinit__(self, bytes data, i32 n_tokens, i32 n_sentences, i32 n_mentions, i32 n_strings,
+                  list quotations=None):
         self.data = data
         self.n_tokens = n_tokens
         self.n_sentences = n_sentences
         self.n_mentions = n_mentions
         self.n_strings = n_strings
+        self.quotations = quotations
 
     def __reduce__(self):
         return Annotation, (self.data, self.n_tokens, self.n_sentences, self.n_mentions,
-                            self.n_strings)
+                            self.n_strings, self.quotations)
 
     def columns(self):
         """Read-only views of all columns, by name."""

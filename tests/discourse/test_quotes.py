@@ -60,3 +60,132 @@ def test_a_narrator_is_whom_the_others_call_by_name():
 def test_a_baseline_gets_no_help_from_the_speakers():
     baseline = corefx.Pipeline._of(corefx.SingletonResolver(), corefx.load()._front_end)
     assert baseline.resolve('"I lost my hat," said Mary.').get_clusters() == []
+
+
+def speakers_of(text, pipeline=PIPELINE):
+    return [quote.speaker and quote.speaker.name for quote in pipeline.resolve(text).quotes]
+
+
+def with_word(word, text, pipeline=PIPELINE):
+    """The cluster of a word that occurs once."""
+    clusters = pipeline.resolve(text).get_clusters(singletons=True)
+    return next(set(cluster) for cluster in clusters if word in cluster)
+
+
+@pytest.mark.parametrize("marks", ['""', "''", "“”", "‘’"])
+@pytest.mark.parametrize("between", ["\n\n", "\n", "\r\n\r\n"])
+def test_untagged_turns_alternate(marks, between):
+    turns = ["I don't know.", "Why won't you tell me?", "It's late.", "No.", "Yes.", "Go home."]
+    lines = [f"{'Where were you?'.join(marks)} asked Mary.", f"{'Out,'.join(marks)} said Peter."]
+    text = between.join(lines + [turn.join(marks) for turn in turns])
+    assert speakers_of(text) == ["Mary", "Peter"] * 4
+
+
+def test_turns_alternate_back_from_a_later_tag():
+    text = '"Are you ill?"\n\n"No."\n\n"You look it," said Mary.\n\n"I am tired," said Peter.'
+    assert speakers_of(text) == ["Mary", "Peter"] * 2
+
+
+def test_a_name_that_is_called_hands_the_turn_to_a_third_person():
+    text = (
+        'Susan came in.\n\n"I am cold," said Mary.\n\n"So am I," said Peter.\n\n'
+        '"And are you cold, Susan?" asked Mary.\n\n"I am not."'
+    )
+    assert speakers_of(text) == ["Mary", "Peter", "Mary", "Susan"]
+
+
+def test_two_people_without_names_keep_their_pronouns():
+    result = PIPELINE.resolve('"Where are you?"\n\n"I am here. Can you see me?"\n\n"I can."')
+    assert result.get_clusters() == [["you", "I", "me"], ["you", "I"]]
+    assert [(quote.speaker, quote.confidence) for quote in result.quotes] == [(None, 0)] * 3
+
+
+@pytest.mark.parametrize(
+    ("outer", "inner"), [('""', "''"), ("''", '""'), ("“”", "‘’"), ("‘’", "“”")]
+)
+def test_a_nested_quotation_has_its_own_i(outer, inner):
+    speech = f"Peter told me, {'I am ill,'.join(inner)} and left,".join(outer)
+    text = f"{speech} said Mary."
+    assert said(text) == [(speech, "Mary")]
+    assert with_word("Mary", text) == {"Mary", "me"}
+
+
+@pytest.mark.parametrize("marks", ['""', "“”", "‘’"])
+def test_a_speech_of_several_paragraphs_is_one_turn(marks):
+    opens, closes = marks
+    text = (
+        f"{opens}Where were you?{closes} asked Mary.\n\n"
+        f"{opens}I was out,{closes} said Peter. {opens}It was dark.\n\n"
+        f"{opens}Then I got lost.\n\n{opens}So I came back.{closes}\n\n"
+        f"{opens}I do not believe you.{closes}"
+    )
+    assert speakers_of(text) == ["Mary", *["Peter"] * 4, "Mary"]
+
+
+@pytest.mark.parametrize(
+    ("text", "speakers"),
+    [
+        ('"Oh, well"--Mary stopped. "I forget."\n\nIt rained.', ["Mary", "Mary"]),
+        ('Mary left the room, saying, "I am tired."', ["Mary"]),
+        ('Peter looked at Mary, who said, "I am tired."', ["Mary"]),
+        ('Peter stood up and cried "Where is the key?"', ["Peter"]),
+        ('"I am tired," said Mary. Peter shrugged. "I am not."', ["Mary", "Peter"]),
+        ('Peter sat down.\n\n"I am tired." Mary yawned.', ["Mary"]),
+        ('Mary called it a "gift", but the "gift" was a bill.', []),
+        ('The film was called "Who Is There?" and it failed.', []),
+    ],
+)
+def test_tags_beats_and_scare_quotes(text, speakers):
+    assert speakers_of(text) == speakers
+
+
+NEWS = """The company cut 200 jobs, Jane Smith said on Monday. "We had no choice, and when you \
+lose a third of the orders you have to act," she said. "I regret it."
+
+Robert Jones disagreed. "Nobody spoke to me, and you cannot run a plant by keeping the workers in \
+the dark," he said.
+
+"The plant has lost money in each of the last five years," according to Alice Wong."""
+
+
+def test_the_news_has_sources_and_no_listener():
+    pipeline = corefx.load()
+    names = ["Jane Smith", "Jane Smith", "Robert Jones", "Alice Wong"]
+    assert speakers_of(NEWS, pipeline) == names
+    assert with_word("Jane Smith", NEWS, pipeline) == {"Jane Smith", "she", "I"}
+    assert with_word("Robert Jones", NEWS, pipeline) == {"Robert Jones", "he", "me"}
+
+
+def test_a_quoted_he_is_neither_the_speaker_nor_the_listener():
+    text = (
+        '"Have you seen Robert?" asked Peter.\n\nGeorge put down the paper. "I have."\n\n'
+        '"Well?" said Peter.\n\nGeorge sighed. "He has left."'
+    )
+    assert with_word("He", text, corefx.load()) == {"Robert", "He"}
+
+
+def test_the_she_of_a_tag_is_not_someone_who_is_only_talked_of():
+    text = (
+        'Mrs. Brown sat down beside Mr. Hill.\n\n"Have you heard from Susan?" he asked.\n\n'
+        '"Susan never writes to me," she said.'
+    )
+    assert with_word("she", text, corefx.load()) == {"Mrs. Brown", "you", "me", "she"}
+
+
+def test_a_narrator_is_one_entity_however_far_apart():
+    filler = "The road was long. The fields were wet. Mary walked ahead.\n\n" * 150
+    text = f'I left at noon. "Wait," I said.\n\n{filler}My feet hurt. "I am tired," I said.'
+    assert {"I", "My"} == with_word("My", text, corefx.load())
+    assert sum("I" in cluster for cluster in corefx.load().resolve(text).get_clusters()) == 1
+
+
+def test_a_narrator_does_not_take_the_name_of_someone_in_the_story():
+    turns = '"It is late, Peter," said Mary.\n\n"It is," I said.\n\n"You must go, Peter."'
+    text = f"Peter came in. Peter sat down.\n\n{turns}"
+    assert "I" not in with_word("Peter", text)
+
+
+def test_a_tag_is_surer_than_a_turn():
+    text = '"Why?" asked Mary.\n\n"I am late," said Peter.\n\n"No."'
+    first, _, last = PIPELINE.resolve(text).quotes
+    assert 0.4 < last.confidence < first.confidence < 1

@@ -101,3 +101,14 @@ ADDRESSING_VERBS = """
 # The listener follows one of these after such a verb, or after a verb of speech.
 FACING_VERBS = "bow frown gaze glance glare grin look nod point scowl smile speak stare turn wink"
 TOWARDS = "at to toward towards"
+
+# In a tag, they show how a speech stands to the one before, or that nobody hears it.
+REPLYING_VERBS = """
+    acquiesce admit agree answer assent echo interpose interrupt object protest rejoin reply
+    respond retort return
+"""
+CONTINUING_VERBS = "add conclude continue go proceed pursue resume"
+THINKING_VERBS = "muse ponder reflect think wonder"
+# As the subject of a tag, these stand for the person before them, and these for their owner.
+RELATIVES = "who"
+VOICES = "tone voice"
