@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from corefx.clustering.sampling import Chain, sample
     from corefx.document.document import Document
     from corefx.document.prediction import Prediction
+    from corefx.entities.listed import EntityList
     from corefx.features.filters import Filter
     from corefx.features.templates import Comparison
     from corefx.formats import read, write
@@ -42,6 +43,7 @@ __all__ = [
     "CorefxWarning",
     "Document",
     "Entity",
+    "EntityList",
     "Filter",
     "HeadMatchResolver",
     "InputError",
@@ -86,6 +88,7 @@ _HOMES = {
     "clustering.sampling": "Chain sample",
     "document.document": "Document",
     "base.errors": "CorefxError CorefxWarning InputError ModelError UsageError",
+    "entities.listed": "EntityList",
     "features.filters": "Filter",
     "features.templates": "Comparison",
     "formats": "read write",

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from typing import Any
 
 import numpy as np
 
 from corefx._core.document.lexicon import string_hash
-from corefx._core.entities.lists import ENTITY_WORD, EntityWords, NameWord, Usage
+from corefx._core.entities.lists import ENTITY_WORD, Address, EntityWords, NameWord, Usage
 from corefx._core.entities.table import EntityTable
+from corefx.entities.characters import name_clusterer
 from corefx.text.english import entities as english
 from corefx.text.english import usage
 
@@ -25,7 +27,16 @@ _NAME_WORDS: dict[NameWord, Iterable[str]] = {
     NameWord.LEGAL_FORM: english.LEGAL_FORMS.split(),
     NameWord.JOINER: [*english.JOINERS.split(), *usage.NAME_PARTICLES],
     NameWord.ALIAS_CUE: english.ALIAS_CUES.split(),
+    NameWord.LOOSE_CUE: english.LOOSE_CUES.split(),
     NameWord.QUALIFIER: english.QUALIFIERS.split(),
+}
+_ADDRESSES: dict[Address, Iterable[str]] = {
+    Address.RANK: _NAME_WORDS[NameWord.TITLE],
+    Address.HONORIFIC: (english.MALE_TITLES + english.FEMALE_TITLES).split(),
+    Address.FAMILIAR: english.FAMILIAR_TITLES.split(),
+    Address.MISTER: english.MISTERS.split(),
+    Address.MISSUS: english.MARRIED_TITLES.split(),
+    Address.MISS: english.UNMARRIED_TITLES.split(),
 }
 _USAGES: dict[Usage, Iterable[str]] = {
     Usage.WEATHER_VERB: usage.WEATHER_VERBS,
@@ -45,9 +56,12 @@ _USAGES: dict[Usage, Iterable[str]] = {
 
 def _cells() -> Iterator[tuple[str, str, int]]:
     """Each is a word, a field of ENTITY_WORD, and its value. A later one replaces an earlier."""
-    for kind, words in _NAME_WORDS.items():
-        for word in words:
-            yield from ((form, "name_word", kind) for form in (word, f"{word}."))
+    ranks = {number: rank.split("/") for number, rank in enumerate(english.RANKS.split(), 1)}
+    titles: dict[str, Mapping[Any, Iterable[str]]]
+    titles = {"name_word": _NAME_WORDS, "address": _ADDRESSES, "rank": ranks}
+    for field, lists in titles.items():
+        for value, words in lists.items():
+            yield from ((form, field, value) for word in words for form in (word, f"{word}."))
     bits: defaultdict[str, int] = defaultdict(int)
     for bit, words in _USAGES.items():
         for word in words:
@@ -68,11 +82,16 @@ def _cells() -> Iterator[tuple[str, str, int]]:
 
 
 @cache
-def entity_table() -> EntityTable:
+def entity_words() -> EntityWords:
     cells = list(_cells())
     row_of = {word: row for row, word in enumerate(["", *sorted({word for word, *_ in cells})])}
     rows = np.zeros(len(row_of), dtype=ENTITY_WORD)
     columns = {field: rows[field] for field in ENTITY_WORD.names or ()}
     for word, field, value in cells:
         columns[field][row_of[word]] = value
-    return EntityTable(EntityWords(np.array(list(map(string_hash, row_of)), dtype=np.uint64), rows))
+    return EntityWords(np.array(list(map(string_hash, row_of)), dtype=np.uint64), rows)
+
+
+@cache
+def entity_table() -> EntityTable:
+    return EntityTable(entity_words(), name_clusterer())

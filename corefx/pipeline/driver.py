@@ -9,19 +9,21 @@ from corefx._core.discourse.deixis import restore_pronouns, set_aside_pronouns
 from corefx._core.discourse.layout import add_label_mentions, find_layout
 from corefx._core.document.annotation import Annotation, annotation_of
 from corefx._core.document.batch import Batch
+from corefx._core.entities.spotting import add_repeated_names
 from corefx.base.errors import InputError, UsageError
 from corefx.discourse.quotations import new_attribution
 from corefx.document.batch import Source, borrowed_batch, document_at, without_parts
 from corefx.document.document import Document
 from corefx.document.mentions import Span
 from corefx.document.raw import MAX_TOKENS, RawText
+from corefx.entities.listed import EntityList, Listed
 from corefx.resolvers.base import Resolver
 from corefx.text.frontend import FrontEnd
 from corefx.text.inputs import Input, Speakers, as_document, is_plain_text, too_many_tokens
 from corefx.text.language import ENGLISH, other_language
 from corefx.text.tokenizer import ENGLISH_RULES, TokenRules, tokenize_batch
 
-Outcome: TypeAlias = tuple[Annotation, Source] | InputError
+Outcome: TypeAlias = tuple[Annotation, Source, dict[int, Listed]] | InputError
 
 
 class Job(NamedTuple):
@@ -33,6 +35,7 @@ class Job(NamedTuple):
     """Gives the front end for inputs that need one, if the model has none."""
     mentions: str | Iterable[Span] = "detect"
     speakers: Speakers | None = None
+    entities: EntityList | None = None
 
     @property
     def token_rules(self) -> TokenRules:
@@ -56,14 +59,19 @@ def resolve_batch(job: Job, inputs: Sequence[Input]) -> list[Outcome]:
             find_layout(batch, finds_speakers=job.speakers is None)
             front_end.run(batch, job.resolver._effort)
             add_label_mentions(batch)
+            add_repeated_names(batch)
+        if job.entities:
+            job.entities._find_names(batch)
         attribution = new_attribution(job.resolver._type_names)
         if front_end and front_end.language == ENGLISH and job.resolver._defers_quoted_pronouns:
             set_aside_pronouns(batch, attribution)
         batch.find_heads()
         errors |= job.resolver._resolve(batch, sources)
         quotations = restore_pronouns(batch, attribution)
+        listed = job.entities._enforce(batch) if job.entities else [{}] * len(sources)
         return [
-            errors.get(index) or (annotation_of(batch, index, quotations.get(index)), source)
+            errors.get(index)
+            or (annotation_of(batch, index, quotations.get(index)), source, listed[index])
             for index, source in enumerate(sources)
         ]
 

@@ -20,6 +20,7 @@ from corefx.document.batch import Source
 from corefx.document.document import Document
 from corefx.document.mentions import Span
 from corefx.document.prediction import Prediction
+from corefx.entities.listed import Entities, Listed, compiled
 from corefx.features.sources import FeatureSource, checked_sources
 from corefx.pipeline.batches import in_batches
 from corefx.pipeline.driver import Job, Outcome, resolve_batch
@@ -109,6 +110,7 @@ class Pipeline:
         *,
         speakers: Speakers | None = None,
         mentions: MentionSource | Iterable[Span] = "detect",
+        entities: Entities | None = None,
     ) -> Resolution:
         """Resolve one document.
 
@@ -116,10 +118,11 @@ class Pipeline:
         Document. `speakers` has a name for each sentence or turn; for a string it holds
         `(start_char, end_char, name)` triples. `mentions` is "detect", "given" for a Document's
         own, or half-open `(start, end)` spans, in characters for text and otherwise in tokens.
+        `entities` are known ones, each a dict of `name` and perhaps `aliases`, `gender` and `type`.
         """
         if isinstance(mentions, str) or not isinstance(mentions, Iterable):
             check_mention_source(mentions)
-        (outcome,) = resolve_batch(self._job(mentions, speakers), [text])
+        (outcome,) = resolve_batch(self._job(mentions, speakers, entities), [text])
         if isinstance(outcome, InputError):
             raise outcome
         return self._result(*outcome)
@@ -141,6 +144,7 @@ class Pipeline:
         client: Any = None,
         batch_size: int | None = None,
         mentions: MentionSource = "detect",
+        entities: Entities | None = None,
         on_error: Literal["stop", "skip"] = "stop",
     ) -> Iterator[Any]:
         """Resolve many documents: one result for each, in order, reading only a little ahead.
@@ -168,7 +172,7 @@ class Pipeline:
         if not (batch_size is None or (hasattr(batch_size, "__index__") and batch_size > 0)):
             raise UsageError(f"batch_size must be 1 or more, not {batch_size!r}")
         documents, characters = _LOCAL_BATCH if client is None else _CLUSTER_BATCH
-        job = self._job(mentions)
+        job = self._job(mentions, entities=entities)
 
         def results(items: Iterable[Item]) -> Iterator[Resolution]:
             batches = in_batches(items, batch_size or documents, characters)
@@ -190,12 +194,20 @@ class Pipeline:
     def _front_end_state(self) -> State:
         return {"front_end": self._front_end._to_state()} if self._front_end else {}
 
-    def _job(self, mentions: str | Iterable[Span], speakers: Speakers | None = None) -> Job:
-        return Job(self.resolver, self._front_end, english_front_end, mentions, speakers)
+    def _job(
+        self,
+        mentions: str | Iterable[Span],
+        speakers: Speakers | None = None,
+        entities: Entities | None = None,
+    ) -> Job:
+        listed = compiled(entities)
+        return Job(self.resolver, self._front_end, english_front_end, mentions, speakers, listed)
 
-    def _result(self, annotation: Annotation, source: Source) -> Resolution:
+    def _result(
+        self, annotation: Annotation, source: Source, listed: dict[int, Listed]
+    ) -> Resolution:
         language = self._front_end.language if self._front_end else None
-        table = LazyTable(annotation, source, self.resolver._type_names, language)
+        table = LazyTable(annotation, source, self.resolver._type_names, language, listed)
         return Resolution(table, self.resolver)
 
     def _stream(

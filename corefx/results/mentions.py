@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any, NamedTuple
 
 from corefx._core.base.labels import group
 from corefx.results.table import MentionTable
+
+_ENTITY_FIELDS = "name", "aliases", "gender", "type"
 
 
 class Mention:
@@ -96,15 +99,40 @@ class Cluster(list[Mention]):
 
     @property
     def name(self) -> str:
-        """A short name: a speaker's own, or a proper name, or else the core of a noun phrase."""
-        table = self[0]._table
-        return table.name_of(int(table.entities[self[0]._index]))
+        """The listed name, or a speaker's own, or a proper name, or the core of a noun phrase."""
+        return self[0]._table.name_of(self._entity)
+
+    @property
+    def aliases(self) -> list[str]:
+        """Its other proper names in the text, commonest first."""
+        names = self[0]._table.names.proper_names([mention._index for mention in self])
+        own = self.name.casefold()
+        return [name for name in names if name.casefold() != own]
+
+    @property
+    def gender(self) -> str | None:
+        """Either "female" or "male" as listed, or as its pronouns, titles and nouns say; or None."""
+        listed = self[0]._table.listed.get(self._entity)
+        if listed and (listed.gender or listed.is_thing):
+            return listed.gender
+        return self[0]._table.names.gender([mention._index for mention in self])
 
     @property
     def type(self) -> str | None:
-        """The commonest type of its mentions."""
-        types = [mention.type for mention in self]
-        return max(dict.fromkeys(types), key=types.count)
+        """The listed type, or the commonest of its mentions."""
+        listed = self[0]._table.listed.get(self._entity)
+        if listed and listed.type:
+            return listed.type
+        return Counter(mention.type for mention in self).most_common(1)[0][0]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What is known of the entity as plain data, with its mentions' ranges of characters."""
+        spans = [[mention.start_char, mention.end_char] for mention in self]
+        return {name: getattr(self, name) for name in _ENTITY_FIELDS} | {"mentions": spans}
+
+    @property
+    def _entity(self) -> int:
+        return int(self[0]._table.entities[self[0]._index])
 
 
 class Quote(NamedTuple):
@@ -117,6 +145,14 @@ class Quote(NamedTuple):
     """It may have a single mention, and so be missing from `Resolution.clusters`."""
     confidence: float
     """The estimated probability that the speaker is right; 0 without one."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The quotation as plain data. `speaker_span` is the speaker's first mention."""
+        first = self.speaker and self.speaker[0]
+        return self._asdict() | {
+            "speaker": self.speaker and self.speaker.name,
+            "speaker_span": [first.start_char, first.end_char] if first else None,
+        }
 
 
 def quotes_of(table: MentionTable) -> list[Quote]:

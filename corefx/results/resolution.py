@@ -112,9 +112,14 @@ class Resolution:
         return self._resolver.explain(self.document, mention.antecedent._index, mention._index)
 
     def to_dict(self) -> dict[str, Any]:
-        """The text and the clusters as plain data, ready for JSON."""
+        """As plain data, ready for JSON. `entities` has an item for each of the `clusters`."""
         clusters = [[mention.to_dict() for mention in cluster] for cluster in self.clusters]
-        return {"text": self.text, "clusters": clusters}
+        return {
+            "text": self.text,
+            "clusters": clusters,
+            "entities": [cluster.to_dict() for cluster in self.clusters],
+            "quotes": [quote.to_dict() for quote in self.quotes],
+        }
 
     def to_records(self) -> list[dict[str, Any]]:
         """A flat row for each mention, singletons too, ready for a data frame."""

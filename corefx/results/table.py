@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from functools import cached_property
 from operator import attrgetter
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,7 @@ from corefx.document.batch import Source, to_document, to_prediction
 from corefx.document.document import Document
 from corefx.document.mentions import Span
 from corefx.document.prediction import Prediction
+from corefx.entities.listed import Listed
 from corefx.results.naming import EntityNames
 from corefx.text.english.discourse import FIRST_PERSON
 from corefx.text.language import ENGLISH, other_language
@@ -32,6 +35,8 @@ class MentionTable:
 
     language = ENGLISH
     """The model's."""
+    listed: Mapping[int, Listed] = MappingProxyType({})
+    """The user's entities, by the number of their cluster."""
 
     def __init__(self, document: Document, prediction: Prediction) -> None:
         self.document, self.prediction = document, prediction
@@ -91,6 +96,8 @@ class MentionTable:
 
     def name_of(self, entity: int) -> str:
         """What an entity is called wherever it is shown."""
+        if entity in self.listed:
+            return self.listed[entity].name
         return self.speaker_names.get(entity) or self.names.label(entity)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -116,8 +123,9 @@ class LazyTable(MentionTable):
         source: Source,
         type_names: tuple[str, ...],
         language: str | None,
+        listed: dict[int, Listed],
     ) -> None:
-        self._annotation, self._source = annotation, source
+        self._annotation, self._source, self.listed = annotation, source, listed
         self._type_names, self._language = type_names, language
 
     @property
@@ -160,4 +168,5 @@ class LazyTable(MentionTable):
         return super().quotations if rows is None else list(map(Quotation._make, rows))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return LazyTable, (self._annotation, self._source, self._type_names, self._language)
+        found = self._annotation, self._source, self._type_names, self._language, self.listed
+        return LazyTable, found

@@ -16,6 +16,17 @@ cpdef enum NameWord:
     JOINER          # "of", "&" and particles such as "van"
     ALIAS_CUE       # "born", "aka"
     QUALIFIER       # "New", "West": it makes another place of a name
+    LOOSE_CUE       # "or", "now": it stands between the names of two people too
+
+cpdef enum Address:
+    # The sort of title before a name.
+    PLAIN
+    MISTER
+    MISSUS
+    MISS
+    HONORIFIC       # "Lady", "Ms."
+    FAMILIAR        # one that goes with a given name: "Aunt", "Sir"
+    RANK            # or an office
 
 cpdef enum Usage:
     # Bits.
@@ -39,6 +50,8 @@ cdef struct EntityWord:
     i16 also_nickname_of
     u8 is_nickname
     u8 name_word
+    u8 address
+    u8 rank             # from 1, for a rank that excludes the others
     u8 contrast_set     # modifiers of one set, but different members, tell things apart
     u8 contrast_member
 

@@ -25,6 +25,7 @@ cdef struct Name:
     # The words that tell who is meant, in the order of the text.
     Word[6] words   # MAX_WORDS
     i32 n_words
+    i32 n_own_words     # those before any "of"
     i32 start       # its tokens, with any title and suffix
     i32 end
     u32 key         # the same for the same words in any order
@@ -34,6 +35,8 @@ cdef struct Name:
     u32 suffix
     u32 title_word
     u8 title        # a NameWord, or 0
+    u8 address      # an Address
+    u8 rank         # see EntityWord
 
 
 cdef bint may_be_name(const Mention* mention, TokenFacts facts) noexcept nogil
@@ -43,3 +46,6 @@ cdef bint parse_name(const Mention* mention, TokenFacts facts, EntityWords liste
 # 0 unless `shorter` is a form of `full`; 1 if it has only words of `full`; 2 if it shortens some.
 cdef int is_form_of(const Name* shorter, const Name* full, TokenFacts facts,
                     KnownWords known) noexcept nogil
+cdef bint is_same_word(const Word* first, const Word* second, TokenFacts facts) noexcept nogil
+cdef bint is_nickname(const Word* nick, const Word* given, bint may_clip, TokenFacts facts,
+                      KnownWords known) noexcept nogil

@@ -13,6 +13,10 @@ from corefx._core.features.shapes cimport mixed
 from corefx._core.text cimport categories as c
 from corefx._core.text.tokenfacts cimport WITH_DIGITS, StringFacts, Token
 
+from corefx._core.document.lexicon import string_hash
+
+cdef u32 OF = string_hash("of") & 0xFFFFFFFF
+
 cdef enum:
     MAX_TOKENS = 12     # on each side of the head
     MIN_CLIPPING = 3    # letters of a clipped name, such as "Nat" for "Nathaniel"
@@ -85,9 +89,12 @@ cdef bint parse_name(const Mention* mention, TokenFacts facts, EntityWords liste
         if TITLE <= entry.name_word <= UNMARRIED_TITLE and token + 1 < name.end and not (
                 joins(facts, listed, token + 1)):
             # Whatever came before a title describes, as in "former Texas Governor Ann Lee".
+            if entry.name_word >= name.title:
+                name.address = entry.address
+            name.rank = entry.rank
             name.title = max(name.title, entry.name_word)
             name.title_word = facts.tokens[token].word
-            name.n_words = name.key = name.letters = name.initials = 0
+            name.n_words = name.n_own_words = name.key = name.letters = name.initials = 0
         elif entry.name_word == SUFFIX and name.n_words:
             name.suffix = letters_of(facts, token, 0)
         elif entry.name_word == LEGAL_FORM and name.n_words and token + 1 == name.end:
@@ -97,6 +104,8 @@ cdef bint parse_name(const Mention* mention, TokenFacts facts, EntityWords liste
                 facts.tokens[token].word, facts.tokens[token].lemma, spelled.initial, token,
                 entry.nickname_of, entry.also_nickname_of, entry.is_nickname,
                 is_initial(facts, token), entry.name_word == QUALIFIER)
+            name.n_own_words += name.n_own_words == name.n_words and not (
+                name.n_words and facts.tokens[token - 1].word == OF)
             name.n_words += 1
             name.key += mixed(facts.tokens[token].word)
             name.letters = letters_of(facts, token, name.letters)
@@ -168,8 +177,7 @@ cdef inline Py_ssize_t common_bytes(TokenFacts facts, i32 first, i32 second) noe
     return count
 
 
-cdef inline bint is_same_word(const Word* first, const Word* second,
-                              TokenFacts facts) noexcept nogil:
+cdef bint is_same_word(const Word* first, const Word* second, TokenFacts facts) noexcept nogil:
     if first.hash == second.hash or first.lemma == second.lemma:
         return True
     if first.initial != second.initial or text_of(facts, first.token)[0] < 0x80:
@@ -180,8 +188,8 @@ cdef inline bint is_same_word(const Word* first, const Word* second,
                                 entry_of(facts, second.token).length) - 4)
 
 
-cdef inline bint is_nickname(const Word* nick, const Word* given, bint may_clip,
-                             TokenFacts facts, KnownWords known) noexcept nogil:
+cdef bint is_nickname(const Word* nick, const Word* given, bint may_clip, TokenFacts facts,
+                      KnownWords known) noexcept nogil:
     if known is not None and known.is_nickname(nick.hash, given.hash):
         return True
     if nick.is_nickname and given.nickname_of and not given.is_nickname and (

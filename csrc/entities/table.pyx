@@ -11,9 +11,12 @@ from corefx._core.base.interrupts cimport allow_interrupt
 from corefx._core.base.types cimport i32, u32
 from corefx._core.document.batch cimport Doc
 from corefx._core.entities.binding cimport bind
+from corefx._core.entities.census cimport Census, take_census
+from corefx._core.entities.characters cimport Characters, NameClusterer
 from corefx._core.entities.dummies cimport is_dummy
 from corefx._core.entities.lists cimport EntityWord, EntityWords
-from corefx._core.entities.names cimport resolve_names
+from corefx._core.entities.names cimport Table, resolve_names
+from corefx._core.entities.staging cimport assign_characters
 from corefx._core.features.mined cimport KnownWords
 from corefx._core.features.passes cimport Pass
 from corefx._core.features.records cimport Mention
@@ -41,9 +44,11 @@ cdef struct Modifiers:
 @cython.final
 cdef class EntityTable(Pass):
     cdef EntityWords words
+    cdef NameClusterer clusterer
 
-    def __init__(self, EntityWords words not None):
+    def __init__(self, EntityWords words not None, NameClusterer clusterer not None):
         self.words = words
+        self.clusterer = clusterer
 
     cdef int run(self, const Doc* doc, Mention* mentions, TokenFacts facts, KnownWords known,
                  Arena scratch) except -1 nogil:
@@ -51,8 +56,15 @@ cdef class EntityTable(Pass):
         cdef Modifiers* modifiers = <Modifiers*>scratch.filled(count * sizeof(Modifiers), 0)
         cdef Mention* mention
         cdef i32 index
-        resolve_names(mentions, count, facts, self.words, known, scratch)
+        cdef Table names
+        cdef Census census
+        cdef Characters characters
+        resolve_names(&names, mentions, count, facts, self.words, known, scratch)
         bind(mentions, count, facts, self.words, scratch)
+        take_census(&census, doc, mentions, &names, facts, self.words, known, scratch)
+        if census.n_variants:
+            self.clusterer.cluster(&characters, &census, count, scratch)
+            assign_characters(&characters, doc, mentions, &names, scratch)
         for index in range(count):
             allow_interrupt(index)
             mention = &mentions[index]
@@ -81,7 +93,7 @@ cdef void add_agreement(Mention* mention, TokenFacts facts, EntityWords words) n
             mention.identity.binder_at = -1
             mention.identity.pronoun_class = -mention.ordinal
     elif mention.kind == c.NOUN_KIND and mention.number == c.SINGULAR:
-        mention.identity.stated_gender = gender
+        mention.identity.stated_gender = mention.identity.stated_gender or gender
     elif mention.kind == c.NOUN_KIND and mention.number == c.PLURAL and mention.mined.animacy:
         # Several people are not several things, though they may be several firms or groups.
         if not (mention.described_at

@@ -19,6 +19,16 @@ class NameWord(IntEnum):
     JOINER = 8
     ALIAS_CUE = 9
     QUALIFIER = 10
+    LOOSE_CUE = 11
+
+class Address(IntEnum):
+    PLAIN = 0
+    MISTER = 1
+    MISSUS = 2
+    MISS = 3
+    HONORIFIC = 4
+    FAMILIAR = 5
+    RANK = 6
 
 class Usage(IntEnum):
     WEATHER_VERB = 1

@@ -2,14 +2,24 @@
 
 MALE_TITLES = """
     mr mister sir lord master monsieur herr señor king prince emperor duke earl baron count father
-    uncle brother grandpa pope sheikh
+    uncle brother grandpa pope sheikh signor signore marquis marquess viscount
 """
 FEMALE_TITLES = """
     ms dame lady madam madame frau señora queen princess empress duchess baroness countess mother
-    aunt auntie sister granny grandma
+    aunt auntie sister granny grandma signora marchioness viscountess mistress
 """
 MARRIED_TITLES = "mrs mme"
-UNMARRIED_TITLES = "miss mlle mademoiselle"
+UNMARRIED_TITLES = "miss mlle mademoiselle fräulein señorita signorina"
+MISTERS = "mr mister master monsieur herr señor signor signore"
+# These go with a given name.
+FAMILIAR_TITLES = """
+    sir dame king queen prince princess emperor empress pope uncle aunt auntie brother sister
+"""
+# Someone has one of these at a time. A slash joins synonyms.
+RANKS = """
+    admiral general/gen colonel/col major captain/capt commander lieutenant/lt sergeant/sgt corporal
+    inspector constable doctor/dr
+"""
 SUFFIXES = "jr jnr junior sr snr senior ii iii iv v vi vii viii ix xi xii xiii xiv xv xvi"
 LEGAL_FORMS = """
     inc incorporated corp corporation co company ltd limited llc llp lp plc gmbh ag sa nv pty
@@ -18,9 +28,10 @@ JOINERS = "of for & - ‑"
 QUALIFIERS = "new north south east west northern southern eastern western upper lower"
 # Between two names, with nothing but punctuation after the last of them.
 ALIAS_CUES = """
-    born née né aka a.k.a. alias formerly previously originally now later called named renamed
-    nicknamed dubbed styled as or hereinafter
+    born née né aka a.k.a. alias formerly previously originally known called named renamed
+    nicknamed dubbed styled hereinafter
 """
+LOOSE_CUES = "now later as or"
 
 FREE_PREPOSITIONS = """
     with behind around round about before beside near on upon over under beneath above below within

@@ -47,7 +47,8 @@ def greedy_start(LinearScores scores not None, Factor clusters not None, bint po
     with nogil:
         best[:] = NONE
         if must_link is not None:
-            join_groups(partition, clusters, must_link, has_group)
+            labels[:] = NONE
+            join_groups(partition, clusters, must_link, has_group, labels)
         for item in range(n_items):
             allow_interrupt(item)
             for pair in range(graph.starts[item], graph.starts[item + 1]):
@@ -101,17 +102,22 @@ def greedy_start(LinearScores scores not None, Factor clusters not None, bint po
 
 
 cdef void join_groups(Partition partition, Factor clusters, const i32[:, ::1] must_link,
-                      u8[::1] has_group) noexcept nogil:
+                      u8[::1] has_group, i32[::1] stand_in) noexcept nogil:
+    # An item that is refused passes its later partners on, so that the group is not cut there.
     cdef Py_ssize_t row
-    cdef i32 item, cluster
+    cdef i32 item, partner
     for row in range(must_link.shape[0]):
         item = must_link[row, 0]
-        cluster = partition.label[must_link[row, 1]]
-        if cluster != partition.label[item] and join_delta(
-                partition, clusters, item, cluster) > -INFINITY:
-            has_group[partition.move.target] = True
-            clusters.accept(partition)
-            partition.apply()
+        partner = must_link[row, 1]
+        partner = partner if stand_in[partner] == NONE else stand_in[partner]
+        if partition.label[partner] == partition.label[item]:
+            continue
+        if join_delta(partition, clusters, item, partition.label[partner]) == -INFINITY:
+            stand_in[item] = partner
+            continue
+        has_group[partition.move.target] = True
+        clusters.accept(partition)
+        partition.apply()
     partition.discard()
 
 

@@ -1,0 +1,11 @@
+from collections.abc import Callable
+from typing import final
+
+from corefx._core.entities.namesets import NameSets
+from corefx.base.arrays import Floats, Ints
+
+@final
+class NameClusterer:
+    def __init__(
+        self, weights: Floats, search: Callable[[NameSets, Ints], Ints] | None, min_mentions: int
+    ) -> None: ...

@@ -1,0 +1,3 @@
+from corefx._core.document.batch import Batch
+
+def enforce_listed(batch: Batch, index: int) -> dict[int, int]: ...

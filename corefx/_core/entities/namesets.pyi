@@ -1,0 +1,14 @@
+from typing import final
+
+from corefx._core.engine.model.factors import Factor
+from corefx.base.arrays import Floats, Longs
+
+FEATURES: tuple[str, ...]
+
+@final
+class NameSets(Factor):
+    @property
+    def items_of_mentions(self) -> Longs: ...
+    def pair_scores(self) -> Floats: ...
+    def census(self) -> tuple[list[dict[str, int]], dict[tuple[int, int], dict[str, int]]]: ...
+    def restart(self) -> None: ...

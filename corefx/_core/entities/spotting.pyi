@@ -1,0 +1,9 @@
+from corefx._core.document.batch import Batch
+from corefx._core.entities.listed import Gazetteer
+from corefx._core.entities.lists import EntityWords
+from corefx._core.text.tokenfacts import WordLists
+
+def add_repeated_names(batch: Batch) -> None: ...
+def find_listed_names(
+    batch: Batch, gazetteer: Gazetteer, lists: WordLists, words: EntityWords
+) -> None: ...
