@@ -35,6 +35,8 @@ def pair_graph(pairs: Csr) -> PairGraph:
 class ScoreLandscape:
     """The sum of pair scores within clusters, under constraints. Walks can share it."""
 
+    links = None
+
     def __init__(self, instance: Instance) -> None:
         self.instance, self.n_items = instance, instance.n_items
         if not instance.dense:

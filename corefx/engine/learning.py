@@ -39,12 +39,14 @@ SignalChoice: TypeAlias = str | Signal | Callable[[Ints], Signal]
 class Learning:
     """How SampleRank updates.
 
-    It updates when the better state does not lead by `cost_margin` times the signal's change.
+    It updates when the better state does not lead by `min_margin` or, under the link signal, by
+    `cost_margin` times the cost that it saves. Other signals have scales of their own.
     A share `gold_hints` of proposals follow a gold link.
     """
 
     update: str = "cw"
     signal: SignalChoice = "link"
+    min_margin: float = 0.0
     cost_margin: float = 0.0
     gold_hints: float = 0.0
     link_costs: tuple[float, float, float] = (1.0, 1.0, 1.0)  # false new, false link, wrong link
@@ -52,14 +54,15 @@ class Learning:
     variance: float = 0.1  # CW's, at the start
     largest_alpha: float | None = None  # caps CW's steps, which can explode on noisy features
     step: float = 1.0  # the perceptron's rate, and MIRA's largest
+    relaxation: float = 1.0  # the share of its step that MIRA takes
 
     def __post_init__(self) -> None:
         check_name("update", self.update, UPDATES)
         if not isinstance(self.signal, Signal) and not callable(self.signal):
             check_name("signal", self.signal, SIGNALS)
-        for name in ("cost_margin", "gold_hints"):
+        for name in ("min_margin", "cost_margin", "gold_hints"):
             check_amount(name, getattr(self, name))
-        for name in ("confidence", "variance", "step"):
+        for name in ("confidence", "variance", "step", "relaxation"):
             check_amount(name, getattr(self, name), positive=True)
         if self.largest_alpha is not None:
             check_amount("largest_alpha", self.largest_alpha, positive=True)
@@ -111,7 +114,14 @@ class Learner:
         walk = TrainingWalk(
             landscape.factor(), proposer, stream(seed), signal, self.rule, self._gradient
         )
-        walk.cost_margin = learning.cost_margin
+        if self.model.best_link:
+            # A blind proposer mostly joins items that no link could. Decoding never weighs such a
+            # move, and from them the factors over clusters would learn to refuse every merge.
+            walk.along = landscape.changed
+            # Over links, it would otherwise try each misranked move only once.
+            walk.retries = search.proposer == "adaptive"
+        walk.min_margin = learning.min_margin
+        walk.cost_margin = learning.cost_margin if learning.signal == "link" else 0
         prepare(walk, landscape, search, seed)
         return walk
 
@@ -127,8 +137,9 @@ class Learner:
             return ConfidenceWeighted(
                 self.weights, self.learning.confidence, self.learning.variance, cap
             )
-        rule = Mira if self.learning.update == "mira" else Perceptron
-        return rule(self.weights, self.learning.step)
+        if self.learning.update == "mira":
+            return Mira(self.weights, self.learning.step, self.learning.relaxation)
+        return Perceptron(self.weights, self.learning.step)
 
     def _make_signal(self, landscape: ModelLandscape, gold: Ints) -> Signal:
         choice = self.learning.signal

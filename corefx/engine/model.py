@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from corefx._core.base.labels import all_finite, all_within, columns_within
 from corefx._core.engine.model.constraints import CannotLink, OneValue, SharedValue
-from corefx._core.engine.model.factors import Factor
+from corefx._core.engine.model.factors import Factor, Scaled
 from corefx._core.engine.model.linear import (
     BestLinks,
     LearnedLinks,
@@ -100,8 +100,8 @@ class Model:
     `pair_sum`, `best_link` and `presence` (whether any pair of a cluster has a feature) each have
     their own `n_features` weights. `aggregates` are taken of each of the `n_measures` measures,
     but "bias" and "size" are of the cluster itself; "min" and "max" are left out for
-    `boolean_measures`, where they repeat "forall" and "exists". `column_values` is the highest
-    value of each tallied column.
+    `boolean_measures`, where they repeat "forall" and "exists". The aggregates of measures are
+    multiplied by `aggregate_scale`. `column_values` is the highest value of each tallied column.
     """
 
     n_features: int = 0
@@ -113,12 +113,14 @@ class Model:
     aggregates: tuple[str, ...] = ()
     bins: tuple[int, ...] = ()
     boolean_measures: tuple[int, ...] = ()
+    aggregate_scale: float = 1.0
     column_values: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         check_count("n_features", self.n_features)
         check_count("n_measures", self.n_measures)
         check_amount("stray_penalty", self.stray_penalty)
+        check_amount("aggregate_scale", self.aggregate_scale, positive=True)
         for name in self.aggregates:
             check_name("an aggregate", name, AGGREGATES)
         for count in self.bins:
@@ -266,9 +268,9 @@ class ModelLandscape:
             terms.append(Presence(self.changed, problem.features, weights, start["presence"]))
         if model.has("aggregates"):
             choice = model.wanted_statistics, as_ints(model.bins)
-            terms.append(
-                Aggregates(self.changed, problem.features, weights, start["aggregates"], *choice)
-            )
+            term = Aggregates(self.changed, problem.features, weights, start["aggregates"], *choice)
+            scale = model.aggregate_scale
+            terms.append(term if scale == 1 else Scaled(term, scale))
         terms += _tallies(problem, model, weights)
         bias, size = "bias" in model.aggregates, "size" in model.aggregates
         if bias or size:
@@ -278,6 +280,8 @@ class ModelLandscape:
     def guided(self, search: Search) -> Guided:
         graph = self.problem.graph
         pairs, alone = self.snapshot(), np.zeros(self.n_items, dtype=np.float32)
+        if search.relative_guide and len(pairs):
+            pairs = self._standardized(pairs)
         if self.links is not None:
             pairs, alone = link_margins(graph, pairs, alone)
         if graph.complete:
@@ -286,6 +290,15 @@ class ModelLandscape:
             guide = graph_guide(graph, graph.by_slot(pairs), search.guide_scale, alone)
         blind = BLIND_SHARE if graph.complete or search.exact else 0
         return Guided(guide, None if search.exact else self.links, blind, dwell(self.n_items))
+
+    def _standardized(self, pairs: Floats) -> Floats:
+        """In standard deviations from a typical item's best score.
+
+        If all scores sank, their own values would give no move, and so no update to raise them.
+        """
+        links, best = self.scores.best_links(np.zeros(self.n_items, dtype=np.int32))
+        centred = pairs - np.median(best[links >= 0])
+        return (centred / (pairs.std(dtype=np.float64) or 1)).astype(np.float32)
 
     def pair_scores(self) -> Floats:
         """As a symmetric matrix, with -inf where the model scores no pair."""

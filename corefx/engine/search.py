@@ -8,6 +8,8 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 
 from corefx._core.engine.model.factors import Factor
+from corefx._core.engine.model.linear import BestLinks
+from corefx._core.engine.search.adaptive import AdaptiveLinks
 from corefx._core.engine.search.guided import Guided
 from corefx._core.engine.search.proposers import (
     AdaptiveSplitMerge,
@@ -37,6 +39,10 @@ class Landscape(Protocol):
     @property
     def n_items(self) -> int: ...
 
+    @property
+    def links(self) -> BestLinks | None:
+        """Its best-link factor, if it has one."""
+
     def factor(self) -> Factor:
         """The score, for a walk that starts with every item alone."""
 
@@ -63,8 +69,9 @@ class Search:
     """A walk's settings. Its budget is `steps` plus `steps_per_item` for each item.
 
     It cools geometrically from `temperature` to `final_temperature` (None: it does not cool).
-    The guided proposer reads pair scores over `guide_scale` as log-odds: a larger scale tries
-    unlikelier moves.
+    The guided proposer, and over best links the adaptive one, read pair scores over `guide_scale`
+    as log-odds: a larger scale tries unlikelier moves. With `relative_guide`, the guided one first
+    standardizes a model's pair scores, for models in which they are not log-odds of any scale.
     """
 
     proposer: ProposerChoice = "guided"
@@ -75,6 +82,7 @@ class Search:
     final_temperature: float | None = None
     exact: bool = False
     guide_scale: float = 1.0
+    relative_guide: bool = False
     adaptation_rate: float = 1.0
 
     def __post_init__(self) -> None:
@@ -101,6 +109,8 @@ def make_proposer(landscape: Landscape, search: Search) -> Proposer:
     if choice == "guided":
         return landscape.guided(search)
     if choice == "adaptive":
+        if landscape.links is not None and not search.exact:
+            return AdaptiveLinks(landscape.links, search.guide_scale, search.adaptation_rate)
         if n_items > MAX_ADAPTIVE_ITEMS:
             raise UsageError(
                 f"the adaptive proposer keeps an n-by-n matrix, too large for {n_items:,} items: "

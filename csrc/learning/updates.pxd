@@ -21,6 +21,7 @@ cdef class Perceptron(UpdateRule):
 
 cdef class Mira(UpdateRule):
     cdef double largest_step
+    cdef double relaxation
 
 
 cdef class ConfidenceWeighted(UpdateRule):

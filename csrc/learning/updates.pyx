@@ -71,11 +71,15 @@ cdef class Perceptron(UpdateRule):
 
 
 cdef class Mira(UpdateRule):
-    """The shortest step that gives a margin of 1, up to `largest_step` (Crammer et al., 2006)."""
+    """The shortest step that gives a margin of 1, up to `largest_step` (Crammer et al., 2006).
 
-    def __init__(self, Weights weights not None, double largest_step=1.0):
+    Only the share `relaxation` of it is taken. Unlike a low cap, that keeps steps in proportion.
+    """
+
+    def __init__(self, Weights weights not None, double largest_step=1.0, double relaxation=1.0):
         super().__init__(weights)
         self.largest_step = largest_step
+        self.relaxation = relaxation
 
     cdef bint may_update(self, double margin) noexcept nogil:
         return margin < 1
@@ -89,7 +93,8 @@ cdef class Mira(UpdateRule):
             norm += gradient.values[entry] * gradient.values[entry]
         if norm == 0:
             return False
-        step_along(self.weights, gradient, min(self.largest_step, (1 - margin) / norm))
+        cdef double length = min(self.largest_step, (1 - margin) / norm)
+        step_along(self.weights, gradient, self.relaxation * length)
         return True
 
 

@@ -15,7 +15,9 @@ SETWISE = {
 }
 MODELS = {
     "paper": Model(n_features=N_FEATURES, pair_sum=True, presence=True, **SETWISE),
-    "links": Model(n_features=N_FEATURES, best_link=True, stray_penalty=0.7, **SETWISE),
+    "links": Model(
+        n_features=N_FEATURES, best_link=True, stray_penalty=0.7, aggregate_scale=0.5, **SETWISE
+    ),
     "both": Model(n_features=N_FEATURES, best_link=True, pair_sum=True),
     "ungraded": Model(n_measures=3, aggregates=("exists", "forall", "average"), bins=(4,)),
     "minima": Model(n_measures=3, aggregates=("min", "bias"), bins=(4,)),

@@ -12,10 +12,11 @@ from corefx.engine import (
     Learner,
     Learning,
     Model,
+    Problem,
     Search,
     decode,
 )
-from tests.engine.problems import MODELS, N_FEATURES, random_problem
+from tests.engine.problems import MODELS, N_FEATURES, graph_of, random_problem
 from tests.engine.twin_task import TwinTask
 from tests.reference.samplerank import SplitMix
 
@@ -37,7 +38,7 @@ def test_samplerank_takes_the_same_steps_as_its_twin(n_measures):
 @pytest.mark.parametrize("factor", ["pair_sum", "best_link"])
 def test_every_combination_learns_to_cluster_unseen_items(factor, proposer, update, signal):
     rng, model = np.random.default_rng(0), Model(n_features=N_FEATURES, **{factor: True})
-    learner = Learner(model, Learning(update=update, signal=signal, cost_margin=1))
+    learner = Learner(model, Learning(update=update, signal=signal, min_margin=1))
     search = Search(
         proposer=proposer, start="singletons", steps=400, temperature=TEMPERATURES[update]
     )
@@ -62,6 +63,39 @@ def test_the_seed_decides_the_weights():
 
 def test_a_margin_asks_for_more_updates():
     assert trained(0, update="mira", cost_margin=5)[1] > trained(0, update="mira")[1]
+
+
+@pytest.mark.parametrize("signal", SIGNALS)
+def test_the_least_margin_holds_under_every_signal(signal):
+    options = {"update": "perceptron", "step": 0.01, "signal": signal}
+    assert trained(0, min_margin=5, **options)[1] > 1.5 * trained(0, **options)[1]
+
+
+@pytest.mark.parametrize("proposer", ["split-merge", "single-flip"])
+def test_a_model_of_links_learns_nothing_from_joining_items_without_a_pair(proposer):
+    gold, columns = np.arange(20), np.ones((20, 1), dtype=np.uint8)
+    model = Model(n_features=1, best_link=True, column_values=(1,))
+    search = Search(proposer=proposer, steps=2000, temperature=1)
+
+    def updates(pairs):
+        problem = Problem(graph_of(pairs, 20), columns=columns)
+        return Learner(model, Learning(cost_margin=4)).visit(problem, gold, search, 0).updates
+
+    assert updates([]) == 0 < updates([(0, 1)])
+
+
+def test_a_relative_guide_recovers_when_every_score_has_sunk():
+    rng, model = np.random.default_rng(0), Model(n_features=N_FEATURES, pair_sum=True)
+    gold, sunk = np.arange(40) // 2, np.zeros(model.n_weights)
+    sunk[:2] = -1000, -2000
+    problem, _ = random_problem(rng, 40, True, gold)
+
+    def n_clusters(relative):
+        learner = Learner(model, Learning(update="perceptron", signal="bcub"), sunk)
+        search = Search(start="singletons", steps=8000, relative_guide=relative, guide_scale=0.25)
+        return learner.visit(problem, gold, search, 0).partition.n_clusters
+
+    assert (n_clusters(False), n_clusters(True)) == (40, 20)
 
 
 def test_gold_hints_are_accepted_by_the_model_alone():

@@ -31,11 +31,11 @@ def test_perceptron(start, gradient):
     )
 
 
-@given(vectors, vectors.filter(np.any), st.sampled_from([0.1, 1, 100]))
-def test_mira(start, gradient, largest):
-    rule = Mira(Weights(start), largest)
+@given(vectors, vectors.filter(np.any), st.sampled_from([0.1, 1, 100]), st.sampled_from([1, 0.25]))
+def test_mira(start, gradient, largest, relaxation):
+    rule = Mira(Weights(start), largest, relaxation)
     learn(rule, gradient)
-    step = np.clip((1 - start @ gradient) / (gradient @ gradient), 0, largest)
+    step = relaxation * np.clip((1 - start @ gradient) / (gradient @ gradient), 0, largest)
     np.testing.assert_allclose(rule.weights.current(), start + step * gradient, atol=1e-5)
 
 

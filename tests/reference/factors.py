@@ -48,7 +48,7 @@ def features_and_offset(model, data, labels, pair_scores):
         if model.presence:
             block["presence"] += data.features[inside].any(axis=0)
         if model.has("aggregates"):
-            block["aggregates"] += aggregates(model, data.measures[inside])
+            block["aggregates"] += model.aggregate_scale * aggregates(model, data.measures[inside])
         if model.column_values:
             block["tally"] += tallies(model, data.columns[members])
         block["sizes"][0] += "bias" in model.aggregates

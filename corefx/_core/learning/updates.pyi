@@ -19,7 +19,9 @@ class Perceptron(UpdateRule):
 
 @disjoint_base
 class Mira(UpdateRule):
-    def __init__(self, weights: Weights, largest_step: float = 1.0) -> None: ...
+    def __init__(
+        self, weights: Weights, largest_step: float = 1.0, relaxation: float = 1.0
+    ) -> None: ...
 
 @disjoint_base
 class ConfidenceWeighted(UpdateRule):

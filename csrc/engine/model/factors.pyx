@@ -89,6 +89,35 @@ cdef class Priced(Factor):
 
 
 @cython.final
+cdef class Scaled(Factor):
+    """A factor whose features are all `scale` times as large, so that it learns more slowly."""
+
+    cdef Factor factor
+    cdef double scale
+
+    def __init__(self, Factor factor not None, double scale):
+        self.n_items = factor.n_items
+        self.factor = factor
+        self.scale = scale
+
+    cdef void prefetch_move(self, Partition partition) noexcept nogil:
+        self.factor.prefetch_move(partition)
+
+    cdef double delta(self, Partition partition) noexcept nogil:
+        return self.scale * self.factor.delta(partition)
+
+    cdef void add_gradient(self, Partition partition, Gradient gradient,
+                           double sign) noexcept nogil:
+        self.factor.add_gradient(partition, gradient, self.scale * sign)
+
+    cdef void accept(self, Partition partition) noexcept nogil:
+        self.factor.accept(partition)
+
+    cdef void reweigh(self) noexcept nogil:
+        self.factor.reweigh()
+
+
+@cython.final
 cdef class DensePairSum(Factor):
     """The sum of `scores` over the pairs in one cluster. It is symmetric with a zero diagonal."""
 

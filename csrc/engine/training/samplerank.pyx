@@ -7,7 +7,7 @@ from corefx._core.base.rng cimport Rng, next_below, next_uniform
 from corefx._core.base.types cimport i32, i64, u64
 from corefx._core.engine.model.factors cimport Factor
 from corefx._core.engine.model.linear cimport BestLinks
-from corefx._core.engine.model.partition cimport NONE, Partition
+from corefx._core.engine.model.partition cimport NONE, ChangedPairs, Partition
 from corefx._core.engine.search.proposers cimport Proposer
 from corefx._core.engine.search.sampler cimport Walk, accepts, kind_of_move
 from corefx._core.engine.training.signals cimport Signal
@@ -21,14 +21,17 @@ import numpy as np
 cdef class TrainingWalk(Walk):
     """A walk over a factor whose weights are `rule`'s. Gold never decides acceptance.
 
-    The better of the two states must win by `cost_margin` times the signal's change. The
-    rule is asked only when it does not.
+    The better of the two states must win by `cost_margin` times the signal's change, and by at
+    least `min_margin`. The rule is asked only when it does not. Given `along`, a move into a
+    cluster is forbidden unless it joins a pair of that graph.
     """
 
     cdef Signal signal
     cdef UpdateRule rule
     cdef Gradient gradient
-    cdef public double cost_margin
+    cdef public double cost_margin, min_margin
+    cdef public ChangedPairs along
+    cdef public bint retries    # whether the proposer hears no verdict that an update has outdated
     cdef readonly i64 updates
 
     def __init__(self, Factor factor not None, Proposer proposer not None, u64 seed,
@@ -52,17 +55,20 @@ cdef class TrainingWalk(Walk):
 
     cdef inline int judge(self) except -1 nogil:
         cdef i32 kind = kind_of_move(self.partition)
-        # The signal is worked out while the factor's features come from memory.
-        self.factor.prefetch_move(self.partition)
-        cdef double gain = self.signal.delta(self.partition)
-        cdef double delta = self.factor.delta(self.partition)
+        cdef i64 updates_before = self.updates
+        cdef double gain = 0, delta = -INFINITY
+        if self.is_allowed():
+            # The signal is worked out while the factor's features come from memory.
+            self.factor.prefetch_move(self.partition)
+            gain = self.signal.delta(self.partition)
+            delta = self.factor.delta(self.partition)
         cdef double log_odds = delta / self.temperature
         self.proposed[kind] += 1
         if delta > -INFINITY:
             self.learn(delta, gain)
             if self.exact:
                 log_odds += self.proposer.log_ratio(self.partition, &self.rng)
-        if self.adapting:
+        if self.adapting and not (self.retries and self.updates > updates_before):
             self.proposer.observe(self.partition, delta)
         if accepts(log_odds, 1, &self.rng):
             self.accepted[kind] += 1
@@ -72,9 +78,15 @@ cdef class TrainingWalk(Walk):
             self.partition.discard()
         return 0
 
+    cdef inline bint is_allowed(self) noexcept nogil:
+        if self.along is None or self.partition.opens_target():
+            return True
+        self.along.find(self.partition)
+        return self.along.n_joined > 0
+
     cdef inline void learn(self, double delta, double gain) noexcept nogil:
         cdef double sign = 2 * (gain > 0) - 1
-        cdef double margin = sign * delta - self.cost_margin * fabs(gain)
+        cdef double margin = sign * delta - max(self.cost_margin * fabs(gain), self.min_margin)
         if not fabs(gain) > 0 or margin > 0:
             return
         if self.rule.may_update(margin):

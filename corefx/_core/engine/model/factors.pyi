@@ -42,3 +42,7 @@ class Mass(Factor):
 @final
 class OnePerSource(Factor):
     def __init__(self, starts: Longs, sources: Ints, n_sources: int) -> None: ...
+
+@final
+class Scaled(Factor):
+    def __init__(self, factor: Factor, scale: float) -> None: ...

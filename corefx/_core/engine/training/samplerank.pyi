@@ -3,6 +3,7 @@ from typing import final
 
 from corefx._core.engine.model.factors import Factor
 from corefx._core.engine.model.linear import BestLinks
+from corefx._core.engine.model.partition import ChangedPairs
 from corefx._core.engine.search.proposers import Proposer
 from corefx._core.engine.search.sampler import Walk
 from corefx._core.engine.training.signals import Signal
@@ -12,7 +13,10 @@ from corefx.base.arrays import Floats, Ints
 
 @final
 class TrainingWalk(Walk):
+    min_margin: float
     cost_margin: float
+    retries: bool
+    along: ChangedPairs | None
     def __init__(
         self,
         factor: Factor,
