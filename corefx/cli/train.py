@@ -51,7 +51,8 @@ def command(
         str | None, Option(metavar="FILE", help="A table from `corefx mine`.")
     ] = None,
     preset: Annotated[
-        Literal["default", "paper"] | None, Option(help="Our settings, or the paper's as printed.")
+        Literal["default", "linear", "paper"] | None,
+        Option(help="Our settings, the paper's linear model at its best, or that as printed."),
     ] = None,
     proposer: Annotated[str | None, Option(metavar="NAME", help=_one_of(PROPOSERS))] = None,
     update: Annotated[str | None, Option(metavar="NAME", help=_one_of(UPDATES))] = None,

@@ -6,6 +6,7 @@ from libc.string cimport memcmp
 from corefx._core.base.hashing cimport combine
 from corefx._core.base.types cimport i32, i64, u32, u64
 from corefx._core.engine.model.pairs cimport PairFeatures
+from corefx._core.resolvers.paths cimport Path, find_path
 from corefx._core.text.categories cimport NAME_KIND
 
 import numpy as np
@@ -32,28 +33,6 @@ cdef enum Family:
     PARSE_NODE
     WORD_BETWEEN
     TYPE_AND_HEAD
-
-
-cdef struct Path:
-    int up      # steps from the first token to the lowest common ancestor
-    int down    # and from there to the second; both are -1 if there is none within reach
-
-
-cdef inline Path find_path(const i32* parent, i32 first, i32 second, int reach) noexcept nogil:
-    cdef int up, down
-    cdef i32 token
-    for up in range(reach + 1):
-        token = second
-        for down in range(reach + 1):
-            if token == first:
-                return Path(up, down)
-            token = parent[token]
-            if token < 0:
-                break
-        first = parent[first]
-        if first < 0:
-            break
-    return Path(-1, -1)
 
 
 cdef inline float agreement(i64 first, i64 second) noexcept nogil:

@@ -9,9 +9,11 @@ from typing import Self
 import numpy as np
 
 from corefx._core.document.lexicon import fold
+from corefx._core.resolvers.conjunctions import ConjoinedFeatures
 from corefx._core.resolvers.extractors import PaperFeatures
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Floats, Hashes, Longs
+from corefx.engine import PairGraph
 from corefx.features.attributes import Attributes
 from corefx.features.candidates import Lookup, Reach
 from corefx.knowledge.keys import find_rows, is_vocabulary
@@ -19,6 +21,7 @@ from corefx.text.learning.privacy import MIN_DOCUMENTS
 from corefx.text.token_facts import folded_hashes
 
 N_WEIGHTS = 1 << 18
+N_CONJUNCTIONS = 1 << 20
 # The nearest earlier mention for each of a mention's words.
 _OVERLAPPING = Reach(0, 0, [Lookup("words", "words", 8)])
 
@@ -77,6 +80,20 @@ def paper_features(mentions: Attributes, rarity: Rarity) -> PaperFeatures:
         "letter_start": np.cumsum([0, *(len(spelling) + 1 for spelling in spellings)]),
     }
     return PaperFeatures(mentions, closest_overlap, tokens, rarity.tfidf(mentions), N_WEIGHTS)
+
+
+def conjoined_features(mentions: Attributes, rarity: Rarity, graph: PairGraph) -> ConjoinedFeatures:
+    """The features of a graph's pairs. A word that few training documents had is only its tag."""
+    document, words = mentions.document, _words(mentions)
+    tags = folded_hashes(document, document.upos) + folded_hashes(document, document.xpos)
+    tokens = {
+        "word": np.where(find_rows(rarity.words, words.view(np.uint64)) > 0, words, tags),
+        "tag": tags,
+        "deprel": folded_hashes(document, document.deprel),
+        "parent": document.parent,
+    }
+    paper = paper_features(mentions, rarity)
+    return ConjoinedFeatures(graph, paper, mentions, tokens, N_CONJUNCTIONS)
 
 
 def _words(mentions: Attributes) -> Longs:

@@ -14,7 +14,8 @@ from corefx.base.errors import UsageError
 from corefx.engine import UPDATES, Learning, Model, Search
 from corefx.features.declared import identity, speakers
 from corefx.ranking.entity_types import MAX_TYPES
-from corefx.resolvers.samplerank.extractors import N_WEIGHTS
+from corefx.resolvers.samplerank.extractors import N_CONJUNCTIONS, N_WEIGHTS
+from corefx.resolvers.samplerank.linear import LinearPairs
 from corefx.resolvers.samplerank.paper import PaperPairs
 from corefx.resolvers.samplerank.ranked import RankedLinks
 from corefx.resolvers.samplerank.settings import Settings
@@ -28,9 +29,10 @@ _TALLIES = {
     "entity_class": len(EntityClass),
 }
 _GRADED = ("cosine", "sentence distance", "token distance", "mention distance")
+_BOOLEAN = tuple(number for number, name in enumerate(MEASURES) if name not in _GRADED)
 
 
-def _default(update: str) -> Settings:
+def _default(update: str = "cw") -> Settings:
     """A ranker's likely links, reweighed with what holds of whole clusters."""
     pronoun_mixtures = product((Form.HE, Form.SHE), (Form.IT, Form.THEY))
     return Settings(
@@ -53,7 +55,9 @@ def _default(update: str) -> Settings:
             signal="link",
             link_costs=(1.5, 1, 1),
             cost_margin=4,
-            step=5e-5,
+            # A cap as low as the perceptron's rate would bind every step, and make MIRA one.
+            step=1 if update == "mira" else 5e-5,
+            relaxation=5e-5,
             variance=1,
             largest_alpha=5e-5,
         ),
@@ -72,7 +76,44 @@ def _default(update: str) -> Settings:
     )
 
 
-def _paper(update: str) -> Settings:
+def _linear(update: str = "mira") -> Settings:
+    """The paper's extractors and aggregates, with best links between candidates."""
+    search = Search(
+        proposer="adaptive", steps_per_item=10, temperature=0.3, guide_scale=0.5, adaptation_rate=4
+    )
+    return Settings(
+        preset="linear",
+        source=LinearPairs,
+        factors=Model(
+            n_features=N_CONJUNCTIONS,
+            best_link=True,
+            n_measures=len(MEASURES),
+            # No "bias": it would learn to offset the links, which the greedy start reads alone.
+            aggregates=("exists", "forall", "average", "min", "max"),
+            bins=(2, 4),
+            boolean_measures=_BOOLEAN,
+            aggregate_scale=0.5,
+        ),
+        decoding=replace(search, steps_per_item=30, final_temperature=0.03),
+        training=search,
+        # The margins set the scale for every rule.
+        learning=Learning(
+            update=update,
+            signal="link",
+            link_costs=(2, 1, 1),
+            min_margin=1,
+            cost_margin=1,
+            gold_hints=0.03,
+            step=1 if update == "mira" else 0.005,
+            relaxation=0.2,
+            variance=1,
+            largest_alpha=0.01,
+        ),
+        passes=6,
+    )
+
+
+def _paper(update: str = "cw") -> Settings:
     """The paper's settings, and for those that it leaves open, the best on GUM's dev set."""
     typical_weight = {"cw": 0.03, "mira": 0.15, "perceptron": 15.0}[update]
     search = Search(
@@ -80,7 +121,9 @@ def _paper(update: str) -> Settings:
         start="singletons",
         steps=4000,
         temperature=0.03 * typical_weight,
-        guide_scale=typical_weight,
+        # One update on a merge of large clusters can shift every pair's score by thousands.
+        relative_guide=True,
+        guide_scale=0.25,
         # One rejection all but rules a pair out: there are too few steps to ask twice.
         adaptation_rate=8.0,
     )
@@ -94,7 +137,7 @@ def _paper(update: str) -> Settings:
             n_measures=len(MEASURES),
             aggregates=("exists", "forall", "average", "min", "max", "bias"),
             bins=(2, 4, 20, 100),
-            boolean_measures=tuple(n for n, name in enumerate(MEASURES) if name not in _GRADED),
+            boolean_measures=_BOOLEAN,
         ),
         decoding=search,
         training=search,
@@ -104,15 +147,15 @@ def _paper(update: str) -> Settings:
     )
 
 
-PRESETS = {"default": _default, "paper": _paper}
+PRESETS = {"default": _default, "linear": _linear, "paper": _paper}
 
 
 def choose(preset: str, update: str | None, passes: int | None, seed: int) -> Settings:
     """A preset's settings, but for those that are not None."""
     check_name("preset", preset, tuple(PRESETS))
-    update = "cw" if update is None else update
-    check_name("update", update, UPDATES)
-    settings = PRESETS[preset](update)
+    if update is not None:
+        check_name("update", update, UPDATES)
+    settings = PRESETS[preset]() if update is None else PRESETS[preset](update)
     passes = settings.passes if passes is None else passes
     check_count("passes", passes, 1)
     check_count("seed", seed, 0, 2**63 - 1)
