@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from corefx.features.templates import Comparison
     from corefx.formats import read, write
     from corefx.knowledge.table import AssociationTable
+    from corefx.learning.classifier import ConfidenceWeightedClassifier
     from corefx.linking.entities import Entity, link
     from corefx.metrics import Scores, score
     from corefx.mining.miner import Miner
@@ -39,6 +40,7 @@ __all__ = [
     "Chain",
     "Cluster",
     "Comparison",
+    "ConfidenceWeightedClassifier",
     "CorefxError",
     "CorefxWarning",
     "Document",
@@ -92,6 +94,7 @@ _HOMES = {
     "features.filters": "Filter",
     "features.templates": "Comparison",
     "formats": "read write",
+    "learning.classifier": "ConfidenceWeightedClassifier",
     "metrics": "Scores score",
     "pipeline.pipeline": "Pipeline load",
     "linking.entities": "Entity link",

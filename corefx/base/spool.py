@@ -11,7 +11,7 @@ from typing import IO, Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-MAX_BYTES_IN_MEMORY = 128 << 20
+MAX_BYTES_IN_MEMORY = 100_000_000
 
 Arrays: TypeAlias = tuple[NDArray[Any], ...]
 _Item = TypeVar("_Item")
@@ -37,13 +37,14 @@ def select(items: Sequence[_Item], numbers: Sequence[int]) -> Sequence[_Item]:
     return Mapped(items.__getitem__, numbers)
 
 
-def spool(items: Iterable[Arrays]) -> Sequence[Arrays]:
-    """A list of the items or, if they are large, a temporary file. Do not change their arrays."""
+def spool(items: Iterable[Arrays], count: int) -> Sequence[Arrays]:
+    """A list of `count` items or, if they are large, a temporary file. Do not change them."""
     unread, listed, size = iter(items), [], 0
     for arrays in unread:
         listed.append(arrays)
         size += sum(array.nbytes for array in arrays)
-        if size > MAX_BYTES_IN_MEMORY:
+        # Memory that was once taken is seldom given back, so the first items must decide.
+        if size * count > MAX_BYTES_IN_MEMORY * max(len(listed), count / 10):
             break
     else:
         return listed

@@ -24,6 +24,7 @@ COMMANDS = {
     "resolve": "Find who and what each mention refers to, in text or in a corpus.",
     "link": "Find who and what is the same across many documents.",
     "train": "Train a model on a corpus.",
+    "sweep": "Train with many settings, and keep the best model.",
     "info": "Show where a model came from.",
     "score": "Score a system's entities against a key.",
     "convert": "Convert a corpus to another format.",

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import operator
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -13,7 +15,7 @@ from corefx._core.document.columns import find_heads
 from corefx._core.document.lexicon import Lexicon
 from corefx.base.arrays import Bytes, Ints, as_ints
 from corefx.base.errors import InputError
-from corefx.document.mentions import Mentions
+from corefx.document.mentions import Mentions, Span
 from corefx.document.speakers import speaker_of_each_token
 
 # Bits of Document.flags.
@@ -75,8 +77,12 @@ class Document:
         *,
         name: str = "",
         speakers: Sequence[str | Sequence[str] | None] | None = None,
+        clusters: Iterable[Iterable[Sequence[int]]] = (),
     ) -> Document:
-        """A document of bare tokens; `speakers` has a name, or one a token, for each sentence."""
+        """A document of bare tokens; `speakers` has a name, or one a token, for each sentence.
+
+        `clusters` has each entity's half-open `(start, end)` spans, in tokens of the whole text.
+        """
         lexicon, sentences = Lexicon(), list(sentences)
         for sentence in sentences:
             is_list = isinstance(sentence, Collection) and not isinstance(sentence, str)
@@ -86,10 +92,11 @@ class Document:
         starts = as_ints(
             np.cumsum([0, *(len(sentence) for sentence in sentences if len(sentence))])
         )
+        mentions = Mentions.from_clusters(_checked_clusters(clusters, len(form)))
         if speakers is None:
-            return cls.build(name, lexicon, starts, form)
+            return cls.build(name, lexicon, starts, form, mentions=mentions)
         speaker = lexicon.add_all(speaker_of_each_token(sentences, speakers))
-        return cls.build(name, lexicon, starts, form, speaker=speaker)
+        return cls.build(name, lexicon, starts, form, speaker=speaker, mentions=mentions)
 
     def __post_init__(self) -> None:
         fault = self._find_token_fault() or self._find_mention_fault()
@@ -196,6 +203,26 @@ class Document:
         ):
             return "a mention's head, entity or type is out of range"
         return None
+
+
+def _checked_clusters(clusters: Iterable[Iterable[Sequence[int]]], size: int) -> list[list[Span]]:
+    try:
+        checked = [
+            [(operator.index(start), operator.index(end)) for start, end in spans]
+            for spans in clusters
+        ]
+    except (TypeError, ValueError):
+        raise InputError("clusters must be lists of (start, end) pairs of token numbers") from None
+    for spans in checked:
+        for (start, end), count in Counter(spans).items():
+            if not 0 <= start < end <= size:
+                raise InputError(
+                    f"the span {start, end} is empty or lies outside the {size} tokens: "
+                    "its end is the token after its last"
+                )
+            if count > 1:
+                raise InputError(f"the span {start, end} is twice in one cluster")
+    return checked
 
 
 def _holds(column: Ints, size: int, low: int, high: int) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,14 @@ from corefx._core.document.columns import nearest_mates
 from corefx.base.arrays import Floats, Ints, renumber
 from corefx.document.document import Document
 from corefx.document.mentions import Mentions
+
+
+class CandidateLinks(NamedTuple):
+    """The links that a resolver weighed, ordered by their later mention."""
+
+    earlier: Ints
+    later: Ints
+    probability: Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -74,6 +74,18 @@ def named_by_text(documents: Sequence[Document]) -> list[Document]:
     ]
 
 
+def repetition(documents: Sequence[Document]) -> int:
+    """Under how many names the average sentence is, to the nearest whole number."""
+    lengths: dict[bytes, int] = {}
+    of_names: dict[int, set[bytes]] = {}
+    for name, document in zip(number_texts(d.name for d in documents), documents, strict=True):
+        sentences = _long_sentences(document)
+        lengths |= sentences
+        of_names.setdefault(name, set()).update(sentences)
+    total = sum(lengths[sentence] for sentences in of_names.values() for sentence in sentences)
+    return round(total / sum(lengths.values())) if lengths else 1
+
+
 def number_texts(names: Iterable[str]) -> list[int]:
     """The text of each document, from 0. Those with one name, such as excerpts, are of one text."""
     texts: dict[str | int, int] = {}

@@ -15,6 +15,7 @@ import numpy as np
 
 from corefx.base.atomic import write_atomically
 from corefx.base.errors import CorefxError
+from corefx.base.lock import locked
 from corefx.mining.articles import Article
 from corefx.mining.extraction import Extract, Recipe
 from corefx.mining.fingerprint import fingerprint, first_fingerprint
@@ -33,29 +34,12 @@ def is_work(path: Path, folder: Path) -> bool:
 
 
 @contextmanager
-def locked(lock: Path, guarded: Path) -> Iterator[None]:
-    """Keep other runs away from `guarded`. The system frees the lock of a run that is killed."""
-    from filelock import FileLock, Timeout
-
-    try:
-        held = FileLock(lock, timeout=0).acquire()
-    except Timeout:
-        raise CorefxError(f"{guarded} is in use by another mining run") from None
-    with held:
-        try:
-            yield
-        finally:
-            with suppress(OSError):
-                lock.unlink()
-
-
-@contextmanager
 def open_journal(folder: Path, recipe: Recipe) -> Iterator[Journal]:
     """The journal in a folder, for this run alone. A folder that is left empty is removed."""
     # The batches hold words of the text, which may be as private as the table.
     folder.mkdir(0o700, parents=True, exist_ok=True)
     try:
-        with locked(folder / ".corefx.lock", folder):
+        with locked(folder / ".corefx.lock", folder, "mining run"):
             # A killed run may have left gigabytes here.
             for stale in folder.glob(f"{_SPILL_FOLDER}*"):
                 rmtree(stale)

@@ -14,6 +14,7 @@ from typing import Any, cast
 from corefx.base.atomic import StrPath
 from corefx.base.checks import check_amount, check_count
 from corefx.base.errors import UsageError
+from corefx.base.lock import locked
 from corefx.base.parallel import map_in_order
 from corefx.base.progress import Progress, silent
 from corefx.features.filters import PAPER_FILTERS, Filter
@@ -27,7 +28,7 @@ from corefx.knowledge.words import WordKnowledge
 from corefx.mining.articles import READERS
 from corefx.mining.extraction import Recipe, extract
 from corefx.mining.fingerprint import hash_of_filters
-from corefx.mining.journal import is_work, locked, open_journal
+from corefx.mining.journal import is_work, open_journal
 from corefx.mining.reading import Reading
 from corefx.pipeline.pipeline import Pipeline, english_front_end
 
@@ -102,7 +103,7 @@ class Miner:
             raise UsageError(f"{folder}: finished work needs a folder, and this is a file")
         files = _input_files(inputs, table, folder)
         with (
-            locked(table.with_name(f".{table.name[:100]}.lock"), Path(output)),
+            locked(table.with_name(f".{table.name[:100]}.lock"), Path(output), "mining run"),
             open_journal(folder, self._recipe) as journal,
         ):
             _remove_drafts(table)

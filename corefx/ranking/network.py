@@ -185,7 +185,7 @@ class EncoderTrainer:
             self._embeddings = Table.continuing(embeddings, rng)
             self._mixer = Table.continuing(_padded(start.mixer, inputs.n_dense), rng)
         self._live = Encoder(inputs, keys, self._embeddings.weights, self._mixer.weights)
-        self.documents = spool(self._live.kernel.read(mentions.rows) for mentions in corpus)
+        self.documents = spool((self._live.kernel.read(each.rows) for each in corpus), len(corpus))
         self.sizes = [len(rows) for rows, _ in self.documents]
         self.kernel = backprop.EncoderLearner(
             self._embeddings.kernel,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from functools import cached_property
@@ -28,8 +29,8 @@ from corefx.ranking import network
 _PASSES = 6
 _PEAK_RATE = 0.007
 # For a ranker that continues from another.
-_FURTHER_PASSES = 10
-_FURTHER_PEAK_RATE = 0.002
+_FURTHER_PASSES = 4
+_FURTHER_PEAK_RATE = 0.003
 _MAX_PASSES = 1000
 _MAX_RATE = 0.05
 _MAX_DROPOUT = 0.9
@@ -50,6 +51,8 @@ class RankerOptions:
     """At its peak, after the warm-up."""
     dropout: float | None = None
     """The share of a mention's features that each step hides."""
+    repetition: int = 1
+    """How many times the corpus says everything. One pass then counts for so many."""
 
     def __post_init__(self) -> None:
         if self.passes is not None:
@@ -139,7 +142,10 @@ class Ranker:
     def _to_state(self) -> State:
         return {
             "comparisons": [list(astuple(comparison)) for comparison in self.comparisons],
-            "rules": [[list(astuple(asked)), *rest] for asked, *rest in self.rules],
+            "rules": [
+                [list(astuple(asked)), outcome, float(bonus)]
+                for asked, outcome, bonus in self.rules
+            ],
             "encoder": self.encoder._to_state(),
             "outcomes": network.stored(self.outcomes),
             "projections": network.stored(self.projections),
@@ -195,13 +201,14 @@ def train_ranker(
     if start:
         learned = start.outcomes, *start.projections, start.outputs
         tables = [network.Table.continuing(weights, rng) for weights in learned]
-        passes = options.passes or _FURTHER_PASSES
+        passes = _FURTHER_PASSES
         peak_rate = options.learning_rate or _FURTHER_PEAK_RATE
     else:
         sizes = _count_outcomes(comparisons), WIDTH, WIDTH, 2
         tables = [network.Table(size, 0.1, rng) for size in sizes]
-        passes = options.passes or network.scaled_passes(_PASSES, len(examples))
+        passes = network.scaled_passes(_PASSES, math.ceil(len(examples) / options.repetition))
         peak_rate = options.learning_rate or _PEAK_RATE
+    passes = options.passes or math.ceil(passes / options.repetition)
     learner = backprop.RankLearner(
         encoder.kernel,
         [table.kernel for table in tables],
@@ -226,7 +233,8 @@ def build_examples(
 ) -> Sequence[Example]:
     """The examples of a corpus of any size: their pairs take some 2 kB a mention."""
     built = map(Example.build, corpus, gold, repeat(comparisons))
-    stored = spool((*vars(pairs).values(), codes, is_right) for _, pairs, codes, is_right in built)
+    arrays = ((*vars(pairs).values(), codes, is_right) for _, pairs, codes, is_right in built)
+    stored = spool(arrays, len(corpus))
 
     def example(number: int) -> Example:
         *pairs, codes, is_right = stored[number]

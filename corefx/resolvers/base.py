@@ -7,9 +7,11 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from copy import deepcopy
 from typing import Any, ClassVar, Self
 
+import numpy as np
+
 from corefx._core.document.batch import Batch
 from corefx.base.archive import Section, State, write_archive
-from corefx.base.arrays import Ints
+from corefx.base.arrays import Ints, as_ints
 from corefx.base.atomic import StrPath
 from corefx.base.checks import check_name
 from corefx.base.errors import InputError, UsageError
@@ -17,7 +19,7 @@ from corefx.base.memo import Memo
 from corefx.base.progress import Progress, silent
 from corefx.document.batch import Source, document_at, store_prediction
 from corefx.document.document import Document
-from corefx.document.prediction import Prediction
+from corefx.document.prediction import CandidateLinks, Prediction
 from corefx.features.sources import FeatureSource
 from corefx.resolvers import provenance
 from corefx.resolvers.params import Parameterized
@@ -53,8 +55,13 @@ class Resolver(Parameterized, ABC):
         """Partition the document's mention spans; its entities and types are never seen."""
         return self._predict(parsed([document], "predict")[0].without_labels())
 
-    def score(self, documents: Iterable[Document]) -> float:
-        """The CoNLL F1, from 0 to 1, on the given mentions of labelled documents."""
+    def score(self, documents: Iterable[Document], y: None = None) -> float:
+        """The CoNLL F1, from 0 to 1, on the given mentions of labelled documents.
+
+        scikit-learn passes `y`, but the labels are in the documents.
+        """
+        if y is not None:
+            raise UsageError("score takes no y: the labels are in the documents")
         key = parsed(documents, "score")
         return conll_of(key, (self.predict(document).labels for document in key))
 
@@ -142,6 +149,12 @@ class Resolver(Parameterized, ABC):
         """Set the entities of a parsed batch whose heads are known. Returns what it refused."""
         return resolve_each(batch, sources, lambda _, document: self._predict(document))
 
+    def _candidates(self, document: Document) -> CandidateLinks:
+        """Without probabilities of its own, a resolver has only the links that it made."""
+        found = self._predict(document)
+        later = as_ints(np.flatnonzero(found.antecedent >= 0))
+        return CandidateLinks(found.antecedent[later], later, found.confidence[later])
+
     def _stored(self) -> State:
         return {"method": self.method, **self._to_state()}
 
@@ -181,12 +194,15 @@ def _unfitted(kind: type[Resolver], params: dict[str, Any]) -> Resolver:
 
 
 def parsed(documents: Iterable[Document], taker: str = "fit") -> list[Document]:
-    """The documents as a list, once each with mentions is known to have tags and a parse."""
+    """The documents as a list, once each with mentions is known to have tags and a parse.
+
+    They leave behind what a reader kept for writing, which is most of their memory.
+    """
     if isinstance(documents, str | bytes) or not isinstance(documents, Iterable):
         kind = type(documents).__name__
         raise UsageError(f"{taker} takes a list of Documents, not a {kind}: see corefx.read")
-    listed = list(documents)
-    for document in listed:
+    listed = []
+    for document in documents:
         if not isinstance(document, Document):
             kind = type(document).__name__
             raise UsageError(f"{taker} takes Documents, not a {kind}: see corefx.read")
@@ -195,6 +211,7 @@ def parsed(documents: Iterable[Document], taker: str = "fit") -> list[Document]:
                 "it lacks tags or a parse, which a resolver needs: corefx.train and "
                 "corefx.Pipeline(resolver) add them"
             )
+        listed.append(document if document.source is None else document.replace(source=None))
     return listed
 
 

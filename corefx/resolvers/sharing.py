@@ -63,7 +63,6 @@ def fit_each(
     if client is None:
         job = _Job(list(resolvers), corpus, held_out, jobs)
     else:
-        corpus, held_out = ([d.replace(source=None) for d in part] for part in (corpus, held_out))
         job = _Job(_portable(resolvers), corpus, held_out, max(client.nthreads().values() or [1]))
     try:
         with closing(map_as_completed(_fit, job, order, threads=jobs, client=client)) as fits:

@@ -6,6 +6,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from corefx._core.base.labels import group
+from corefx.results.candidates import candidates_of
 from corefx.results.table import MentionTable
 
 _ENTITY_FIELDS = "name", "aliases", "gender", "type"
@@ -68,6 +69,12 @@ class Mention:
     def confidence(self) -> float:
         """From 0 to 1: the belief in the link or, for a first mention, in its being new."""
         return float(self._table.prediction.confidence[self._index])
+
+    @property
+    def candidates(self) -> list[tuple[Mention, float]]:
+        """The likely antecedents, each with the probability of that link, likeliest first."""
+        found = candidates_of(self._table.candidate_links, self._table.prediction, self._index)
+        return [(Mention(self._table, index), probability) for index, probability in found]
 
     def to_dict(self) -> dict[str, Any]:
         """The mention as plain data, ready for JSON."""

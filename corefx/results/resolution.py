@@ -27,7 +27,8 @@ class Resolution:
     def __init__(
         self, table: MentionTable, resolver: Resolver | None = None, error: InputError | None = None
     ) -> None:
-        self._table, self._resolver, self.error = table, resolver, error
+        self._table, self.error = table, error
+        table.resolver = resolver
 
     @property
     def document(self) -> Document:
@@ -107,9 +108,9 @@ class Resolution:
             raise UsageError("explain takes one of this result's own mentions")
         if mention.antecedent is None:
             return []
-        if self._resolver is None:
+        if (resolver := self._table.resolver) is None:
             raise UsageError("a pickled result has no model: call explain where it was resolved")
-        return self._resolver.explain(self.document, mention.antecedent._index, mention._index)
+        return resolver.explain(self.document, mention.antecedent._index, mention._index)
 
     def to_dict(self) -> dict[str, Any]:
         """As plain data, ready for JSON. `entities` has an item for each of the `clusters`."""

@@ -17,12 +17,14 @@ from corefx._core.document.annotation import Annotation
 from corefx._core.entities.parsed import ParsedText, parsed_annotation, parsed_document
 from corefx._core.results.results import join_tokens
 from corefx.base.arrays import Ints
+from corefx.base.errors import UsageError
 from corefx.discourse.quotations import Quotation, find_quotations
 from corefx.document.batch import Source, to_document, to_prediction
 from corefx.document.document import Document
 from corefx.document.mentions import Span
-from corefx.document.prediction import Prediction
+from corefx.document.prediction import CandidateLinks, Prediction
 from corefx.entities.listed import Listed
+from corefx.resolvers.base import Resolver
 from corefx.results.naming import EntityNames
 from corefx.text.english.discourse import FIRST_PERSON
 from corefx.text.language import ENGLISH, other_language
@@ -37,6 +39,7 @@ class MentionTable:
     """The model's."""
     listed: Mapping[int, Listed] = MappingProxyType({})
     """The user's entities, by the number of their cluster."""
+    resolver: Resolver | None = None
 
     def __init__(self, document: Document, prediction: Prediction) -> None:
         self.document, self.prediction = document, prediction
@@ -63,6 +66,12 @@ class MentionTable:
         mentions = self.document.mentions
         starts, ends = self.offsets[mentions.start, 0], self.offsets[mentions.end - 1, 1]
         return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
+    @cached_property
+    def candidate_links(self) -> CandidateLinks:
+        if self.resolver is None:
+            raise UsageError("a pickled result has no model: ask where it was resolved")
+        return self.resolver._candidates(self.document.without_labels())
 
     @cached_property
     def quotations(self) -> list[Quotation]:

@@ -13,7 +13,7 @@ from corefx.base.checks import check_count
 from corefx.base.errors import CorefxWarning, InputError, UsageError
 from corefx.base.progress import Progress
 from corefx.document.document import Document
-from corefx.document.repeats import named_by_text, without_copies
+from corefx.document.repeats import without_copies
 from corefx.knowledge.table import as_table
 from corefx.pipeline.pipeline import (
     MentionSource,
@@ -148,7 +148,7 @@ def _train_front_end(
     borrowed = start or _borrowed_syntax(documents, treebanks)
     documents, unlabelled = _split_off_unlabelled(documents)
     return train_front_end(
-        named_by_text(documents),
+        _named(documents),
         treebanks=[*treebanks, *unlabelled],
         borrowed=borrowed,
         start=start.detector if start else None,
@@ -207,6 +207,14 @@ def _split_off_unlabelled(documents: list[Document]) -> tuple[list[Document], li
             stacklevel=3,
         )
     return [each for each in documents if len(each.mentions)], unlabelled
+
+
+def _named(documents: list[Document]) -> list[Document]:
+    """Its name keeps an excerpt of a text, whose people may be renamed, in the text's fold."""
+    return [
+        each if each.name else each.replace(name=f"#{number}")
+        for number, each in enumerate(documents)
+    ]
 
 
 def _has_trees(document: Document) -> bool:

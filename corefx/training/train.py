@@ -55,7 +55,11 @@ def open_init(init: StrPath | Pipeline | None) -> Pipeline | None:
         return init
     if not isinstance(init, str | os.PathLike):
         raise UsageError(f'init must be "shipped", a model file or a Pipeline, not {init!r:.60}')
-    return read_model(ENGLISH_MODEL if init == "shipped" else init)
+    return read_model(init_path(init))
+
+
+def init_path(init: StrPath) -> StrPath:
+    return ENGLISH_MODEL if init == "shipped" else init
 
 
 def make_resolver(

@@ -93,7 +93,10 @@ class AInfResolver(PairwiseResolver):
             **self._settings.to_state(),
             "diagonal": self._diagonal,
             "same_head": self._same_head,
-            "cues": self._cues,
+            "cues": {
+                kind: {name: float(weight) for name, weight in cues.items()}
+                for kind, cues in self._cues.items()
+            },
             "table": self._table._to_state(),
         }
 

@@ -13,7 +13,7 @@ from corefx.base.archive import Section, State
 from corefx.base.arrays import Doubles, Ints, as_ints
 from corefx.base.errors import UsageError
 from corefx.document.document import Document
-from corefx.document.prediction import Prediction
+from corefx.document.prediction import CandidateLinks, Prediction
 from corefx.features.associations import describe_with
 from corefx.features.attributes import Attributes
 from corefx.features.candidates import Lookup, Reach
@@ -35,6 +35,7 @@ from corefx.resolvers.provenance import Meta
 PRESETS = ("default", "paper")
 NEAR_MENTIONS = 30
 FAR_MATCHES = 8
+_MIN_CANDIDATE_PROBABILITY = 0.01
 _REACH = Reach(
     NEAR_MENTIONS,
     NEAR_MENTIONS,
@@ -71,6 +72,8 @@ class Settings:
             filters = () if is_default else PAPER_FILTERS
         if not all(isinstance(item, Filter) for item in filters):
             raise UsageError("filters must be a list of Filter objects")
+        if best_first not in (None, True, False) or veto not in (None, True, False):
+            raise UsageError("best_first and veto must be True, False or None")
         switches = (is_default if given is None else bool(given) for given in (best_first, veto))
         return cls(preset, tuple(filters), Linking(*switches))
 
@@ -113,6 +116,17 @@ class PairwiseResolver(Resolver):
             Links(*pairs, self._estimate(mentions, *pairs)) for pairs in self._pairs(mentions)
         )
         return self._settings.linking.chains(mentions, scored)
+
+    def _candidates(self, document: Document) -> CandidateLinks:
+        """Each pair is estimated by itself, so a mention's do not add up to 1."""
+        mentions, kept = self._describe(document), []
+        for first, second in self._pairs(mentions):
+            estimates = self._estimate(mentions, first, second).clip(max=1).astype(np.float32)
+            is_likely = estimates > _MIN_CANDIDATE_PROBABILITY
+            kept.append((first[is_likely], second[is_likely], estimates[is_likely]))
+        if not kept:
+            return super()._candidates(document)
+        return CandidateLinks(*map(np.concatenate, zip(*kept, strict=True)))
 
     def _explain(
         self, document: Document, antecedent: int, anaphor: int

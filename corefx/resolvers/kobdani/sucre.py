@@ -10,6 +10,7 @@ import numpy as np
 
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Bools, Bytes, Doubles, Ints
+from corefx.base.checks import check_count
 from corefx.base.errors import InputError, UsageError
 from corefx.base.progress import Progress, silent
 from corefx.document.document import Document
@@ -70,8 +71,7 @@ class SucreResolver(PairwiseResolver):
             features = PAPER_FEATURES if preset == "paper" else DEFAULT_FEATURES
         if not features or not all(isinstance(item, Comparison) for item in features):
             raise UsageError("features must be a list of one or more Comparison objects")
-        if not 0 <= seed < 2**63:
-            raise UsageError(f"seed must be 0 or more, not {seed}")
+        check_count("seed", seed, 0, 2**63 - 1)
         self._features, self._seed = tuple(features), seed
         self._table = AssociationTable.empty()
         self._table.words = as_table(associations).words

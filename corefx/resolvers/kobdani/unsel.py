@@ -12,7 +12,7 @@ from corefx.base.errors import InputError, UsageError
 from corefx.base.progress import Progress, silent
 from corefx.document.batch import Source
 from corefx.document.document import Document
-from corefx.document.prediction import Prediction
+from corefx.document.prediction import CandidateLinks, Prediction
 from corefx.features.sources import FeatureSource
 from corefx.knowledge.table import Associations, as_table
 from corefx.resolvers.base import Resolver, checked_dev, parsed, score_dev
@@ -100,6 +100,9 @@ class UnselResolver(Resolver):
 
     def _predict(self, document: Document) -> Prediction:
         return self._learner._predict(document)
+
+    def _candidates(self, document: Document) -> CandidateLinks:
+        return self._learner._candidates(document)
 
     def _explain(
         self, document: Document, antecedent: int, anaphor: int

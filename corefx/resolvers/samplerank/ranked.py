@@ -12,9 +12,10 @@ from corefx._core.base.arena import Arena
 from corefx._core.document.columns import nearest_mates
 from corefx._core.ranking.links import N_CALIBRATIONS, Links
 from corefx.base.archive import Section, State
-from corefx.base.arrays import Floats, Ints, renumber
+from corefx.base.arrays import Floats, Ints, as_ints, renumber
 from corefx.base.progress import Progress
 from corefx.base.spool import select
+from corefx.document.prediction import CandidateLinks
 from corefx.engine import Decoded, PairFeatures, PairGraph
 from corefx.features.attributes import Attributes, Layout, Records
 from corefx.features.candidates import Reach
@@ -25,6 +26,7 @@ from corefx.ranking.ranker import Ranker, RankerOptions, build_examples, train_r
 from corefx.resolvers.samplerank.pairs import PairSource, ScoredPairs, Trial
 
 _NUMBERS = ("min_probability", "threshold", "cost_bias")
+_MIN_CANDIDATE_PROBABILITY = 0.005
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +83,18 @@ class RankedLinks(PairSource):
         return features.confidence(
             decoded.labels, self.cost_bias, decoded.changes, self.calibration
         )
+
+    def candidates(self, features: PairFeatures, changes: Floats) -> CandidateLinks:
+        """A softmax over each mention's links and its being new, as in `confidence`.
+
+        `changes` is what each link's cluster counts for or against it.
+        """
+        assert isinstance(features, Links)
+        later = as_ints(np.repeat(np.arange(len(features.starts) - 1), np.diff(features.starts)))
+        odds = np.exp(features.scores.astype(float) - self.cost_bias + changes.clip(max=0))
+        shares = (odds / (1 + np.bincount(later, odds)[later])).astype(np.float32)
+        is_kept = shares > _MIN_CANDIDATE_PROBABILITY
+        return CandidateLinks(features.first[is_kept], later[is_kept], shares[is_kept])
 
     def calibrated(self, trials: Iterable[Trial]) -> Self:
         beliefs, kinds, outcomes = [], [], []

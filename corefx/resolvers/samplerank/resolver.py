@@ -18,8 +18,9 @@ from corefx.base.memo import Memo
 from corefx.base.progress import Progress, silent
 from corefx.document.batch import Source, store_prediction
 from corefx.document.document import Document
-from corefx.document.prediction import Prediction
+from corefx.document.prediction import CandidateLinks, Prediction
 from corefx.engine import ModelLandscape, ProposerChoice, Search, SignalChoice
+from corefx.engine.model import start_greedily
 from corefx.features.attributes import Attributes, describe_batch
 from corefx.features.sources import FeatureSource, checked_sources, match_sources
 from corefx.ranking.ranker import RankerOptions
@@ -29,6 +30,7 @@ from corefx.resolvers.params import plain
 from corefx.resolvers.provenance import Meta
 from corefx.resolvers.samplerank import presets, training
 from corefx.resolvers.samplerank.fitted import Fitted
+from corefx.resolvers.samplerank.ranked import RankedLinks
 from corefx.resolvers.samplerank.settings import Settings
 
 if TYPE_CHECKING:
@@ -273,6 +275,16 @@ class SampleRankResolver(Resolver):
         return fitted.predict(
             fitted.describe(document, self._feature_sources), self._effort, Arena()
         )
+
+    def _candidates(self, document: Document) -> CandidateLinks:
+        fitted = self._learned()
+        if not isinstance(fitted.pairs, RankedLinks):
+            return super()._candidates(document)
+        problem = fitted.problem(
+            fitted.describe(document, self._feature_sources), self._effort, Arena()
+        )
+        changes = start_greedily(problem, fitted.settings.factors, fitted.weights).changes
+        return fitted.pairs.candidates(problem.features, changes)
 
     def _explain(
         self, document: Document, antecedent: int, anaphor: int

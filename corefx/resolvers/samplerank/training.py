@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,14 +16,14 @@ from corefx.base.errors import InputError
 from corefx.base.progress import Progress
 from corefx.base.spool import Mapped, select, spool
 from corefx.document.document import Document
-from corefx.document.repeats import named_by_text, number_texts, without_copies
+from corefx.document.repeats import named_by_text, number_texts, repetition, without_copies
 from corefx.engine import Decoded, Learner, Problem, decode
 from corefx.features.attributes import Attributes, Layout, describe
 from corefx.features.sources import FeatureSource, add_vectors, layout_with
 from corefx.knowledge.words import WordKnowledge
 from corefx.ranking.entity_types import TypeClassifier, common_types
 from corefx.ranking.folds import cross_fit
-from corefx.resolvers.base import conll_of, dev_note, parsed
+from corefx.resolvers.base import conll_of, dev_note
 from corefx.resolvers.samplerank.fitted import Fitted
 from corefx.resolvers.samplerank.pairs import PairSource, Trial
 from corefx.resolvers.samplerank.ranked import RankedLinks
@@ -39,6 +39,7 @@ class Corpus:
     documents: list[Document]
     attributes: Sequence[Attributes]
     dev: Sequence[Document]
+    repetition: int
 
     @property
     def widths(self) -> dict[str, int]:
@@ -74,13 +75,12 @@ class Learned(NamedTuple):
 
 def with_mentions(documents: Iterable[Document]) -> list[Document]:
     """The documents that have something to teach, or an error if there are none."""
-    kept = without_copies(each.replace(source=None) for each in parsed(documents))
-    kept = [each for each in kept if len(each.mentions)]
+    kept = [each for each in without_copies(documents) if len(each.mentions)]
     if not any(
         len(mentions) > mentions.entity.max() + 1 for mentions in (d.mentions for d in kept)
     ):
         raise InputError("there is nothing to learn from: no entity has two mentions")
-    return named_by_text(kept)
+    return kept
 
 
 def describe_corpus(
@@ -92,21 +92,24 @@ def describe_corpus(
     progress: Progress,
 ) -> Corpus:
     def described() -> Iterator[Attributes]:
-        for done, document in enumerate(unlabelled, 1):
-            mentions = describe(document, words, further)
+        for done, document in enumerate(documents, 1):
+            mentions = describe(document.without_labels(), words, further)
             add_vectors(mentions, features)
             progress("mention attributes", done, len(documents))
             yield mentions
 
-    unlabelled = [document.without_labels() for document in documents]
+    # Only after they are described: a feature source may look a document up by its own name.
+    named = named_by_text(documents)
+    unlabelled = [document.without_labels() for document in named]
     layout = layout_with((source.name, source.width) for source in features)
-    return Corpus(words, features, documents, _spooled(described(), layout, unlabelled), dev)
+    attributes = _spooled(described(), layout, unlabelled)
+    return Corpus(words, features, named, attributes, dev, repetition(documents))
 
 
 def _spooled(
     corpus: Iterable[Attributes], layout: Layout, documents: Sequence[Document]
 ) -> Sequence[Attributes]:
-    rows = spool((mentions.rows,) for mentions in corpus)
+    rows = spool(((mentions.rows,) for mentions in corpus), len(documents))
     return Mapped(lambda n: Attributes(rows[n][0], layout, documents[n]), range(len(rows)))
 
 
@@ -120,7 +123,8 @@ def cross_fit_networks(
     source: PairSource
     if settings.has_ranker:
         first = start.pairs if start and isinstance(start.pairs, RankedLinks) else None
-        source, pairs = RankedLinks.fit(attributes, gold, rng, progress, settings.ranker, first)
+        options = replace(settings.ranker, repetition=corpus.repetition)
+        source, pairs = RankedLinks.fit(attributes, gold, rng, progress, options, first)
     elif start:
         source, pairs = (
             start.pairs,
@@ -128,7 +132,8 @@ def cross_fit_networks(
         )
     else:
         source, pairs = settings.source.fit(attributes, gold, rng, progress)
-    model = Fitted(settings, corpus.words, corpus.widths, types, source, settings.initial_weights())
+    no_weights = np.zeros(0, dtype=np.float32)
+    model = Fitted(settings, corpus.words, corpus.widths, types, source, no_weights)
     described = (model.describe(each.without_labels(), corpus.features) for each in corpus.dev)
     dev = [model.problem(each, "high", Arena()) if len(each) else None for each in described]
     problems = list(map(settings.problem, attributes, pairs))

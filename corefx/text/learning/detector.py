@@ -26,7 +26,8 @@ from corefx.text.vocabulary import COLUMN, Vocabulary
 
 _MAX_WEIGHTS = 1 << 18
 _RULE = partial(AdaGrad, rate=0.22, inertia=0.5)
-_CONTINUING_RULE = partial(AdaGrad, rate=0.22, inertia=0.5)
+# A few documents must be able to overrule another corpus's idea of a mention.
+_CONTINUING_RULE = partial(AdaGrad, rate=0.4, inertia=0.5)
 
 
 def train_detector(

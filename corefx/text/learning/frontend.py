@@ -11,7 +11,7 @@ import numpy as np
 from corefx.base.errors import InputError
 from corefx.base.progress import Progress, silent
 from corefx.document.document import Document
-from corefx.document.repeats import assign_folds
+from corefx.document.repeats import assign_folds, named_by_text
 from corefx.text.detector import Detector
 from corefx.text.frontend import FrontEnd
 from corefx.text.learning.coordination import with_coordinations
@@ -48,7 +48,7 @@ class Trained:
 
     def detected(self, documents: Sequence[Document]) -> list[Document]:
         """The training documents, in order and however parsed, with held-out mentions."""
-        folds = assign_folds([each.name for each in self.documents], self._effort.folds)
+        folds = _folds(self.documents, self._effort)
         if not max(folds):
             return [self.front_end.detect(document) for document in documents]
         syntax, detectors = self.front_end.syntax, []
@@ -112,6 +112,10 @@ def without_syntax(document: Document) -> Document:
     )
 
 
+def _folds(documents: Sequence[Document], effort: Effort) -> list[int]:
+    return assign_folds([each.name for each in named_by_text(documents)], effort.folds)
+
+
 def _train_syntax(
     documents: Sequence[Document],
     treebanks: Sequence[Document],
@@ -124,7 +128,7 @@ def _train_syntax(
         usable = [each for each in [*some, *treebanks] if each.deprel.any() and each.has_syntax]
         return SyntaxTrainer(usable, words, effort, seed).train() if usable else None
 
-    folds = assign_folds([each.name for each in documents], effort.folds)
+    folds = _folds(documents, effort)
     stage, n_folds = "training the tagger and parser", max(folds) + 1
     progress(stage, 0, n_folds + 2)
     syntax = train(documents, effort)

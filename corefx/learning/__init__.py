@@ -1,0 +1,1 @@
+"""The online learner behind scikit-learn's interface."""
