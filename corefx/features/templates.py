@@ -54,6 +54,9 @@ OPERATORS = {
         "bag", ("none", "some", "most", "first within second", "second within first", "equal")
     ),
     "similarity": Operator("vector", tuple(f"{tenths / 10}" for tenths in range(11))),
+    "cosine": Operator(
+        "dense", ("unknown", *(f"{tenths / 10}+" for tenths in range(-10, 10)), "same")
+    ),
     # Where the later span lies against the earlier.
     "nesting": Operator(
         "column",

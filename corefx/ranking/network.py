@@ -181,9 +181,9 @@ class EncoderTrainer:
             self._embeddings.weights[0] = 0
         else:
             keys = np.concatenate([start.keys, np.setdiff1d(keys, start.keys)])
-            embeddings = _padded(start.embeddings / self._kept_share, len(keys))
+            embeddings = padded(start.embeddings / self._kept_share, len(keys))
             self._embeddings = Table.continuing(embeddings, rng)
-            self._mixer = Table.continuing(_padded(start.mixer, inputs.n_dense), rng)
+            self._mixer = Table.continuing(padded(start.mixer, inputs.n_dense), rng)
         self._live = Encoder(inputs, keys, self._embeddings.weights, self._mixer.weights)
         self.documents = spool((self._live.kernel.read(each.rows) for each in corpus), len(corpus))
         self.sizes = [len(rows) for rows, _ in self.documents]
@@ -201,7 +201,7 @@ class EncoderTrainer:
         return Encoder(live.inputs, live.keys, embeddings, rounded(live.mixer))
 
 
-def _padded(weights: Floats, rows: int) -> Floats:
+def padded(weights: Floats, rows: int) -> Floats:
     """New inputs start with no effect."""
     return np.pad(weights, ((0, rows - len(weights)), (0, 0)))
 

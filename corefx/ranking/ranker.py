@@ -187,7 +187,7 @@ def train_ranker(
 ) -> Ranker:
     """Raise the likelihood of any right antecedent, with RMSProp.
 
-    `start` is a ranker to continue from, and must have the same `comparisons`.
+    `start` is a ranker to continue from, and whose comparisons come first.
     """
     corpus = Mapped(lambda number: examples[number].mentions, range(len(examples)))
     layout = corpus[0].layout
@@ -199,7 +199,11 @@ def train_ranker(
         inputs, corpus, 8, rng, _EMBEDDING_DECAY, dropout, start.encoder if start else None
     )
     if start:
-        learned = start.outcomes, *start.projections, start.outputs
+        learned = (
+            network.padded(start.outcomes, _count_outcomes(comparisons)),
+            *start.projections,
+            start.outputs,
+        )
         tables = [network.Table.continuing(weights, rng) for weights in learned]
         passes = _FURTHER_PASSES
         peak_rate = options.learning_rate or _FURTHER_PEAK_RATE
@@ -226,6 +230,16 @@ def train_ranker(
     outcomes, both, outputs = map(network.rounded, (outcomes, np.stack(projections), outputs))
     rules = start.rules if start else RULES
     return Ranker(comparisons, encoder.finish(), outcomes, both, outputs, rules)
+
+
+def comparisons_for(layout: Layout, start: Ranker | None) -> tuple[Comparison, ...]:
+    """With the cosine of each feature source: one hidden layer cannot learn a dot product."""
+    cosines = (
+        Comparison(f"similar {name}", "cosine", name)
+        for name, slot in layout.items()
+        if slot.shape == "dense" and slot.width > 4
+    )
+    return tuple(dict.fromkeys([*(start.comparisons if start else COMPARISONS), *cosines]))
 
 
 def build_examples(

@@ -19,6 +19,7 @@ cdef enum Operator:
     SIMILARITY
     NESTING
     PATH
+    COSINE
     N_OPERATORS
 
 

@@ -1,6 +1,7 @@
 """Comparisons of two mentions. corefx/features/templates.py says what each code means."""
 
 cimport cython
+from libc.math cimport sqrt
 
 from corefx._core.base.types cimport i8, i64, u32
 from corefx._core.features.records cimport Mention
@@ -15,7 +16,9 @@ cdef extern from "base/equality.h" nogil:
     i32 dot_bytes(const i8* left, const i8* right)
 
 # In the order of the enum Operator.
-OPERATORS = ("match", "agreement", "gap", "cross", "overlap", "similarity", "nesting", "path")
+OPERATORS = (
+    "match", "agreement", "gap", "cross", "overlap", "similarity", "nesting", "path", "cosine"
+)
 GAP_EDGES = (0, 1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50, 100, 250)
 
 cdef enum:
@@ -94,6 +97,10 @@ cdef class Comparer:
             codes[lane] = nesting(<Mention*>first, <Mention*>second)
         for lane in range(starts[<int>PATH], starts[PATH + 1]):
             codes[lane] = path(<Mention*>first, <Mention*>second)
+        for lane in range(starts[<int>COSINE], starts[COSINE + 1]):
+            codes[lane] = cosine(<float*>(first + left[lane].offset),
+                                 <float*>(second + right[lane].offset),
+                                 min(left[lane].width, right[lane].width) // 4)
 
 
 cdef inline u8 gap(i64 first, i64 second) noexcept nogil:
@@ -113,6 +120,20 @@ cdef inline u8 similarity(const i8* first, const i8* second) noexcept nogil:
     # The cosine in tenths.
     cdef u32 dot = max(dot_bytes(first, second), 0)
     return min((dot * 10 + 127 * 127 // 2) // (127 * 127), 10U)
+
+
+cdef u8 cosine(const float* first, const float* second, i32 count) noexcept nogil:
+    # 0 for a vector of zeros; then the tenths from -1; and last, the same direction.
+    cdef double dot = 0, first_square = 0, second_square = 0
+    cdef i32 axis
+    for axis in range(count):
+        dot += <double>first[axis] * second[axis]
+        first_square += <double>first[axis] * first[axis]
+        second_square += <double>second[axis] * second[axis]
+    if first_square == 0 or second_square == 0:
+        return 0
+    dot /= sqrt(first_square * second_square)
+    return 21 if dot > 0.999 else 1 + <int>(10 * max(dot + 1, 0))
 
 
 cdef inline u8 nesting(const Mention* first, const Mention* second) noexcept nogil:

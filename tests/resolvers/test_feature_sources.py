@@ -6,6 +6,8 @@ import pytest
 
 import corefx
 from corefx import AssociationTable, ModelError, SampleRankResolver, UnselResolver, UsageError
+from corefx.features.attributes import describe
+from corefx.features.templates import Comparison, compare
 from corefx.plugins import FeatureSource
 from tests.resolvers.parsed import clause, parsed
 
@@ -60,6 +62,33 @@ def informed():
 def test_an_informative_source_helps_on_unseen_documents(informed):
     assert share_solved(informed) > 0.9
     assert share_solved(SampleRankResolver(associations=EMPTY).fit(TRAIN)) < 0.7
+
+
+def test_vectors_that_only_resemble_each_other_help_and_documents_keep_their_names():
+    def identities(document):
+        entities = gold[document.name]
+        return np.random.default_rng(int(document.name)).normal(0, 0.2, (2, 32))[entities]
+
+    gold = {each.name: each.mentions.entity for each in TRAIN + UNSEEN}
+    embeddings = source(width=32, vectors=identities)
+    resolver = SampleRankResolver(associations=EMPTY, features=[embeddings]).fit(TRAIN)
+    assert share_solved(resolver) > 0.9
+
+
+@pytest.mark.kernel
+def test_the_cosine_equals_its_twin():
+    vectors = np.random.default_rng(0).normal(size=(12, 3)).astype(np.float32)
+    vectors[:4] = [[0, 0, 0], 3e38 * np.sign(vectors[4]), 2 * vectors[5], -vectors[5]]
+    mentions = describe(parsed(*[clause("it")] * 12))
+    mentions.add_dense("mine", vectors)
+    comparison, pairs = Comparison("", "cosine", "mine"), np.triu_indices(12, 1)
+    (codes,) = compare(mentions, [comparison], *pairs)
+    for code, a, b in zip(codes, *(vectors[side].astype(float) for side in pairs), strict=True):
+        expected = "unknown"
+        if a.any():
+            cosine = max(a @ b / np.linalg.norm(a) / np.linalg.norm(b), -1)
+            expected = "same" if cosine > 0.999 else f"{np.floor(10 * cosine) / 10}+"
+        assert comparison.outcomes[code] == expected
 
 
 def test_an_explanation_counts_the_source_in(informed):

@@ -19,10 +19,16 @@ from corefx.document.prediction import CandidateLinks
 from corefx.engine import Decoded, PairFeatures, PairGraph
 from corefx.features.attributes import Attributes, Layout, Records
 from corefx.features.candidates import Reach
-from corefx.features.declared.ranker import COMPARISONS, REACHES
+from corefx.features.declared.ranker import REACHES
 from corefx.ranking.calibration import calibrate, uncalibrated
 from corefx.ranking.folds import cross_fit
-from corefx.ranking.ranker import Ranker, RankerOptions, build_examples, train_ranker
+from corefx.ranking.ranker import (
+    Ranker,
+    RankerOptions,
+    build_examples,
+    comparisons_for,
+    train_ranker,
+)
 from corefx.resolvers.samplerank.pairs import PairSource, ScoredPairs, Trial
 
 _NUMBERS = ("min_probability", "threshold", "cost_bias")
@@ -56,7 +62,7 @@ class RankedLinks(PairSource):
     ) -> tuple[RankedLinks, list[ScoredPairs]]:
         """`start` is a source to continue from."""
         first = start.ranker if start else None
-        comparisons = first.comparisons if first else COMPARISONS
+        comparisons = comparisons_for(corpus[0].layout, first)
         examples, scratch = build_examples(corpus, gold, comparisons), Arena()
 
         def train(kept: Sequence[int]) -> RankedLinks:

@@ -84,7 +84,8 @@ class Settings:
             pools=pairs.log_odds is not None,
             one_value=read_columns(mentions.rows, exclusive) if self.one_value else None,
             cannot_link=named_pairs(mentions.rows, apart) if self.cannot_link else None,
-            shared_value=tuple(map(mentions.bag, self.shared_value)),
+            # A view would keep all the records in memory for as long as the problem.
+            shared_value=tuple(mentions.bag(name).copy() for name in self.shared_value),
             must_link=named_pairs(mentions.rows, together) if self.has_entity_table else None,
         )
 
