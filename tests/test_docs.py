@@ -96,6 +96,24 @@ def test_commands_print_what_is_said(page, beside_examples):
         run_console(block, page.name)
 
 
+def test_python_examples_pass_mypy_strict(tmp_path):
+    """Each page is one module, with its lines where they are."""
+    pytest.importorskip("mypy")
+    for page in PAGES:
+        text, lines = prose(page), []
+        for block in PYTHON.finditer(text):
+            lines += [""] * (text.count("\n", 0, block.start(1)) - len(lines))
+            lines += block[1].splitlines()
+        name = f"page_{page.stem.replace('-', '_')}.py"
+        (tmp_path / name).write_text("\n".join(lines), "utf-8")
+    (tmp_path / "wrong.py").write_text("import corefx\ncorefx.SampleRankResolver(update='sgd')")
+    command = [sys.executable, "-m", "mypy", "--strict", *sorted(tmp_path.glob("*.py"))]
+    report = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False).stdout
+    errors = [line for line in report.splitlines() if ": error:" in line]
+    assert [line for line in errors if "wrong.py" not in line] == []
+    assert len(errors) == 1
+
+
 def test_a_wrong_claim_is_noticed():
     run_python("print(1 + 1)  # 2\n'ab' * 2  # 'ab...'\nprint(3)  # a remark\n", "page", {})
     for code in "print(1 + 1)  # 3\n", "[1] * 2  # [1]\n":

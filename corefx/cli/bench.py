@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 import typer
 
@@ -19,8 +19,9 @@ from corefx.base.atomic import check_output, write_atomically
 from corefx.base.errors import CorefxError, InputError, UsageError
 from corefx.cli.console import progress_bars, say
 from corefx.clustering.pair_files import read_score_file
-from corefx.clustering.samplers import GIBBS_SAMPLERS
-from corefx.engine import PROPOSERS, ProposerChoice
+from corefx.clustering.samplers import GIBBS_SAMPLERS, SamplerOption
+from corefx.engine import PROPOSERS
+from corefx.formats.names import corpus_format
 from corefx.lab.workloads import Workload
 
 NAMES = (*GIBBS_SAMPLERS, *PROPOSERS)
@@ -174,7 +175,7 @@ def _workload(
     if given:
         raise UsageError("--items, --cluster-size, --noise and --seed do not go with a corpus")
     try:
-        chosen = islice(corefx.read(corpus, format=format), documents)
+        chosen = islice(corefx.read(corpus, format=corpus_format(format)), documents)
         return lab.corpus(chosen, corefx.load(model))
     except InputError as error:
         raise InputError(error.cause, error.path or corpus, error.line) from None
@@ -186,16 +187,16 @@ def _render(report: lab.Report, form: str) -> str:
     return report.to_csv() if form == "csv" else f"{report}\n"
 
 
-def _find_proposer(name: str) -> ProposerChoice:
+def _find_proposer(name: str) -> SamplerOption:
     if name in NAMES:
-        return name
+        return cast(SamplerOption, name)
     place, _, attribute = name.rpartition(":")
     if not place or not attribute:
         raise UsageError(
             f"a proposer is one of {', '.join(NAMES)}, FILE.py:Name or module:Name, not {name!r}"
         )
     with _blaming_plugins():
-        found: ProposerChoice | None = _names_in(place).get(attribute)
+        found: SamplerOption | None = _names_in(place).get(attribute)
     if found is None:
         raise UsageError(f"{place} defines no {attribute}")
     return found

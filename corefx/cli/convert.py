@@ -13,6 +13,7 @@ from corefx.cli.console import progress_bars
 from corefx.document.document import Document
 from corefx.formats import read, write
 from corefx.formats.files import list_files
+from corefx.formats.names import corpus_format
 from corefx.formats.omissions import omissions
 from corefx.formats.writing import output_format
 
@@ -56,7 +57,9 @@ def command(
 
     def documents_of(path: str) -> Iterator[Document]:
         try:
-            yield from read(path, format=source_format, encoding=encoding, on_error=on_error)
+            yield from read(
+                path, format=corpus_format(source_format), encoding=encoding, on_error=on_error
+            )
         except (InputError, OSError) as error:
             if on_error == "stop":
                 raise
@@ -72,7 +75,7 @@ def command(
             raise InputError("there are no documents to convert", ", ".join(inputs))
 
     with progress_bars() as progress:
-        write(documents(), output, format=format, lossy=lossy)
+        write(documents(), output, format=corpus_format(format), lossy=lossy)
     if left_out:
         message = f"{format} cannot hold, so the output lacks: {', '.join(left_out)}"
         warnings.warn(message, CorefxWarning, stacklevel=1)

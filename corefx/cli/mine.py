@@ -1,13 +1,15 @@
 """corefx mine"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 from typer import Argument, Option
 
 from corefx.base.cores import usable_cores
 from corefx.cli.console import progress_bars, say
+from corefx.formats.names import checked_format
 from corefx.integrations.dask import connect
+from corefx.mining.articles import TextFormat
 from corefx.mining.miner import Miner
 from corefx.pipeline.pipeline import load
 
@@ -61,7 +63,7 @@ def command(
         table = miner.mine(
             inputs,
             output,
-            format=source_format,
+            format=checked_format(source_format, get_args(TextFormat)) if source_format else None,
             encoding=encoding,
             limit=limit,
             max_damaged=max_damaged,

@@ -12,7 +12,7 @@ from corefx.formats.batch import INPUT_FORMATS
 from corefx.formats.encodings import checked_encoding
 from corefx.formats.files import list_files
 from corefx.formats.names import checked_format
-from corefx.resolvers.registry import METHODS
+from corefx.resolvers.registry import METHODS, MethodName
 from corefx.training.corpora import read_corpus
 
 
@@ -25,7 +25,7 @@ Corpus = Annotated[
     list[str] | None,
     Argument(metavar="[CORPUS]...", help="Files or folders, or - for standard input."),
 ]
-Method = Annotated[str, Option(metavar="NAME", help=one_of(METHODS))]
+Method = Annotated[MethodName, Option(metavar="NAME", help=one_of(METHODS))]
 Init = Annotated[
     str | None, Option(metavar="MODEL", help="Continue from a model file, or from `shipped`.")
 ]

@@ -22,12 +22,13 @@ from corefx.engine import (
     Learning,
     Model,
     Problem,
-    ProposerChoice,
     Search,
-    SignalChoice,
     decode,
     run,
 )
+from corefx.engine.learning import OwnSignal, SignalName, UpdateName
+from corefx.engine.model import AggregateName
+from corefx.engine.search import OwnProposer, ProposerName
 from corefx.metrics import score
 
 # Aggregates keep a dense table with this many columns for every pair and every cluster.
@@ -106,10 +107,10 @@ class SampleRankClustering(BaseEstimator):  # type: ignore[misc]
     def __init__(
         self,
         *,
-        proposer: ProposerChoice = "guided",
-        update: str = "mira",
-        signal: SignalChoice = "accuracy",
-        aggregates: Sequence[str] = (),
+        proposer: ProposerName | OwnProposer = "guided",
+        update: UpdateName = "mira",
+        signal: SignalName | OwnSignal = "accuracy",
+        aggregates: Sequence[AggregateName] = (),
         aggregated: Sequence[int] | None = None,
         bins: Sequence[int] = (),
         passes: int = 5,

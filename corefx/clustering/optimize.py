@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,7 +19,14 @@ from corefx.clustering.inputs import ScoresLike
 from corefx.clustering.instance import Instance
 from corefx.clustering.landscape import ScoreLandscape
 from corefx.clustering.solver import Budget, Solver
-from corefx.engine.search import ProposerChoice, Search, check_proposer, start_walk
+from corefx.engine.search import (
+    OwnProposer,
+    ProposerChoice,
+    ProposerName,
+    Search,
+    check_proposer,
+    start_walk,
+)
 
 STARTS = ("contraction", "singletons", "random")
 # A small problem can afford to be searched thoroughly.
@@ -40,7 +47,7 @@ def cluster(
     max_size: int | None = None,
     sources: ArrayLike | None = None,
     init: ArrayLike | str | None = None,
-    proposer: ProposerChoice = "sweeps",
+    proposer: Literal["sweeps"] | ProposerName | OwnProposer = "sweeps",
     steps: int | None = None,
     seconds: float | None = None,
     temperature: float | None = None,

@@ -4,7 +4,7 @@ import math
 import threading
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol, TypeAlias, get_args
 
 import numpy as np
 
@@ -15,9 +15,19 @@ from corefx.base.arrays import Doubles, Ints, renumber
 from corefx.clustering.instance import Instance
 from corefx.clustering.landscape import ScoreLandscape
 from corefx.clustering.solver import contraction_labels, table_cap
-from corefx.engine.search import ProposerChoice, Search, cooling, start_walk, stream
+from corefx.engine.search import (
+    OwnProposer,
+    ProposerChoice,
+    ProposerName,
+    Search,
+    cooling,
+    start_walk,
+    stream,
+)
 
-GIBBS_SAMPLERS = ("tempering", "gibbs")
+GibbsName: TypeAlias = Literal["tempering", "gibbs"]
+SamplerOption: TypeAlias = GibbsName | ProposerName | OwnProposer
+GIBBS_SAMPLERS: tuple[GibbsName, ...] = get_args(GibbsName)
 # The hottest replica's temperature, as a share of the strongest attraction of an item.
 HOTTEST = 0.25
 # The ratio of neighbouring temperatures, unless that would take more than so many.

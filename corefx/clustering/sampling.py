@@ -21,7 +21,7 @@ from corefx.clustering.chain import Chain
 from corefx.clustering.constraints import Constraints, read_problem, read_start
 from corefx.clustering.inputs import ScoresLike
 from corefx.clustering.instance import Instance
-from corefx.clustering.samplers import GIBBS_SAMPLERS, Spacing, Target
+from corefx.clustering.samplers import GIBBS_SAMPLERS, SamplerOption, Spacing, Target
 from corefx.engine.search import ProposerChoice, Search, check_proposer
 
 __all__ = ["Chain", "sample"]
@@ -45,7 +45,7 @@ def sample(
     max_size: int | None = None,
     sources: ArrayLike | None = None,
     init: ArrayLike | None = None,
-    proposer: ProposerChoice = "tempering",
+    proposer: SamplerOption = "tempering",
     n_chains: int = 4,
     burn_in: int | None = None,
     thin: int | None = None,

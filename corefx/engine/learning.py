@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,15 +24,18 @@ from corefx.base.errors import UsageError
 from corefx.engine.model import Model, ModelLandscape, Problem
 from corefx.engine.search import Search, make_proposer, prepare, run, stream
 
-UPDATES = ("cw", "mira", "perceptron")
+UpdateName: TypeAlias = Literal["cw", "mira", "perceptron"]
+SignalName: TypeAlias = Literal["link", "accuracy", "bcub", "nmi"]
+UPDATES: tuple[UpdateName, ...] = get_args(UpdateName)
 OVERLAP_SIGNALS = {"accuracy": Accuracy, "bcub": BCubed, "nmi": MutualInformation}
-SIGNALS = ("link", *OVERLAP_SIGNALS)
+SIGNALS: tuple[SignalName, ...] = get_args(SignalName)
 # Each rule, with its default settings, gives weights of its own scale.
 TEMPERATURES = {"cw": 0.03, "mira": 0.03, "perceptron": 1.0}
 
-# A name, a signal made for this one visit, a function that makes one from the gold labels, or
-# the class of either.
-SignalChoice: TypeAlias = str | Signal | Callable[[Ints], Signal]
+# A signal made for this one visit, a function that makes one from the gold labels, or the class
+# of either.
+OwnSignal: TypeAlias = Signal | Callable[[Ints], Signal]
+SignalChoice: TypeAlias = str | OwnSignal
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import accumulate
 from operator import add
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +31,8 @@ from corefx.base.checks import check_amount, check_count, check_name
 from corefx.base.errors import UsageError
 from corefx.engine.search import BLIND_SHARE, Search, dwell
 
-AGGREGATES = (*STATISTICS, "bias", "size")
+AggregateName: TypeAlias = Literal["exists", "forall", "average", "min", "max", "bias", "size"]
+AGGREGATES: tuple[AggregateName, ...] = get_args(AggregateName)
 MAX_COLUMN_VALUES = 32
 MAX_BINS = 1000
 MAX_WEIGHTS = 2**31 - 1

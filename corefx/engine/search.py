@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias, get_args
 
 import numpy as np
 
@@ -22,8 +22,10 @@ from corefx.base.arrays import Ints
 from corefx.base.checks import MAX_STEPS, check_amount, check_count, check_name
 from corefx.base.errors import UsageError
 
-PROPOSERS = ("guided", "adaptive", "split-merge", "single-flip")
-STARTS = ("greedy", "singletons", "random")
+ProposerName: TypeAlias = Literal["guided", "adaptive", "split-merge", "single-flip"]
+StartName: TypeAlias = Literal["greedy", "singletons", "random"]
+PROPOSERS: tuple[ProposerName, ...] = get_args(ProposerName)
+STARTS: tuple[StartName, ...] = get_args(StartName)
 # The share of the guided proposer's steps that ignore its guide, where that may hide good moves.
 BLIND_SHARE = 0.1
 # From this many items on, a graph outgrows the cache, and each item gets several steps running.
@@ -55,8 +57,9 @@ class Landscape(Protocol):
     def greedy_labels(self) -> Ints: ...
 
 
-# A name, a proposer made for this one walk, a function that makes one, or the class of either.
-ProposerChoice: TypeAlias = str | Proposer | Callable[[Landscape], Proposer]
+# A proposer made for this one walk, a function that makes one, or the class of either.
+OwnProposer: TypeAlias = Proposer | Callable[[Landscape], Proposer]
+ProposerChoice: TypeAlias = str | OwnProposer
 
 
 def check_proposer(choice: ProposerChoice, *other_names: str) -> None:

@@ -5,14 +5,18 @@ from __future__ import annotations
 import os
 from collections.abc import Collection
 from pathlib import PurePath
+from typing import Literal, TypeAlias, TypeVar, get_args
 
 from corefx.base.atomic import StrPath
 from corefx.base.errors import UsageError
 from corefx.formats.compression import COMPRESSORS
 
+_Name = TypeVar("_Name", bound=str)
+
 TEXT = "text"
 HTML = "html"
-CORPUS_FORMATS = ("conllu", "conll2012", "semeval", "jsonl")
+CorpusFormat: TypeAlias = Literal["conllu", "conll2012", "semeval", "jsonl"]
+CORPUS_FORMATS: tuple[CorpusFormat, ...] = get_args(CorpusFormat)
 TABLE_FORMATS = ("csv", "tsv", "parquet")
 
 # What each kind of file is called in messages, and its suffixes. A caller reads some of these
@@ -43,11 +47,16 @@ KINDS: dict[str, tuple[str, str]] = {
 _KIND_OF_SUFFIX = {end: kind for kind, (_, ends) in KINDS.items() for end in ends.split()}
 
 
-def checked_format(name: str, formats: Collection[str] = CORPUS_FORMATS) -> str:
+def checked_format(name: str, formats: Collection[_Name]) -> _Name:
     """One of `formats`, given in any letter case."""
-    if str(name).lower() not in formats:
-        raise UsageError(f"unknown format {name!r}: choose from {', '.join(formats)}")
-    return name.lower()
+    for format in formats:
+        if format == str(name).lower():
+            return format
+    raise UsageError(f"unknown format {name!r}: choose from {', '.join(formats)}")
+
+
+def corpus_format(name: str | None) -> CorpusFormat | None:
+    return checked_format(name, CORPUS_FORMATS) if name else None
 
 
 def suffix_of(path: StrPath) -> str:

@@ -11,7 +11,7 @@ from corefx.base.errors import CorefxWarning, InputError, UsageError
 from corefx.document.document import Document
 from corefx.formats import columns, conllu, jsonl
 from corefx.formats.detect import detect_format
-from corefx.formats.names import CORPUS_FORMATS, KINDS, checked_format
+from corefx.formats.names import CORPUS_FORMATS, KINDS, CorpusFormat, corpus_format
 from corefx.formats.streams import HEAD_SIZE, Binary, Input, open_input
 
 OnError: TypeAlias = Literal["stop", "skip"] | Callable[[InputError], object]
@@ -28,7 +28,7 @@ _READERS: dict[str, Callable[[Input], Iterator[Document | InputError]]] = {
 def read(
     path: StrPath | Binary,
     *,
-    format: str | None = None,
+    format: CorpusFormat | None = None,
     encoding: str | None = None,
     on_error: OnError = "stop",
 ) -> Iterator[Document]:
@@ -40,7 +40,7 @@ def read(
     """
     if not callable(on_error) and on_error not in ("stop", "skip"):
         raise UsageError(f"on_error must be 'stop', 'skip' or a function, not {on_error!r}")
-    return _read(path, format and checked_format(format), encoding, on_error)
+    return _read(path, corpus_format(format), encoding, on_error)
 
 
 def read_corpus(source: Input, format: str) -> Iterator[Document | InputError]:

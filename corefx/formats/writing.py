@@ -17,7 +17,12 @@ from corefx.formats.columns_writer import Conll2012Writer, SemevalWriter
 from corefx.formats.conllu_writer import ConlluWriter
 from corefx.formats.jsonl_writer import JsonWriter
 from corefx.formats.losses import Loss, Losses
-from corefx.formats.names import checked_format, format_of_name
+from corefx.formats.names import (
+    CORPUS_FORMATS,
+    CorpusFormat,
+    checked_format,
+    format_of_name,
+)
 from corefx.formats.records import check_size
 from corefx.formats.streams import Binary, is_terminal, open_output
 
@@ -33,7 +38,7 @@ def write(
     documents: Document | Iterable[Document],
     path: StrPath | Binary,
     *,
-    format: str | None = None,
+    format: CorpusFormat | None = None,
     lossy: bool = False,
 ) -> None:
     """Write documents as they come. An existing file is replaced only when all are written.
@@ -91,7 +96,7 @@ def _check(document: Document, data: bytes, format: str, refused: set[Loss]) -> 
 def output_format(target: StrPath | Binary, format: str | None) -> str:
     """The format that was asked for, or else the one that the target's name stands for."""
     if format is not None:
-        return checked_format(format)
+        return checked_format(format, CORPUS_FORMATS)
     if (
         isinstance(target, str | os.PathLike)
         and (named := format_of_name(target) or "") in _WRITERS

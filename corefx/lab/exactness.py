@@ -10,8 +10,8 @@ from corefx.base.arrays import Bools, Doubles, Ints
 from corefx.base.checks import check_count
 from corefx.base.errors import CorefxWarning
 from corefx.clustering.inputs import ScoresLike
+from corefx.clustering.samplers import SamplerOption
 from corefx.clustering.sampling import sample
-from corefx.engine import ProposerChoice
 
 # Each problem's items, and the mean and spread of its scores: one in which a ratio shows
 # undiluted, one with mixed signs, and one with large clusters.
@@ -46,7 +46,7 @@ class Verdict:
         )
 
 
-def check(proposer: ProposerChoice, *, n_samples: int = 500, seed: int = 0) -> Verdict:
+def check(proposer: SamplerOption, *, n_samples: int = 500, seed: int = 0) -> Verdict:
     """Test that `sample` with this proposer draws the exact distribution, on 4 to 6 items.
 
     Independent chains of `n_samples` give a t-test for the share of each partition, of each pair
@@ -85,7 +85,7 @@ def _all_partitions(n_items: int) -> Ints:
 
 
 def _shares(
-    scores: ScoresLike, partitions: Ints, proposer: ProposerChoice, n_samples: int, seed: int
+    scores: ScoresLike, partitions: Ints, proposer: SamplerOption, n_samples: int, seed: int
 ) -> Doubles:
     """How often each chain drew each partition."""
     with warnings.catch_warnings(action="ignore", category=CorefxWarning):

@@ -13,9 +13,9 @@ import numpy as np
 from corefx.base.checks import check_amount, check_count
 from corefx.base.errors import CorefxWarning, UsageError
 from corefx.base.progress import Progress, silent
-from corefx.clustering.samplers import GIBBS_SAMPLERS
+from corefx.clustering.samplers import GIBBS_SAMPLERS, SamplerOption
 from corefx.engine import PROPOSERS, ProposerChoice, Search
-from corefx.engine.search import MAX_ADAPTIVE_ITEMS, check_proposer
+from corefx.engine.search import MAX_ADAPTIVE_ITEMS, StartName, check_proposer
 from corefx.lab.report import Report
 from corefx.lab.results import Run
 from corefx.lab.walks import draw_samples, shown_items, snapshot_affinities, trace_search
@@ -31,11 +31,11 @@ SAMPLED_LABELS = 250_000
 
 def bench(
     workload: Workload,
-    proposers: Iterable[ProposerChoice] | Mapping[str, ProposerChoice] | None = None,
+    proposers: Iterable[SamplerOption] | Mapping[str, SamplerOption] | None = None,
     *,
     seeds: int = 5,
     steps_per_item: float = 200,
-    start: str = "singletons",
+    start: StartName = "singletons",
     temperature: float | None = None,
     target: float | None = None,
     samples: int | None = None,

@@ -2,12 +2,29 @@
 
 from __future__ import annotations
 
+from typing import Literal, TypeAlias
+
 import numpy as np
 
 from corefx.base.arrays import Doubles
 from corefx.metrics.settings import Settings
 
-TRIPLES = {
+Metric: TypeAlias = Literal[
+    "conll",
+    "muc",
+    "bcub",
+    "ceafm",
+    "ceafe",
+    "blanc",
+    "lea",
+    "pairwise",
+    "mentions",
+    "mor",
+    "zero",
+    "accuracy",
+    "nmi",
+]
+TRIPLES: dict[Metric, str] = {
     "muc": "MUC",
     "bcub": "B-cubed",
     "ceafm": "CEAF-m",
@@ -19,7 +36,7 @@ TRIPLES = {
     "mor": "Mention overlap",
     "zero": "Zero anaphora",
 }
-NUMBERS = {"accuracy": "Pair accuracy", "nmi": "NMI", "conll": "CoNLL"}
+NUMBERS: dict[Metric, str] = {"accuracy": "Pair accuracy", "nmi": "NMI", "conll": "CoNLL"}
 MEASURES_OF: dict[str, tuple[str, ...]] = {metric: (metric,) for metric in TRIPLES | NUMBERS}
 MEASURES_OF |= {"blanc": ("pairwise", "non_links"), "conll": ("muc", "bcub", "ceafe")}
 

@@ -17,6 +17,7 @@ from corefx.document.document import EMPTY_NODE, Document
 from corefx.formats.columns import ColumnSource, Conll2012Source
 from corefx.formats.conllu import ConlluSource
 from corefx.formats.jsonl import JsonSource
+from corefx.formats.names import corpus_format
 from corefx.formats.reading import read
 from corefx.formats.source import source_of
 from corefx.metrics.settings import Settings
@@ -46,7 +47,8 @@ def paired_files(
     """With `skips`, a document that is bad or missing in either file is left out of both."""
     on_error = _skip if skips else _stop
     keys, responses = (
-        read(path, format=format, encoding=encoding, on_error=on_error) for path in (key, response)
+        read(path, format=corpus_format(format), encoding=encoding, on_error=on_error)
+        for path in (key, response)
     )
     return paired(keys, responses, settings, on_error)
 

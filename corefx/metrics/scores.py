@@ -11,7 +11,7 @@ import numpy as np
 
 from corefx.base.arrays import Doubles
 from corefx.base.errors import UsageError
-from corefx.metrics.formulas import MEASURES_OF, NUMBERS, TRIPLES, evaluate
+from corefx.metrics.formulas import MEASURES_OF, NUMBERS, TRIPLES, Metric, evaluate
 from corefx.metrics.partition import Counts, Table
 from corefx.metrics.resampling import bootstrap_weights, swap_masks
 from corefx.metrics.settings import Settings
@@ -100,7 +100,7 @@ class Scores:
         return dict(sorted(groups.items()))
 
     def interval(
-        self, metric: str = "conll", *, samples: int = 10_000, seed: int = 0
+        self, metric: Metric = "conll", *, samples: int = 10_000, seed: int = 0
     ) -> tuple[float, float]:
         """The 95% bootstrap interval of a metric's F1, resampling documents."""
         counts = self._counts(metric)
@@ -108,7 +108,7 @@ class Scores:
         return _central([self._weighted(metric, weights, counts) for weights in blocks])
 
     def compare(
-        self, baseline: Scores, metric: str = "conll", *, samples: int = 10_000, seed: int = 0
+        self, baseline: Scores, metric: Metric = "conll", *, samples: int = 10_000, seed: int = 0
     ) -> Difference:
         """The gain over another system that was scored on the same key with the same settings.
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from corefx.base.escape import printable
-from corefx.metrics.formulas import NUMBERS, TRIPLES
+from corefx.metrics.formulas import NUMBERS, TRIPLES, Metric
 from corefx.metrics.scores import Scores
 
 _LABELS = TRIPLES | NUMBERS
-_IN_BREAKDOWNS = ("muc", "bcub", "ceafe", "conll")
+_IN_BREAKDOWNS: tuple[Metric, ...] = ("muc", "bcub", "ceafe", "conll")
 
 
 def summarize(
@@ -46,7 +46,7 @@ def as_text(summary: dict[str, Any]) -> str:
     return printable("\n\n".join([title, *map(_aligned, tables)]))
 
 
-def _row(summary: dict[str, Any], metric: str) -> list[str]:
+def _row(summary: dict[str, Any], metric: Metric) -> list[str]:
     row = [_LABELS[metric], *_cells(summary[metric])]
     if "intervals" in summary:
         row.append(" to ".join(f"{100 * end:.2f}" for end in summary["intervals"][metric]))

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 from xml.etree import ElementTree
 
 from corefx.base.atomic import StrPath
@@ -201,6 +201,7 @@ def _text_of_page(data: bytes) -> str:
     return text
 
 
+TextFormat: TypeAlias = Literal["text", "jsonl", "mediawiki", "wikiextractor"]
 READERS: dict[str, Callable[[Input], Iterator[Item]]] = {
     "text": _read_text,
     "jsonl": _read_json_lines,

@@ -25,7 +25,7 @@ from corefx.knowledge.margins import Margins, Vocabulary
 from corefx.knowledge.storage import check_table_output, write_table
 from corefx.knowledge.table import AssociationTable
 from corefx.knowledge.words import WordKnowledge
-from corefx.mining.articles import READERS
+from corefx.mining.articles import READERS, TextFormat
 from corefx.mining.extraction import Recipe, extract
 from corefx.mining.fingerprint import hash_of_filters
 from corefx.mining.journal import is_work, open_journal
@@ -73,7 +73,7 @@ class Miner:
         inputs: StrPath | Iterable[StrPath],
         output: StrPath,
         *,
-        format: str | None = None,
+        format: TextFormat | None = None,
         encoding: str | None = None,
         limit: int | None = None,
         max_damaged: float = 0.05,
@@ -96,7 +96,7 @@ class Miner:
         if not isinstance(work, str | os.PathLike | None):
             raise UsageError(f"work must be the path of a folder, not {work!r:.60}")
         check_table_output(output)
-        format = format and checked_format(format, READERS)
+        kind = format and checked_format(format, READERS)
         table = Path(output).resolve()
         folder = Path(f"{os.fspath(output)}.work" if work is None else work)
         if folder.exists() and not folder.is_dir():
@@ -108,7 +108,7 @@ class Miner:
         ):
             _remove_drafts(table)
             reading = Reading(journal, progress, limit, max_damaged)
-            batches = reading.unfinished(files, format, encoding)
+            batches = reading.unfinished(files, kind, encoding)
             extracts = map_in_order(
                 extract, self._recipe, batches, processes=self._jobs, client=self._client
             )

@@ -1,12 +1,14 @@
 """Finding a resolver class by its method name, importing only that one."""
 
 from importlib import import_module
+from typing import Literal, TypeAlias
 
 from corefx.base.archive import Section
 from corefx.base.errors import UsageError
 from corefx.resolvers import provenance
 from corefx.resolvers.base import Resolver
 
+MethodName: TypeAlias = Literal["samplerank", "ainf", "sucre", "unsel", "head-match", "singletons"]
 METHODS = {
     "samplerank": ("samplerank.resolver", "SampleRankResolver"),
     "ainf": ("kobdani.ainf", "AInfResolver"),

@@ -12,14 +12,14 @@ from corefx.base.progress import Progress, silent
 from corefx.knowledge.table import AssociationTable
 from corefx.pipeline.pipeline import ENGLISH_MODEL, MentionSource, Pipeline, read_model
 from corefx.resolvers.base import Resolver
-from corefx.resolvers.registry import resolver_class
+from corefx.resolvers.registry import MethodName, resolver_class
 from corefx.training.corpora import Corpora, Corpus
 from corefx.training.preparation import Recipe, prepare
 
 
 def train(
     corpus: Corpus = (),
-    method: str | Resolver = "samplerank",
+    method: MethodName | Resolver = "samplerank",
     *,
     init: StrPath | Pipeline | None = None,
     syntax: Corpus = (),

@@ -19,7 +19,7 @@ from corefx.resolvers.base import checked_dev, score_dev
 from corefx.resolvers.kobdani.chains import THRESHOLD
 from corefx.resolvers.kobdani.cue_weights import WEIGHTS
 from corefx.resolvers.kobdani.cues import Pairs, weigh
-from corefx.resolvers.kobdani.pairwise import PairwiseResolver, Settings
+from corefx.resolvers.kobdani.pairwise import PairwiseResolver, PresetName, Settings
 
 
 class AInfResolver(PairwiseResolver):
@@ -39,7 +39,7 @@ class AInfResolver(PairwiseResolver):
     def __init__(
         self,
         *,
-        preset: str = "default",
+        preset: PresetName = "default",
         associations: Associations = None,
         filters: Sequence[Filter] | None = None,
         best_first: bool | None = None,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 
@@ -32,7 +32,8 @@ from corefx.resolvers.kobdani.chains import Linking, Links
 from corefx.resolvers.kobdani.cues import add_constructions
 from corefx.resolvers.provenance import Meta
 
-PRESETS = ("default", "paper")
+PresetName: TypeAlias = Literal["default", "paper"]
+PRESETS = get_args(PresetName)
 NEAR_MENTIONS = 30
 FAR_MATCHES = 8
 _MIN_CANDIDATE_PROBABILITY = 0.01

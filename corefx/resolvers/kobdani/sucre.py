@@ -27,6 +27,7 @@ from corefx.knowledge.table import Associations, AssociationTable, as_table
 from corefx.resolvers.base import checked_dev, parsed, score_dev
 from corefx.resolvers.kobdani.pairwise import (
     PairwiseResolver,
+    PresetName,
     Settings,
     restore_comparison,
 )
@@ -58,7 +59,7 @@ class SucreResolver(PairwiseResolver):
     def __init__(
         self,
         *,
-        preset: str = "default",
+        preset: PresetName = "default",
         associations: Associations = None,
         features: Sequence[Comparison] | None = None,
         filters: Sequence[Filter] | None = None,

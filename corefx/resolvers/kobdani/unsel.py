@@ -17,6 +17,7 @@ from corefx.features.sources import FeatureSource
 from corefx.knowledge.table import Associations, as_table
 from corefx.resolvers.base import Resolver, checked_dev, parsed, score_dev
 from corefx.resolvers.kobdani.ainf import AInfResolver
+from corefx.resolvers.kobdani.pairwise import PresetName
 from corefx.resolvers.provenance import Meta
 from corefx.resolvers.registry import resolver_class, restore_resolver
 
@@ -35,7 +36,7 @@ class UnselResolver(Resolver):
     def __init__(
         self,
         *,
-        preset: str = "default",
+        preset: PresetName = "default",
         associations: Associations = None,
         teacher: Resolver | None = None,
         learner: Resolver | None = None,

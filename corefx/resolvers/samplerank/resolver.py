@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
 
@@ -19,8 +19,10 @@ from corefx.base.progress import Progress, silent
 from corefx.document.batch import Source, store_prediction
 from corefx.document.document import Document
 from corefx.document.prediction import CandidateLinks, Prediction
-from corefx.engine import ModelLandscape, ProposerChoice, Search, SignalChoice
+from corefx.engine import ModelLandscape, Search
+from corefx.engine.learning import OwnSignal, SignalName, UpdateName
 from corefx.engine.model import start_greedily
+from corefx.engine.search import OwnProposer, ProposerName
 from corefx.features.attributes import Attributes, describe_batch
 from corefx.features.sources import FeatureSource, checked_sources, match_sources
 from corefx.ranking.ranker import RankerOptions
@@ -36,6 +38,7 @@ from corefx.resolvers.samplerank.settings import Settings
 if TYPE_CHECKING:
     from corefx.knowledge.table import Associations
 
+PresetName: TypeAlias = Literal["default", "linear", "paper"]
 PATIENCE = 3
 
 
@@ -55,10 +58,10 @@ class SampleRankResolver(Resolver):
     def __init__(
         self,
         *,
-        preset: str = "default",
-        proposer: ProposerChoice | None = None,
-        update: str | None = None,
-        signal: SignalChoice | None = None,
+        preset: PresetName = "default",
+        proposer: ProposerName | OwnProposer | None = None,
+        update: UpdateName | None = None,
+        signal: SignalName | OwnSignal | None = None,
         steps: int | None = None,
         steps_per_mention: float | None = None,
         passes: int | None = None,
