@@ -1,6 +1,6 @@
 """Spanish and Russian from raw text, by cross-validation over documents.
 
-python -m benchmarks.raw_languages
+python -m benchmarks.raw_languages [as-english]
 
 Each fold is resolved from its sentences joined by spaces, by a model that `corefx.train` makes of
 the other folds. Spans are compared as ranges of the corpus's written tokens, in which "del" is
@@ -8,7 +8,12 @@ one. Zeros are not in the text, so they leave the key; singletons are dropped.
 """
 
 import re
+import sys
+import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
@@ -17,6 +22,10 @@ from benchmarks.harness import data_folder
 from benchmarks.languages import CORPORA
 from benchmarks.texts import conllu_documents
 from corefx.document.mentions import Mentions
+from corefx.text.learning import treebank
+from corefx.text.tokenizer import ENGLISH_RULES
+from corefx.training import preparation
+from corefx.training.examples import resolver_examples
 
 N_FOLDS = 3
 SEEDS = range(2)
@@ -92,15 +101,36 @@ def head_matching(pipeline: corefx.Pipeline) -> corefx.Pipeline:
     return corefx.Pipeline._of(corefx.HeadMatchResolver(), pipeline._front_end)
 
 
+@contextmanager
+def treated_as_english() -> Iterator[None]:
+    """Training without anything that it does only for other languages."""
+
+    def examples(*arguments: Any, **options: Any) -> list[corefx.Document]:
+        return resolver_examples(*arguments, **options | {"is_english": True})
+
+    with (
+        patch.multiple(
+            preparation, learn_token_rules=lambda _: ENGLISH_RULES, resolver_examples=examples
+        ),
+        patch.object(treebank, "learn_name_endings", lambda *_: ()),
+    ):
+        yield
+
+
+def report(name: str) -> None:
+    documents, written = corpus(name)
+    ours, baseline = [], []
+    for seed in SEEDS:
+        pipelines = list(models(documents, seed))
+        ours.append(scores(pipelines, written))
+        baseline.append(scores(list(map(head_matching, pipelines)), written))
+    for system, found in (("corefx", ours), ("linking equal heads", baseline)):
+        by_head, exact = np.mean(found, axis=0)
+        print(f"{name}, {system}: {by_head:.1f} by head, {exact:.1f} exact", flush=True)
+
+
 if __name__ == "__main__":
-    for name in CORPORA:
-        documents, written = corpus(name)
-        for seed in SEEDS:
-            pipelines = list(models(documents, seed))
-            ours, baseline = (
-                scores(pipelines, written),
-                scores(list(map(head_matching, pipelines)), written),
-            )
-            shown = "{:.1f} by head, {:.1f} exact"
-            print(f"{name}, seed {seed}:", shown.format(*ours), end="; ")
-            print("linking equal heads:", shown.format(*baseline), flush=True)
+    warnings.simplefilter("ignore", corefx.CorefxWarning)
+    with treated_as_english() if sys.argv[1:] == ["as-english"] else nullcontext():
+        for name in CORPORA:
+            report(name)

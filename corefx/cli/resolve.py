@@ -24,6 +24,7 @@ from corefx.formats.files import list_files
 from corefx.formats.names import HTML, TEXT, checked_format, suffix_of
 from corefx.integrations.dask import connect
 from corefx.pipeline.pipeline import load
+from corefx.results.chunking.chunks import CHUNK_THRESHOLD
 from corefx.results.rewriting import DEFAULT_THRESHOLD
 
 _FORMATS = "text, html, csv, tsv, parquet, json, jsonl, conllu, conll2012 or semeval."
@@ -54,12 +55,14 @@ def command(
     threshold: Annotated[
         float | None,
         Option(
-            metavar="0..1", help=f"Rewrite only links this sure.  [default: {DEFAULT_THRESHOLD}]"
+            metavar="0..1",
+            help=f"Name only links this sure.  [default: {DEFAULT_THRESHOLD};"
+            f" in chunks {CHUNK_THRESHOLD}]",
         ),
     ] = None,
     style: Annotated[
         Literal["replace", "annotate"] | None,
-        Option(help='Of rewriting: annotate gives "She [Ada] left".  [default: replace]'),
+        Option(help='Of added names: annotate gives "She [Ada] left".  [default: replace]'),
     ] = None,
     chunk_size: Annotated[
         int | None,
@@ -109,10 +112,12 @@ def command(
       corefx resolve articles/ -o out.jsonl --jobs 4 --on-error skip
       corefx resolve dev.conllu -m my.model --mentions given -o out.conllu
     """
+    naming = _naming(threshold, style, rewrite or bool(chunk_size))
+    chunking = _chunking(chunk_size, chunk_overlap, rewrite)
     fields = Fields(
         singletons == "keep",
-        _rewriting(rewrite, threshold, style),
-        _chunking(chunk_size, chunk_overlap, rewrite),
+        {"threshold": DEFAULT_THRESHOLD} | naming if rewrite else None,
+        chunking and chunking | naming,
         text_field,
         on_error == "skip",
     )
@@ -157,15 +162,15 @@ def command(
             output_for(output, first, len(files) > 1).write(_counted(results, total, progress))
 
 
-def _rewriting(rewrite: bool, threshold: float | None, style: str | None) -> dict[str, Any] | None:
-    if threshold is not None and not (rewrite and 0 <= threshold <= 1):
-        raise UsageError("--threshold is a number from 0 to 1, and goes with --rewrite")
-    if style and not rewrite:
-        raise UsageError("--style goes with --rewrite")
-    if not rewrite:
-        return None
-    options = {"threshold": DEFAULT_THRESHOLD if threshold is None else threshold}
-    return options | ({"style": style} if style else {})
+def _naming(threshold: float | None, style: str | None, is_wanted: bool) -> dict[str, Any]:
+    """The options that rewriting and chunks share."""
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise UsageError("--threshold is a number from 0 to 1")
+    given = {"threshold": threshold, "style": style}
+    options = {name: value for name, value in given.items() if value is not None}
+    if options and not is_wanted:
+        raise UsageError(f"--{next(iter(options))} goes with --rewrite or --chunk-size")
+    return options
 
 
 def _chunking(size: int | None, overlap: int, rewrite: bool) -> dict[str, Any] | None:

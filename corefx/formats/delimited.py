@@ -62,7 +62,10 @@ class Delimited(Table):
                 continue
             fault = None
             if len(cells) != width:
-                if any(map(str.strip, cells[width:])):
+                # A table that was copied from a chat ends with its code fence.
+                if cells == ["```"]:
+                    continue
+                if len(cells) < self.min_width or any(map(str.strip, cells[width:])):
                     fault = self.error(f"the row has {len(cells)} cells, not {width}", line)
                 cells = cells[:width] + [""] * (width - len(cells))
             yield line, cells, fault

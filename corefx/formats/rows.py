@@ -19,6 +19,8 @@ class Cells(Protocol):
 class Table(ABC):
     is_spreadsheet = False
     """Whether a spreadsheet reads the same cells from it, so that copying starts no formula."""
+    min_width = 0
+    """A row with fewer cells is a fault. Any other is filled with empty ones."""
 
     def __init__(self, name: str, names: list[str]) -> None:
         self.name = name

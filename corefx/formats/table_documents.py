@@ -32,6 +32,8 @@ def table_documents(
     id_at = _place(table, id_field, "--id-field") if id_field else next(ids, None)
     spans_at = {name: at for at, name in enumerate(table.columns) if name in _SPAN_COLUMNS}
     field = table.fields[text_at]
+    # A row that stops before its text is most likely the rest of a text with a bare line break.
+    table.min_width = text_at + 1
     for place, cells, fault in table.records():
         row = Row(table, cells, field)
         text = cells[text_at]

@@ -235,6 +235,6 @@ def _taken(table: Any, indices: list[int]) -> Any:
 def _one_type_a_column(path: str | None) -> Iterator[None]:
     try:
         yield
-    except (arrow().ArrowException, TypeError) as error:
+    except (arrow().ArrowException, TypeError, UnicodeError) as error:
         cause = f"Parquet needs one type in each column ({error!s:.200}): {_REMEDY}"
         raise InputError(cause, path) from None

@@ -32,8 +32,11 @@ def resolver_examples(
     examples = list(true)
     if detects and not trained.has_singletons:
         # Other languages have parsers from small treebanks, whose errors it must get to know.
-        pairs = zip(trained.detected(true if is_english else parsed), true, strict=True)
-        detected = [_label(found, truth, by_head=not is_english) for found, truth in pairs]
+        detected = [
+            _label(found, truth, by_head=not is_english)
+            for version in ([true] if is_english else [parsed, true])
+            for found, truth in zip(trained.detected(version), true, strict=True)
+        ]
         examples = [*detected, *true] if ranks else detected
         if ranks and thorough:
             parsed = list(map(_label, trained.detected(parsed), true))

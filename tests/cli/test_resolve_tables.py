@@ -55,8 +55,9 @@ def test_a_table_comes_back_with_its_cells_and_the_clusters(cli):
         "Reviews, March 3, 2024\n" + CLEAN,
         "Author,Ann,\nExported,2024-03-01,\n,,\n" + CLEAN,
         "sep=,\n" + CLEAN,
+        f"```csv\n{CLEAN}```\n",
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_table_as_people_save_it_gives_the_same(cli, name, data):
     Path(name).write_bytes(data.encode())
@@ -81,6 +82,7 @@ def test_columns_are_found_in_any_letter_case_and_keep_their_names(cli):
         ("id,type,body\na,text,Hello there\nb,image,Bye\n", "The columns: id, type, body"),
         ("text,text\na,b\n", "2 columns are called text"),
         ("id,text\n1,a\n2,b,c\n", "line 3: the row has 3 cells, not 2"),
+        ("id,text\n1,a\nthe rest of it\n", "line 3: the row has 1 cells, not 2"),
         ('id,text\n1,"a\nb"\n2,"c\n', "line 4: the row's quotes"),
     ],
 )  # fmt: skip
@@ -203,6 +205,18 @@ def test_chunks_are_those_of_the_api_with_their_rows_fields(cli):
             name: getattr(chunk, name) for name in ("text", "start_char", "end_char", "entities")
         }
         assert record == own | {"chunk": number, "input_chunk": 0, "input_entities": "mine"}
+
+
+def test_the_style_applies_to_rewriting_and_to_chunks(cli):
+    out = cli("resolve", "--rewrite", "--style", "annotate", stdin=TOM).out
+    assert out == "Tom left. He [Tom] ran.\n"
+    out = cli("resolve", "--chunk-size", 30, "--style", "annotate", stdin=STORY).out
+    assert objects(out)[1]["text"].startswith("She [Ada Okafor] opens")
+
+
+def test_a_table_without_rows_gives_a_table_without_rows(cli):
+    assert cli("resolve", "-o", "a.parquet", stdin="id,text\n").status == 0
+    assert pq.read_table("a.parquet").num_rows == 0
 
 
 def test_a_json_array_works_like_json_lines(cli):
