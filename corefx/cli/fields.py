@@ -15,9 +15,27 @@ from corefx.formats.rows import Row
 from corefx.formats.table_writers import OutputRow, is_copied
 from corefx.formats.tables import inert
 from corefx.formats.text import TEXT_FIELD, field_called
+from corefx.results.mentions import clusters_of
 from corefx.results.resolution import Resolution
 
-NEEDS_RAW_TEXT = "--rewrite and --chunk-size add fields only to raw text"
+NEEDS_RAW_TEXT = "--rewrite, --details and --chunk-size add fields only to raw text"
+
+# Tweets and news have their own `entities` and `quotes`, which must stay where they are.
+_DETAILS = {
+    "coref_entities": [
+        {"name": "", "aliases": [""], "gender": "", "type": "", "mentions": [[0, 1]]}
+    ],
+    "coref_quotes": [
+        {
+            "start_char": 0,
+            "end_char": 1,
+            "text": "",
+            "speaker": "",
+            "confidence": 0.5,
+            "speaker_span": [0, 1],
+        }
+    ],
+}
 
 
 @dataclass(frozen=True)
@@ -29,10 +47,11 @@ class Fields:
     """Those of `chunks`; None for a row a document."""
     text_field: str | None
     skips: bool
+    details: bool
 
     @property
     def needs_raw_text(self) -> bool:
-        return bool(self.rewriting or self.chunking)
+        return bool(self.rewriting or self.chunking or self.details)
 
     @property
     def columns(self) -> dict[str, Any]:
@@ -42,6 +61,8 @@ class Fields:
             columns = {"chunk": 0, "start_char": 0, "end_char": 1, "entities": ["name"]}
         if self.rewriting:
             columns["resolved_text"] = "text"
+        if self.details:
+            columns |= _DETAILS
         return columns | ({"error": "cause"} if self.skips else {})
 
     def objects(self, entry: Entry, result: Resolution) -> list[dict[str, Any]]:
@@ -95,11 +116,25 @@ class Fields:
     def _added(self, result: Resolution, shift: int = 0) -> dict[str, Any]:
         clusters = result.get_clusters(False, singletons=self.singletons)
         if shift:
-            clusters = [[(start + shift, end + shift) for start, end in each] for each in clusters]
+            clusters = [_shifted(spans, shift) for spans in clusters]
         added: dict[str, Any] = {"clusters": clusters}
         if self.rewriting:
             added["resolved_text"] = result.rewrite(**self.rewriting).text
+        if self.details:
+            added |= zip(_DETAILS, self._details(result, shift), strict=True)
         return added
+
+    def _details(self, result: Resolution, shift: int) -> tuple[list[Any], list[Any]]:
+        entities = [each.to_dict() for each in clusters_of(result._table, self.singletons)]
+        quotes = [quote.to_dict() for quote in result.quotes]
+        for entity in entities if shift else ():
+            entity["mentions"] = _shifted(entity["mentions"], shift)
+        for quote in quotes if shift else ():
+            quote["start_char"] += shift
+            quote["end_char"] += shift
+            if quote["speaker_span"]:
+                (quote["speaker_span"],) = _shifted([quote["speaker_span"]], shift)
+        return entities, quotes
 
     def _chunks(self, result: Resolution) -> list[tuple[str, dict[str, Any]]]:
         """A blank document has no chunk, and gets an empty one so that its row is not lost."""
@@ -112,3 +147,7 @@ class Fields:
             (text, {"chunk": number, "start_char": start, "end_char": end, "entities": entities})
             for number, (text, start, end, entities) in enumerate(chunks or [("", 0, 0, [])])
         ]
+
+
+def _shifted(spans: list[Any], shift: int) -> list[Any]:
+    return [[start + shift, end + shift] for start, end in spans]

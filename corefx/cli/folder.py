@@ -22,7 +22,10 @@ def is_folder(output: str) -> bool:
 class Folder:
     """Each output has its input's path, from the folder that all the inputs lie under."""
 
-    def __init__(self, path: str, inputs: Sequence[str], files: Sequence[str]) -> None:
+    def __init__(
+        self, path: str, inputs: Sequence[str], files: Sequence[str], others: Sequence[str | None]
+    ) -> None:
+        """`others` are files that are read, and get no output."""
         if "-" in files:
             raise UsageError(f"standard input has no name to take in {path}: name a file with -o")
         self._path = Path(path)
@@ -35,7 +38,7 @@ class Folder:
         root = os.path.commonpath([*folders, *(each.parent for each in absolute.values())])
         self._names = {file: each.relative_to(root) for file, each in absolute.items()}
         self._stems = Counter(str(_stem(name)).casefold() for name in self._names.values())
-        self._inputs = {_identity(Path(file)) for file in files} - {None}
+        self._inputs = {_identity(Path(file)) for file in (*files, *others) if file} - {None}
         self._written: set[Path] = set()
 
     def output_for(self, file: str, format: str) -> str:

@@ -18,8 +18,10 @@ from corefx.cli.fields import Fields
 from corefx.cli.folder import Folder, is_folder
 from corefx.cli.output import RECORD_FORMATS, Output, Results, format_of_output
 from corefx.document.document import Document
+from corefx.entities.listed import checked_entity
 from corefx.formats.batch import INPUT_FORMATS, BatchReader, Entry
 from corefx.formats.encodings import checked_encoding
+from corefx.formats.entity_files import read_entities
 from corefx.formats.files import list_files
 from corefx.formats.names import HTML, TEXT, checked_format, suffix_of
 from corefx.integrations.dask import connect
@@ -51,6 +53,14 @@ def command(
     mentions: Annotated[
         Literal["detect", "given"], Option(help="Find the mentions, or take the input's spans.")
     ] = "detect",
+    entities: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Known entities, as JSON or CSV: name, aliases, gender, type."),
+    ] = None,
+    details: Annotated[
+        bool,
+        Option("--details", help="Add each entity's name, aliases and gender, and the quotes."),
+    ] = False,
     rewrite: Annotated[bool, Option("--rewrite", help="Replace pronouns by names.")] = False,
     threshold: Annotated[
         float | None,
@@ -113,13 +123,14 @@ def command(
       corefx resolve dev.conllu -m my.model --mentions given -o out.conllu
     """
     naming = _naming(threshold, style, rewrite or bool(chunk_size))
-    chunking = _chunking(chunk_size, chunk_overlap, rewrite)
+    chunking = _chunking(chunk_size, chunk_overlap, rewrite or details)
     fields = Fields(
         singletons == "keep",
         {"threshold": DEFAULT_THRESHOLD} | naming if rewrite else None,
         chunking and chunking | naming,
         text_field,
         on_error == "skip",
+        details,
     )
     chosen = format_of_output("" if is_folder(output) else output, target_format)
     reader = BatchReader(
@@ -129,8 +140,11 @@ def command(
         text_field,
         id_field,
     )
-    files = input_files(inputs or [], output, [model])
-    folder = Folder(output, inputs or [], files) if is_folder(output) else None
+    files = input_files(inputs or [], output, [model, entities])
+    if entities == "-" and "-" in files:
+        raise UsageError("standard input cannot hold both the entities and the documents")
+    known = None if entities is None else read_entities(entities, checked_entity, reader.encoding)
+    folder = Folder(output, inputs or [], files, [model, entities]) if is_folder(output) else None
     pipeline = load(model, effort=effort)
     keeps = None if singletons is None else singletons == "keep"
 
@@ -153,6 +167,7 @@ def command(
             jobs=jobs,
             client=client,
             mentions=mentions,
+            entities=known,
             on_error=on_error,
         )
         total = len(files) if first and first.format in (TEXT, HTML) else None
@@ -173,11 +188,11 @@ def _naming(threshold: float | None, style: str | None, is_wanted: bool) -> dict
     return options
 
 
-def _chunking(size: int | None, overlap: int, rewrite: bool) -> dict[str, Any] | None:
+def _chunking(size: int | None, overlap: int, has_other_fields: bool) -> dict[str, Any] | None:
     if overlap and not overlap < (size or 0):
         raise UsageError("--chunk-overlap goes with --chunk-size, and is smaller")
-    if size and rewrite:
-        raise UsageError("chunks name their own entities: give --chunk-size without --rewrite")
+    if size and has_other_fields:
+        raise UsageError("chunks name their own entities, and go without --rewrite and --details")
     return {"size": size, "overlap": overlap} if size else None
 
 
@@ -212,14 +227,15 @@ def _output_format(
         chosen = own
     if own == HTML or (fields.rewriting and not is_raw):
         own = TEXT
-    if (own == TEXT and fields.chunking) or (own in ("json", "parquet") and output == "-"):
+    needs_fields = fields.chunking or fields.details
+    if (own == TEXT and needs_fields) or (own in ("json", "parquet") and output == "-"):
         own = "jsonl"
     format = chosen or own
     has_fields = format in RECORD_FORMATS and is_raw
     if fields.rewriting and format != TEXT and not has_fields:
         raise UsageError("--rewrite gives text, or for raw text a field in JSON or a table")
-    if fields.chunking and not has_fields:
-        raise UsageError("--chunk-size takes raw text, and gives JSON or a table")
+    if needs_fields and not has_fields:
+        raise UsageError("--chunk-size and --details take raw text, and give JSON or a table")
     return format
 
 
