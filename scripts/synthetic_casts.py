@@ -149,17 +149,19 @@ class Story:
                 senior.add(title)
                 title = "Sir" if is_male and rng.random() < 0.1 else title
                 formal = [f"{title} {given if title == 'Sir' else family}"]
+                if title in _RANKS and rng.random() < 0.2:
+                    formal.append(f"Mr. {family}")
                 kin = f"{'Uncle' if is_male else 'Aunt'} {given}"
                 familiar = rng.choice((formal, formal, familiar, [kin]))
                 narrated = (
                     formal + [family] * is_male + [given] * (rng.random() < 0.1 + 0.2 * is_male)
                 )
                 narrated = rng.sample(narrated, len(narrated)) if rng.random() < 0.3 else narrated
-                self._add(is_male, family, given, narrated, formal, familiar)
+                self._add(is_male, family, given, narrated[:3], formal, familiar)
         for _ in range(rng.choice((0, 1, 1, 2, 3, 4)) or not senior):
             is_male = rng.random() < 0.5
             given, familiar = self._given(is_male, family)
-            title = rng.choice(("Mr.",) * 40 + _RANKS) if is_male else "Miss"
+            title = rng.choice(("Mr.",) * 20 + _RANKS) if is_male else "Miss"
             formal = [f"{title} {family}"]
             if title in senior:
                 formal = [f"{title} {given} {family}", f"{title} {given}", *formal][

@@ -104,6 +104,8 @@ def _checked_name(name: object) -> str:
         raise UsageError(f"a name may have {MAX_NAME_LENGTH:,} characters, not {len(name):,}")
     if not name.isascii() and any(unicodedata.category(each) == "Cs" for each in name):
         raise UsageError(f"the name {name!a:.60} is not valid Unicode")
+    if not any(map(str.isalnum, name)):
+        raise UsageError(f"the name {name!r:.60} has no letter or digit")
     return str(name)
 
 

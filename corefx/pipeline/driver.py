@@ -9,7 +9,7 @@ from corefx._core.discourse.deixis import restore_pronouns, set_aside_pronouns
 from corefx._core.discourse.layout import add_label_mentions, find_layout
 from corefx._core.document.annotation import Annotation, annotation_of
 from corefx._core.document.batch import Batch
-from corefx._core.entities.spotting import add_repeated_names
+from corefx._core.entities.spotting import repair_names
 from corefx.base.errors import InputError, UsageError
 from corefx.discourse.quotations import new_attribution
 from corefx.document.batch import Source, borrowed_batch, document_at, without_parts
@@ -17,6 +17,7 @@ from corefx.document.document import Document
 from corefx.document.mentions import Span
 from corefx.document.raw import MAX_TOKENS, RawText
 from corefx.entities.listed import EntityList, Listed
+from corefx.entities.table import entity_words
 from corefx.resolvers.base import Resolver
 from corefx.text.frontend import FrontEnd
 from corefx.text.inputs import Input, Speakers, as_document, is_plain_text, too_many_tokens
@@ -59,7 +60,8 @@ def resolve_batch(job: Job, inputs: Sequence[Input]) -> list[Outcome]:
             find_layout(batch, finds_speakers=job.speakers is None)
             front_end.run(batch, job.resolver._effort)
             add_label_mentions(batch)
-            add_repeated_names(batch)
+            if front_end.language == ENGLISH:
+                repair_names(batch, entity_words())
         if job.entities:
             job.entities._find_names(batch)
         attribution = new_attribution(job.resolver._type_names)

@@ -27,7 +27,8 @@ FEATURES = (
     *(f"surname with {name}" for name in (
         "no title", "Mr.", "Mrs.", "Miss", "an honorific", "a familiar title", "a rank")),
     "bare surname of a woman", "bare surname of a woman, in a formal text",
-    "titles differ", "titled given name is frequent", "share of the namesakes",
+    "titles differ", "title differs from the full name's",
+    "titled given name is frequent", "share of the namesakes",
     "one has an article", "one has a suffix",
     "excess meetings in a sentence", "share of meetings in a sentence",
     "fewer meetings than two people have", "both narrated", "both narrated, one as Mrs.",
@@ -44,6 +45,7 @@ cdef enum Feature:
     WOMAN_BY_SURNAME = SURNAME_WITH + RANK + 1
     FORMAL_WOMAN_BY_SURNAME
     TITLES_DIFFER
+    FULL_TITLE_DIFFERS
     JUNIOR
     SHARE
     ONE_ARTICLE
@@ -96,8 +98,10 @@ cdef double link_terms(const NameModel* model, const Tie* tie, Gradient gradient
             total += term(model, WOMAN_BY_SURNAME + model.census.is_formal, 1, gradient, sign)
     if (by_surname or tie.relation == GIVEN_OF) and own.namesakes >= full.count:
         total += term(model, SHARE, logf(<float>full.count / own.namesakes), gradient, sign)
-    if own.address and full.address and own.address != full.address:
-        total += term(model, TITLES_DIFFER, by_surname, gradient, sign)
+    if own.address and full.address and (
+            own.address != full.address or own.rank and full.rank and own.rank != full.rank):
+        total += term(model, TITLES_DIFFER + (tie.relation == SURNAME_OF), by_surname,
+                      gradient, sign)
     total += term(model, ONE_ARTICLE, own.has_article != full.has_article, gradient, sign)
     return total + term(model, ONE_SUFFIX, own.n_words > 1 and own.suffix != full.suffix,
                         gradient, sign)
@@ -303,14 +307,17 @@ cdef class NameSets(Factor):
         return result
 
     def census(self):
-        """The items' variants, and the ties between items, as dicts."""
+        """All that the score reads: the items' variants, their ties, and if the text is formal."""
         if self.model == NULL:
-            return [], {}
+            raise ValueError("the factor has outlived its call")
         cdef const Census* census = self.model.census
-        ties = {(one, other): find_tie(census, self.variants[one], self.variants[other])
-                for other in range(self.n_items) for one in range(other)}
-        return ([census.variants[variant] for variant in self.variants],
-                {pair: census.ties[number] for pair, number in ties.items() if number})
+        item_of, ties = {variant: item for item, variant in enumerate(self.variants)}, {}
+        for number in range(1, census.n_ties):
+            tie = <object>census.ties[number]
+            ends = {end: item_of.get(tie[end]) for end in ("shorter", "fuller")}
+            if None not in ends.values():
+                ties[min(ends.values()), max(ends.values())] = tie | ends
+        return [census.variants[variant] for variant in item_of], ties, census.is_formal
 
     def restart(self):
         """Make ready for a new walk."""

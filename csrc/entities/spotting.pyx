@@ -28,14 +28,22 @@ cdef enum Edge:
     ENDS_MENTION = 2
 
 
-def add_repeated_names(Batch batch not None):
-    """Give a mention to each lone word that is mostly a name in its document, and has none."""
+def repair_names(Batch batch not None, EntityWords words not None):
+    """Where English syntax and mentions were both predicted, mend two common mistakes about names.
+
+    A lone word that is mostly a name in its document is one, and a name has its title.
+    """
+    cdef Doc* doc
     cdef i32 index
     with nogil:
         for index in range(batch.n_docs):
-            if batch.docs[index].wants_mentions and batch.docs[index].n_mentions > MIN_REPEATS:
-                batch.scratch.reset()
-                add_repeated(batch, &batch.docs[index], batch.scratch)
+            doc = &batch.docs[index]
+            if not (doc.wants_mentions and doc.wants_syntax):
+                continue
+            batch.scratch.reset()
+            include_titles(doc, words)
+            if doc.n_mentions > MIN_REPEATS:
+                add_repeated(batch, doc, batch.scratch)
 
 
 def find_listed_names(Batch batch not None, Gazetteer gazetteer not None, WordLists lists not None,
@@ -64,28 +72,93 @@ cdef inline bint is_capitalized(const Doc* doc, i32 token) noexcept nogil:
     return 0 <= token < doc.n_tokens and Py_UNICODE_ISUPPER(first_letter(doc, doc.form[token]))
 
 
+cdef inline bint is_miss(const Doc* doc, i32 token, EntityWords words) noexcept nogil:
+    # At the start of a sentence, it looks like a verb or a noun of its own.
+    if not (is_capitalized(doc, token) and is_capitalized(doc, token + 1)):
+        return False
+    cdef u64 word = (<Lexicon>doc.lexicon).entries[doc.form[token]].folded_hash
+    return words.rows[words.index.find(word)].name_word == UNMARRIED_TITLE and (
+        not layout_of(doc.flags[token]))
+
+
+cdef int include_titles(Doc* doc, EntityWords words) except -1 nogil:
+    cdef i32 mention, start, end, root, n_kept = 0, last_start = -1
+    for mention in range(doc.n_mentions):
+        start = doc.start[mention]
+        end = doc.end[mention]
+        if end == start + 1 and is_miss(doc, start, words):
+            continue
+        if start - 1 > last_start and is_miss(doc, start - 1, words):
+            root = start
+            while root < doc.parent[root] < end:
+                root = doc.parent[root]
+            start -= 1
+            attach_title(doc, start, root)
+        else:
+            last_start = start
+        doc.start[n_kept] = start
+        doc.end[n_kept] = doc.head_end[n_kept] = end
+        n_kept += 1
+    doc.n_mentions = n_kept
+    return 0
+
+
+cdef int attach_title(Doc* doc, i32 title, i32 root) except -1 nogil:
+    cdef i32 ancestor = doc.parent[root]
+    tag_as_name(doc, title)
+    if ancestor == title:
+        doc.parent[root] = doc.parent[title]
+        doc.deprel[root] = doc.deprel[title]
+    else:
+        # A title that is higher up stays there, or the tree would get a cycle.
+        for _ in range(doc.n_tokens):
+            if ancestor < 0:
+                break
+            if ancestor == title:
+                return 0
+            ancestor = doc.parent[ancestor]
+    doc.parent[title] = root
+    doc.deprel[title] = (<Lexicon>doc.lexicon).intern(b"nmod:desc", 9)
+    return 0
+
+
 cdef int add_repeated(Batch batch, Doc* doc, Arena scratch) except -1 nogil:
     cdef i32 proper = (<Lexicon>doc.lexicon).look_up(b"PROPN", 5)
+    cdef i32 pronoun = (<Lexicon>doc.lexicon).look_up(b"PRON", 4)
+    cdef i32 verb = (<Lexicon>doc.lexicon).look_up(b"VERB", 4)
     cdef i32 compound = (<Lexicon>doc.lexicon).look_up(b"compound", 8)
     cdef i32* lead = <i32*>scratch.filled((<Lexicon>doc.lexicon).size * sizeof(i32), 0)
     cdef i32* added = <i32*>scratch.filled(doc.n_tokens * sizeof(i32), 0)
     cdef u8* edges = mention_edges(doc, scratch)
     cdef i32 token, n_added = 0
     for token in range(doc.n_tokens):
-        lead[doc.form[token]] += 1 if doc.upos[token] == proper else -2
+        lead[doc.form[token]] += (1 if doc.upos[token] == proper
+                                  else -1 if doc.upos[token] == pronoun
+                                  else 2 if stands_by_verb(doc, token, verb) else -1)
     for token in range(doc.n_tokens):
         if lead[doc.form[token]] < MIN_REPEATS or not is_capitalized(doc, token):
             continue
         if layout_of(doc.flags[token]) or doc.deprel[token] == compound or (
                 is_capitalized(doc, token - 1) or is_capitalized(doc, token + 1)):
             continue
-        if doc.upos[token] != proper and not is_set_off(doc, token):
+        if not (is_set_off(doc, token) or stands_by_verb(doc, token, verb)):
             continue
         tag_as_name(doc, token)
-        if not edges[token] and is_set_off(doc, token):
+        if not edges[token]:
             added[token] = token + 1
             n_added += 1
     return add_mentions(batch, doc, added, n_added, scratch)
+
+
+cdef inline bint stands_by_verb(const Doc* doc, i32 token, i32 verb) noexcept nogil:
+    # With a capital inside a sentence, as in "said Hope," and "when Hope came".
+    if not (0 < token < doc.n_tokens - 1 and (doc.upos[token - 1] == verb) != (
+            doc.upos[token + 1] == verb) and is_capitalized(doc, token)):
+        return False
+    if not Py_UNICODE_ISALPHA(first_letter(doc, doc.form[token - 1])):
+        return False
+    return doc.upos[token + 1] == verb and doc.parent[token - 1] != token or (
+        doc.parent[token] == token - 1 and is_set_off(doc, token))
 
 
 cdef inline bint is_set_off(const Doc* doc, i32 token) noexcept nogil:
@@ -181,7 +254,7 @@ cdef int add_missing(Batch batch, Doc* doc, Matches found, i32 n_matches,
             has_mention[found.match_at[doc.head[index]]] = True
     for index in range(1, n_matches + 1):
         match = &found.matches[index]
-        if match.end == match.start + 1 and is_capitalized(doc, match.start):
+        if doc.wants_syntax and match.end == match.start + 1 and is_capitalized(doc, match.start):
             tag_as_name(doc, match.start)
         if not has_mention[index]:
             added[match.start] = match.end

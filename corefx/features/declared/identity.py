@@ -4,7 +4,6 @@ from corefx.features.candidates import Lookup
 from corefx.features.templates import Comparison, Rule
 
 LOOKUPS = (
-    Lookup("ordinal", "last_naming", 1),
     Lookup("full_names", "full_names", 3),
     Lookup("head_at", "binder_at", 2),
     Lookup("title", "bare_noun", 1),
@@ -30,7 +29,6 @@ RULES = (
     Rule(_BINDER, "agree", 5),
     Rule(_BINDER, "differ", -3),
     Rule(Comparison("nickname, acronym or alias", "match", "outer_name", "short_for"), "yes", 6),
-    Rule(Comparison("last name of its character", "match", "ordinal", "last_naming"), "yes", 4),
     Rule(Comparison("one person's name", "match", "person_name"), "yes", 2),
     Rule(Comparison("called by its title", "match", "title", "bare_noun"), "yes", 4),
     Rule(Comparison("same numbered label", "match", "label"), "yes", 5),
