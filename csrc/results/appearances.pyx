@@ -42,7 +42,8 @@ def find_breaks(ParsedText parsed not None):
 
 
 def scan(Chains chains not None, i32 start, i32 end, double threshold, dict given not None):
-    """Look at a range of characters. The entities in `given` have names from outside the text.
+    """Look at a range of characters. The entities in `given` have names from outside the text,
+    and it holds the spellings, in lower case, that count as theirs though they are not proper.
 
     Returns the first mention that names each named entity, by entity; and the mentions that might
     be given a name, in order.
@@ -53,7 +54,7 @@ def scan(Chains chains not None, i32 start, i32 end, double threshold, dict give
     cdef i32 mention, entity, first = first_mention_from(doc, start)
     cdef dict named = {}
     cdef list wanting = []
-    cdef Name own = None, outer = None
+    cdef Name noun, own = None, outer = None
     for mention in range(first, first_mention_from(doc, end)):
         entity = doc.entity[mention]
         if own is not None and (outer is None or own.stop > outer.stop):
@@ -61,8 +62,15 @@ def scan(Chains chains not None, i32 start, i32 end, double threshold, dict give
         own = namer.proper_name(mention)
         if doc.end_char[doc.head[mention]] > end or entity in named:
             continue
+        if own is None and given and given.get(entity):
+            noun = namer.of_mention(mention)
+            if noun is not None and noun.text.lower().removeprefix("the ") in given[entity]:
+                named[entity] = mention
+                wanting.append(mention)
+                continue
         if own is not None or layout_of(doc.flags[doc.head[mention]]) == AUTHOR:
-            if own is not None and (is_part(parsed, own, outer) or is_list(parsed, own)):
+            if own is not None and entity not in given and (
+                    is_part(parsed, own, outer) or is_list(parsed, own)):
                 continue
             named[entity] = mention
             if own is not None and (entity in given or is_short(namer, own, start, end)):

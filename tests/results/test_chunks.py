@@ -147,6 +147,22 @@ def test_a_skipped_document_has_no_chunks_or_records():
     assert result.chunks() == result.to_records() == []
 
 
+def test_a_listed_entity_goes_by_its_given_name():
+    known = [
+        {"name": "Margaret Quill", "aliases": ["Meg"], "gender": "female"},
+        {"name": "aspirin", "type": "drug"},
+    ]
+    text = "Meg keeps the inn by the bridge.\n\nShe takes aspirin for her knee."
+    result = corefx.load().resolve(text, entities=known)
+    assert [(chunk.text, chunk.entities) for chunk in result.chunks(40)] == [
+        ("Meg [Margaret Quill] keeps the inn by the bridge.", ["Margaret Quill"]),
+        ("Margaret Quill takes aspirin for her knee.", ["Margaret Quill", "aspirin"]),
+    ]
+    assert result.resolved_text.endswith("Margaret Quill takes aspirin for Margaret Quill's knee.")
+    assert result.rewrite(names={"Meg": "Q"}).text.endswith("Q takes aspirin for Q's knee.")
+    assert result.to_records()[0]["name"] == "Margaret Quill"
+
+
 def test_speakers_tokens_and_pickles():
     turns = ["I lost my keys.", "I saw no keys."]
     result = corefx.load().resolve(turns, speakers=["Ada", "Tom"])

@@ -53,7 +53,8 @@ def chunks_of(
         )
     check_options(table, threshold, style)
     ranges = _ranges(table, size, overlap, length)
-    chains, given = Chains(table.names), table.speaker_names
+    chains = Chains(table.names)
+    given = _spellings(table) if table.speaker_names or table.listed else {}
     named, wanting = [], []
     for start, end in ranges:
         found = scan(chains, start, end, threshold, given)
@@ -62,7 +63,7 @@ def chunks_of(
     proposals: list[list[Proposal]] = [[]] * len(ranges)
     if any(wanting):
         rewriter = Rewriter(table, chains, threshold, style == "annotate", {})
-        proposals = first_names(rewriter, ranges, wanting)
+        proposals = first_names(rewriter, ranges, named, wanting)
     return list(map(_chunk, repeat(table), ranges, named, proposals))
 
 
@@ -75,6 +76,15 @@ def _ranges(
         return [(start, start + len(whole))] if whole else []
     breaks = Breaks(*find_breaks(table.names.parsed))
     return list(Cutter(text, breaks, size, overlap, length).ranges())
+
+
+def _spellings(table: MentionTable) -> dict[int, frozenset[str]]:
+    """For the entities that are named from outside the text: as `scan` takes them."""
+    listed = {
+        entity: frozenset(name.lower().removeprefix("the ") for name in (each.name, *each.aliases))
+        for entity, each in table.listed.items()
+    }
+    return dict.fromkeys(table.speaker_names, frozenset[str]()) | listed
 
 
 def _chunk(

@@ -11,32 +11,35 @@ _NOUN_ODDS = 0.4
 
 
 def first_names(
-    rewriter: Rewriter, ranges: list[Span], mentions: list[list[int]]
+    rewriter: Rewriter, ranges: list[Span], named: list[dict[int, int]], wanting: list[list[int]]
 ) -> list[list[Proposal]]:
-    """For each range and entity, an edit at the first of these mentions that can take a name."""
+    """For each range and entity, an edit at the first mention that can take a name.
+
+    `named` and `wanting` are what `scan` found in each range.
+    """
     entities, prominence = rewriter.parsed.entities, prominences(rewriter.table.names)
+    for entity in rewriter.table.listed:
+        prominence[entity] = 1.0
     found = []
-    for (start, end), wanting in zip(ranges, mentions, strict=True):
+    for span, names, mentions in zip(ranges, named, wanting, strict=True):
         chosen: dict[int, Proposal] = {}
-        for mention in wanting:
+        for mention in mentions:
             entity = entities[mention]
-            if entity in chosen or not (
-                proposal := _propose(rewriter, mention, prominence[entity])
-            ):
+            if entity in chosen:
                 continue
-            edit = proposal.edit
-            is_inside = start <= edit.start_char and edit.end_char <= end
-            if is_inside and edit.confidence >= rewriter.chooser.threshold:
+            if names.get(entity) == mention:
+                proposal = rewriter.for_short_name(mention)
+            else:
+                proposal = _for_reference(rewriter, mention, prominence[entity])
+            if proposal and _serves(proposal, span, rewriter.chooser.threshold):
                 chosen[entity] = proposal
         found.append(list(chosen.values()))
     allowed = set(edits_in_prose(rewriter.table.text, [each for some in found for each in some]))
     return [[each for each in some if each in allowed] for some in found]
 
 
-def _propose(rewriter: Rewriter, mention: int, prominence: float) -> Proposal | None:
+def _for_reference(rewriter: Rewriter, mention: int, prominence: float) -> Proposal | None:
     """A link that leaves a chunk is more often wrong if it leads to someone seldom named."""
-    if proposal := rewriter.for_short_name(mention):
-        return proposal
     for_noun = _NOUN_ODDS * prominence**2
     if proposal := rewriter.for_pronoun(mention) or rewriter.for_party(mention):
         return _with_odds_times(proposal, prominence if proposal.name.is_proper else for_noun)
@@ -44,6 +47,14 @@ def _propose(rewriter: Rewriter, mention: int, prominence: float) -> Proposal | 
     if proposal := rewriter.for_description(mention, annotates=True):
         return _with_odds_times(proposal, for_noun)
     return None
+
+
+def _serves(proposal: Proposal, chunk: Span, threshold: float) -> bool:
+    """Whether it is sure, lies in the chunk, and does more than repeat a noun from there."""
+    (start, end), edit = chunk, proposal.edit
+    is_news = proposal.name.is_proper or not start <= proposal.source[0] < end
+    is_inside = start <= edit.start_char and edit.end_char <= end
+    return is_news and is_inside and edit.confidence >= threshold
 
 
 def _with_odds_times(proposal: Proposal, factor: float) -> Proposal:

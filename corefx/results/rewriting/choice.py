@@ -8,7 +8,7 @@ from corefx._core.entities.display import Name
 from corefx._core.results.chains import Candidate, Chains
 from corefx.results.rewriting.agreement import FORMS, Agreement
 from corefx.results.rewriting.fixed import is_fixed
-from corefx.results.rewriting.short_names import is_short_for
+from corefx.results.rewriting.short_names import is_short_for, stands_whole
 from corefx.results.table import MentionTable
 from corefx.text.english.discourse import FIRST_PERSON, SECOND_PERSON
 
@@ -90,22 +90,23 @@ class Chooser:
         says_more = not choice.name.words <= {*parsed.words[parsed.starts[mention] : head + 1]}
         return choice if choice.name.is_proper and says_more else None
 
-    def for_short_name(self, mention: int) -> Candidate | None:
-        """For a proper name that says less than the entity's own."""
-        own, entity = self.names.proper_name(mention), self.parsed.entities[mention]
-        best = self.names.best_proper(entity)
-        if own is None or best is None:
+    def for_short_name(self, own: Name) -> Candidate | None:
+        """For a name that says less than the entity's own."""
+        entity = self.parsed.entities[own.mention]
+        if not stands_whole(self.names, own):
             return None
         if entity in self.given:
-            choice = self._renamed(Candidate(own, 1.0, own))
-        elif not is_short_for(self.names, own, best):
-            return None
-        else:
-            has_link = self.parsed.starts[mention] > best.start
-            doubt = 1 - self.chains.link(mention if has_link else best.mention)
+            name = Name(self.given[entity], True, own.is_plural, own.start, own.stop, own.mention)
+            is_first = own.mention == self.names.first(entity)
+            doubt = 0 if is_first else _SHORT_NAME_DOUBT * (1 - self.chains.link(own.mention))
+            choice = Candidate(name, 1 - doubt, own)
+        elif (best := self.names.best_proper(entity)) and is_short_for(self.names, own, best):
+            doubt = 1 - self.chains.link(max(own.mention, best.mention))
             if self.names.count_bearers(own.text.rpartition(" ")[2]) < 2:
                 doubt *= _SHORT_NAME_DOUBT
             choice = Candidate(best, 1 - doubt, best)
+        else:
+            return None
         says_more = not choice.name.words <= own.words
         return choice if says_more and choice.confidence >= self.threshold else None
 

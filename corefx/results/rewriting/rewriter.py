@@ -51,7 +51,8 @@ class Rewriter:
     ) -> None:
         self.table, self.parsed = table, table.names.parsed
         self.annotates, self.left_out = annotates, left_out
-        self.chooser = Chooser(table, chains, threshold, given)
+        listed = {entity: each.name for entity, each in table.listed.items()}
+        self.chooser = Chooser(table, chains, threshold, {**listed, **given})
 
     def for_pronoun(self, mention: int) -> Proposal | None:
         if not (choice := self._wanted(mention) and self.chooser.for_pronoun(mention)):
@@ -87,9 +88,9 @@ class Rewriter:
         return None if holds_another else self._replace(mention, choice, start, end, text)
 
     def for_short_name(self, mention: int) -> Proposal | None:
-        """It is replaced only if the new name holds all its words."""
-        own = self.table.names.proper_name(mention)
-        if not (own and (choice := self.chooser.for_short_name(mention))):
+        """For a mention that is a name. It is replaced only if the new one holds all its words."""
+        own = self.table.names.of_mention(mention)
+        if not (own and (choice := self.chooser.for_short_name(own))):
             return None
         text = choice.name.text
         if self.annotates or not own.words <= choice.name.words:

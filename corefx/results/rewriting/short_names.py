@@ -21,7 +21,7 @@ def is_short_for(names: EntityNames, short: Name, full: Name) -> bool:
     mine, theirs = _words(short), _words(full)
     if not mine or len(theirs) <= len(mine) or not all(map(_is_name_word, theirs)):
         return False
-    if not _stands_whole(names, short) or _runs_on(names, full.stop):
+    if _runs_on(names, full.stop):
         return False
     if mine[0].replace(".", "") == "".join(word[0] for word in theirs if word[0].isupper()):
         return len(mine) == 1
@@ -52,7 +52,7 @@ def _is_name_word(word: str) -> bool:
     return word in _LINKING or (word[0].isupper() and not word.endswith(("'s", "’s", "'", "’")))
 
 
-def _stands_whole(names: EntityNames, name: Name) -> bool:
+def stands_whole(names: EntityNames, name: Name) -> bool:
     parsed = names.parsed
     is_modifier = parsed.relation(parsed.heads[name.mention]) in ("compound", "flat")
     return not (is_modifier or _runs_on(names, name.start) or _runs_on(names, name.stop))
