@@ -19,7 +19,7 @@ from corefx.results.rewriting.options import Style, check_options
 from corefx.results.rewriting.rewriter import Proposal, Rewriter
 from corefx.results.table import MentionTable
 
-CHUNK_THRESHOLD = 0.8
+CHUNK_THRESHOLD = 0.85
 
 
 class Chunk(NamedTuple):
