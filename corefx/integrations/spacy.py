@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
@@ -25,7 +25,7 @@ _MODEL_FILE = "corefx.model"
 _HEADER_FILE = "corefx.json"
 _VERSION = 1
 # Where spaCy itself would keep the extension's value.
-_CLUSTERS_KEY = "._.", "coref_clusters", None, None
+_CLUSTERS_KEY: Any = "._.", "coref_clusters", None, None
 
 
 class Component:

@@ -24,8 +24,8 @@ NAMED = [
     (ADA, "Type `[1 she]` to go on.", "Type `she` to go on."),
     (ADA, "[2:person Tom/NNP] left. [2 He] ran.", "Tom left. He ran."),
     (ADA, "[1:person Okafor/NNP] Mills/NNP shut.", "Okafor Mills shut."),
-    (ADA, "[1.6:person Okafor/NNP] left.", "Ada Okafor left."),
-    (f"[2 *Tom/NNP Okafor/NNP], {ADA}", "[1.6:person Okafor/NNP] left.", "Okafor left."),
+    (ADA, "[1.7:person Okafor/NNP] left.", "Ada Okafor left."),
+    (f"[2 *Tom/NNP Okafor/NNP], {ADA}", "[1.7:person Okafor/NNP] left.", "Okafor left."),
     ("[1 The dogs/NNS] all", "[1 They] ate [1 their] food.", "The dogs ate their food."),
     (
         "[1:organization The Red/NNP Cross/NNP Society/NNP]",
