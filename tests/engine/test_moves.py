@@ -67,6 +67,24 @@ def test_score_and_gradient_changes(name, complete):
             assert walk.labels().tolist() == renumber(after).tolist()
 
 
+def test_moves_of_hundreds_of_pairs_with_dozens_of_measures():
+    rng = np.random.default_rng(0)
+    problem, data = random_problem(rng, 40, True)
+    data.measures = rng.permuted(np.tile(data.measures, 12), axis=0)
+    problem = Problem(
+        problem.graph, StoredPairs(problem.graph, rows_of(data.features), data.measures)
+    )
+    statistics = ("exists", "forall", "average", "min", "max")
+    model = Model(n_measures=36, aggregates=statistics, boolean_measures=tuple(range(0, 36, 3)))
+    weights = rng.normal(size=model.n_weights).astype(np.float32)
+    walk = start_walk(
+        ModelLandscape(problem, model, weights), ALONE, 0, np.arange(40, dtype="i4") % 2
+    )
+    for items, target in (range(0, 40, 2), 1), (range(15), None), (range(15, 30), 0):
+        walk.apply(items, None if target is None else walk.partition.labels()[target])
+        assert walk.score == pytest.approx(full_score(model, data, weights, None, walk.labels()))
+
+
 @graphs
 @pytest.mark.parametrize("n_entities", [1, 3, 100])
 @pytest.mark.parametrize("signal", SIGNALS)

@@ -1,7 +1,7 @@
 """Factors over whole clusters: aggregates of pair measures, tallies of item values, and sizes."""
 
 cimport cython
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from corefx._core.base.prefetch cimport prefetch
 from corefx._core.base.types cimport i16, i32, i64, u8, u32
@@ -17,6 +17,10 @@ cdef enum:
     # and go, and hundredths fall on the edges of bins.
     ONE = 30000
     SIZE_CLASSES = 8
+    VECTOR = 8          # 16-bit numbers in a register
+    LANES = 32          # measures that are summarized at once
+    MAX_PENDING = 256   # pairs; few enough for 16-bit counts and 32-bit totals
+    MIN_FOR_LANES = 3
 
 # What can be said of one measure, in the order of its weights. The bins follow.
 STATISTICS = ("exists", "forall", "average", "min", "max")
@@ -135,6 +139,49 @@ cdef inline bint remove_summary(Summary* whole, Summary part, bint graded) noexc
     return whole.count == 0 or (whole.at_height > 0 and whole.at_depth > 0)
 
 
+cdef struct Lanes:
+    # The summaries of LANES measures, field by field, so that the compiler vectorises them.
+    i32[LANES] total
+    i16[LANES] count
+    i16[LANES] at_height
+    i16[LANES] at_depth
+    i16[LANES] height
+    i16[LANES] depth
+
+
+cdef inline i16 level_of(i16 value, i16 graded) noexcept nogil:
+    # What counts for the extremes. A value that is not relevant stays negative.
+    return value & -<i16>((graded != 0) | (value == ONE) | (value < 0))
+
+
+cdef inline Lanes summarize_lanes(const i16* measured, const i64* offsets, i32 count,
+                                  const i16* graded, i32 width) noexcept nogil:
+    cdef Lanes lanes
+    cdef const i16* values
+    cdef i16 value, level, depth, is_relevant
+    cdef i32 index, lane
+    memset(&lanes, 0, sizeof(Lanes))
+    for index in range(count):
+        values = measured + offsets[index]
+        for lane in range(width):
+            value = values[lane]
+            is_relevant = value >= 0
+            level = level_of(value, graded[lane])
+            depth = <i16>(ONE - level) | <i16>(is_relevant - 1)
+            lanes.total[lane] += <i16>(value & -is_relevant)
+            lanes.count[lane] += is_relevant
+            lanes.at_height[lane] = count_at(lanes.at_height[lane], lanes.height[lane], level)
+            lanes.at_depth[lane] = count_at(lanes.at_depth[lane], lanes.depth[lane], depth)
+            lanes.height[lane] = max(lanes.height[lane], level)
+            lanes.depth[lane] = max(lanes.depth[lane], depth)
+    return lanes
+
+
+cdef inline i16 count_at(i16 count, i16 highest, i16 value) noexcept nogil:
+    # How many are at the maximum once `value` is added, without a branch.
+    return (count & -<i16>(highest >= value)) + <i16>(value >= highest)
+
+
 @cython.final
 cdef class Aggregates(ClusterFactor):
     """Statistics of each measure over the graph's pairs within a cluster.
@@ -148,11 +195,13 @@ cdef class Aggregates(ClusterFactor):
     cdef ChangedPairs changed
     cdef const u8[:, ::1] wanted
     # Whether a measure's minimum or maximum is wanted. If not, its extremes only say 1 or less.
-    cdef u8[::1] graded
+    cdef i16[::1] graded
     cdef const i32[::1] bins
     cdef i32 n_measures, n_bins
     cdef Summary[:, ::1] rows   # after the staged rows comes a scratch row
-    cdef i16[:, ::1] measured   # by pair, once `known`
+    cdef i16[:, ::1] measured   # by pair, once `known`; padded to whole VECTORs
+    cdef i64[MAX_PENDING] pending   # offsets in it of the pairs that await `flush`
+    cdef i32 n_pending
     cdef u8[::1] known
     cdef float[::1] raw
     cdef i32[::1] members
@@ -164,11 +213,12 @@ cdef class Aggregates(ClusterFactor):
         self.wanted, self.bins = wanted, bins
         self.n_measures, self.n_bins = features.n_measures, sum(bins)
         super().__init__(self.graph.n_items, weights, offset)
-        self.graded = np.empty(self.n_measures, dtype=np.uint8)
+        width = (self.n_measures + VECTOR - 1) // VECTOR * VECTOR
+        self.graded = np.zeros(width, dtype=np.int16)
         for measure in range(self.n_measures):
             self.graded[measure] = wanted[measure, <i32>MINIMUM] or wanted[measure, <i32>MAXIMUM]
         self.rows = np.zeros((self.n_items + 3, self.n_measures), dtype=SUMMARY)
-        self.measured = np.empty((self.graph.n_pairs, self.n_measures), dtype=np.int16)
+        self.measured = np.empty((self.graph.n_pairs, width), dtype=np.int16)
         self.known = np.zeros(self.graph.n_pairs, dtype=np.uint8)
         self.raw = np.empty(self.n_measures, dtype=np.float32)
         self.members = np.empty(self.n_items, dtype=np.int32)
@@ -195,9 +245,12 @@ cdef class Aggregates(ClusterFactor):
         self.copy_row(move.target, target)
         for measure in range(self.n_measures):
             add_summary(&self.rows[target, measure], self.rows[leaving, measure])
-        for index in range(self.changed.count):
-            self.add(self.changed.pairs[index],
-                     target if index < self.changed.n_joined else leaving)
+        for index in range(self.changed.n_joined):
+            self.add(self.changed.pairs[index], target)
+        self.flush(target)
+        for index in range(self.changed.n_joined, self.changed.count):
+            self.add(self.changed.pairs[index], leaving)
+        self.flush(leaving)
         self.copy_row(move.source, source)
         for measure in range(self.n_measures):
             intact &= remove_summary(&self.rows[source, measure], self.rows[leaving, measure],
@@ -234,17 +287,44 @@ cdef class Aggregates(ClusterFactor):
                 if (partition.label[first] == partition.move.source
                         and partition.after[first] == partition.after[second]):
                     self.add(Pair(first, second, pair), row)
+        self.flush(row)
 
     cdef inline void add(self, Pair pair, i32 row) noexcept nogil:
-        cdef i32 measure
-        cdef i16 value, level
+        # It takes effect at the next `flush` of that row.
         if not self.known[pair.number]:
             self.fetch(pair)
+        self.pending[self.n_pending] = pair.number * self.measured.shape[1]
+        self.n_pending += 1
+        if self.n_pending == MAX_PENDING:
+            self.flush(row)
+
+    cdef void flush(self, i32 row) noexcept nogil:
+        cdef i32 index, measure, lane
+        cdef Lanes lanes
+        if self.n_pending < MIN_FOR_LANES:
+            for index in range(self.n_pending):
+                self.add_one(&self.measured[0, 0] + self.pending[index], row)
+            self.n_pending = 0
+            return
         for measure in range(self.n_measures):
-            value = self.measured[pair.number, measure]
-            level = value if self.graded[measure] else ONE * (value == ONE)
-            if value >= 0:
-                add_summary(&self.rows[row, measure], Summary(value, 1, 1, 1, level, ONE - level))
+            lane = measure % LANES
+            if lane == 0:
+                lanes = summarize_lanes(
+                    &self.measured[0, measure], self.pending, self.n_pending,
+                    &self.graded[measure], min(<i32>self.measured.shape[1] - measure, <i32>LANES))
+            add_summary(&self.rows[row, measure], Summary(
+                lanes.total[lane], lanes.count[lane], lanes.at_height[lane], lanes.at_depth[lane],
+                lanes.height[lane], lanes.depth[lane]))
+        self.n_pending = 0
+
+    cdef inline void add_one(self, const i16* values, i32 row) noexcept nogil:
+        cdef i32 measure
+        cdef i16 level
+        for measure in range(self.n_measures):
+            level = level_of(values[measure], self.graded[measure])
+            if level >= 0:
+                add_summary(&self.rows[row, measure],
+                            Summary(values[measure], 1, 1, 1, level, ONE - level))
 
     cdef void fetch(self, Pair pair) noexcept nogil:
         cdef i32 measure
@@ -254,6 +334,8 @@ cdef class Aggregates(ClusterFactor):
             value = self.raw[measure]
             self.measured[pair.number, measure] = (
                 <i16>(min(value, 1.0) * <double>ONE + 0.5) if value >= 0 else -1)
+        for measure in range(self.n_measures, self.measured.shape[1]):
+            self.measured[pair.number, measure] = -1
         self.known[pair.number] = True
 
     cdef double describe(self, i32 row, Gradient gradient, double sign) noexcept nogil:
