@@ -18,16 +18,16 @@ from corefx.resolvers.samplerank.pairs import ScoredPairs
 from corefx.resolvers.samplerank.paper import PaperPairs
 
 _LOOKUPS = (
-    Lookup("key", "key", 6),
-    Lookup("text", "text", 2),
-    Lookup("words", "words", 4),
-    Lookup("heads", "heads", 2),
-    Lookup("initials", "acronym", 1),
-    Lookup("noun_gender", "gender", 2),
-    Lookup("noun_sort", "sort", 4),
-    Lookup("pronoun", "pronoun", 2),
+    Lookup("key", "key", 12),
+    Lookup("text", "text", 4),
+    Lookup("words", "words", 8),
+    Lookup("heads", "heads", 4),
+    Lookup("initials", "acronym", 2),
+    Lookup("noun_gender", "gender", 4),
+    Lookup("noun_sort", "sort", 8),
+    Lookup("pronoun", "pronoun", 4),
 )
-_REACH = Reach(5, 16, _LOOKUPS, horizon=3000)
+_REACH = Reach(10, 24, _LOOKUPS, horizon=3000)
 
 
 @dataclass(frozen=True, eq=False)
