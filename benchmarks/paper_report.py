@@ -28,12 +28,14 @@ TABLES = {
     "Table 2: update rules": ("cw", "mira", "perceptron"),
     "Table 3: signals": ("accuracy", "bcub", "nmi"),
 }
+DEPARTURES = ("best", "random start", "last weights")
 BASELINES = ("singletons", "head match")
 
 
 def as_markdown(cells):
     """`cells` has, for each corpus and budget, a list of each seed's results by variant."""
     sections = {title: _paper_table(names, cells) for title, names in TABLES.items()}
+    sections["Departures from the text: B³ F1 / MUC F1"] = _departures(cells)
     sections["Baselines"] = _baselines(cells)
     sections["Metrics of five on which each ranking holds (in every seed)"] = _rankings(cells)
     sections["One model decoded by each proposer: B³ F1 / MUC F1 (steps)"] = _decoders(cells)
@@ -73,6 +75,15 @@ def _baselines(cells):
     yield ["Corpus", "", *COLUMNS.values()]
     for corpus, seeds in {corpus: seeds for (corpus, _), seeds in cells.items()}.items():
         yield from ([corpus, name, *_figures(seeds, name)] for name in BASELINES)
+
+
+def _departures(cells):
+    yield ["", *map(", ".join, cells)]
+    for name in DEPARTURES:
+        means = (
+            [_values(seeds, name, m).mean() for m in ("bcub", "muc")] for seeds in cells.values()
+        )
+        yield [name, *(f"{bcub:.1f} / {muc:.1f}" for bcub, muc in means)]
 
 
 def _rankings(cells):

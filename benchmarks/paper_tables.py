@@ -2,8 +2,8 @@
 
     python -m benchmarks.paper_tables
 
-It takes about 75 minutes of one core. Finished cells are kept in the cache file, so that it can be
-stopped and resumed; delete the file after changing the code.
+Each fit's results go to the cache file, so that it can be stopped and resumed; delete the file
+after changing the code. All fits on a corpus share its attributes, entity types and problems.
 """
 
 import argparse
@@ -20,8 +20,9 @@ import numpy as np
 import corefx
 from benchmarks import paper_report
 from benchmarks.harness import data_folder
+from benchmarks.posed import decode_dev, pose, settings_of, train
 from corefx.base.atomic import write_atomically
-from corefx.engine import run, start_walk
+from corefx.engine import ModelLandscape, run, start_walk
 
 CORPORA = {"GUM": "gum/{}.conllu.gz", "LitBank": "litbank/{}.conll.gz"}
 BUDGETS = {
@@ -34,13 +35,13 @@ VARIANTS = {
     **{name: {"proposer": name} for name in ("split-merge", "single-flip", "guided")},
     **{name: {"update": name} for name in ("mira", "perceptron")},
     **{name: {"signal": name} for name in ("bcub", "nmi")},
+    "random start": {},
 }
 DECODERS = {
     "adaptive": {},
     "adaptive, rate 0": {"adaptation_rate": 0},
     **{name: {"proposer": name} for name in ("split-merge", "single-flip", "guided")},
 }
-SHORT_DOCUMENT = 50  # mentions
 STEPS_BETWEEN_CLOCKS = 64
 
 
@@ -57,6 +58,11 @@ def load(corpus, split, limit=None):
     return list(map(english_front_end().annotate, chosen))
 
 
+@cache
+def posed(corpus, n_documents):
+    return pose("paper", load(corpus, "train", n_documents), load(corpus, "dev"))
+
+
 def metrics(documents, answers):
     """The paper's five, in percent. Like the paper, they count singletons."""
     key = {str(number): document.mentions.entity for number, document in enumerate(documents)}
@@ -67,8 +73,12 @@ def metrics(documents, answers):
     return {name: 100 * value for name, value in values.items()}
 
 
-def evaluate(resolver, documents):
-    return metrics(documents, [resolver.predict(document).labels for document in documents])
+def baselines(documents):
+    resolvers = {"singletons": corefx.SingletonResolver(), "head match": corefx.HeadMatchResolver()}
+    return {
+        name: metrics(documents, [resolver.predict(document).labels for document in documents])
+        for name, resolver in resolvers.items()
+    }
 
 
 def decode_for(seconds, landscape, search, seed):
@@ -80,57 +90,50 @@ def decode_for(seconds, landscape, search, seed):
     return walk
 
 
-def decode_steps(steps, landscape, search, seed):
-    walk = start_walk(landscape, search, seed)
-    run(walk, steps)
-    return walk
-
-
-def time_adaptive(resolver, document, steps, seed):
-    landscape, began = resolver._landscape(document), process_time()
-    decode_steps(steps, landscape, resolver._search, seed)
+def time_budget(landscape, search, seed):
+    began = process_time()
+    run(start_walk(landscape, search, seed), search.budget(landscape.n_items))
     return process_time() - began
 
 
-def compare_decoders(resolver, documents, seed):
-    """One model, decoded by each proposer: at equal time, and on documents cut short."""
-    short = [
-        each.replace(mentions=each.mentions.select(np.arange(len(each.mentions)) < SHORT_DOCUMENT))
-        for each in documents
-    ]
-    steps = BUDGETS["paper"]["steps"]
-    brief = [time_adaptive(resolver, document, steps, seed) for document in documents]
-    conditions = {
-        "equal time": (documents, decode_for, brief),
-        "5 times as long": (documents, decode_for, [5 * seconds for seconds in brief]),
-        "short": (short, decode_steps, [steps] * len(short)),
-    }
+def compare_decoders(held_out, settings, weights, seed):
+    """One model, decoded by each proposer in the time that its own search takes, and in more."""
+
+    def landscapes():
+        return (ModelLandscape(each, settings.factors, weights) for each in held_out.dev_problems)
+
+    brief = [time_budget(landscape, settings.decoding, seed) for landscape in landscapes()]
     results = {}
-    for (condition, (chosen, decode, allowances)), name in product(conditions.items(), DECODERS):
-        search = replace(resolver._search, **DECODERS[name])
-        walks = [
-            decode(allowance, resolver._landscape(document), search, seed)
-            for allowance, document in zip(allowances, chosen, strict=True)
-        ]
-        results[f"{condition}/{name}"] = metrics(chosen, [walk.best_labels() for walk in walks]) | {
-            "steps": float(np.mean([walk.steps for walk in walks])),
-            "score": float(np.mean([walk.best_score for walk in walks])),
-        }
+    for (condition, times), name in product((("equal time", 1), ("5 times as long", 5)), DECODERS):
+        search = replace(settings.decoding, **DECODERS[name])
+        labels, steps = [], []
+        for seconds, landscape in zip(brief, landscapes(), strict=True):
+            walk = decode_for(times * seconds, landscape, search, seed)
+            labels.append(walk.best_labels())
+            steps.append(walk.steps)
+        found = metrics(held_out.corpus.dev, labels)
+        results[f"{condition}/{name}"] = found | {"steps": float(np.mean(steps))}
     return results
 
 
-def run_cell(corpus, budget, seed, n_documents):
-    train, dev = load(corpus, "train", n_documents), load(corpus, "dev")
-    resolvers = {
-        name: corefx.SampleRankResolver(preset="paper", seed=seed, **BUDGETS[budget], **change)
-        for name, change in VARIANTS.items()
+def run_fit(held_out, budget, seed, variant):
+    """The variant's results, and those that need no training of their own."""
+    settings = settings_of(preset="paper", seed=seed, **BUDGETS[budget], **VARIANTS[variant])
+    if variant == "random start":
+        search = replace(settings.training, start="random")
+        settings = replace(settings, training=search, decoding=search)
+    learner = train(held_out, settings)
+    weights = {variant: learner.averaged()}
+    if variant == "best":
+        weights["last weights"] = learner.weights.current()
+    results = {
+        name: metrics(held_out.corpus.dev, decode_dev(held_out, settings, each))
+        for name, each in weights.items()
     }
-    corefx.SampleRankResolver.fit_many(list(resolvers.values()), train)
-    results = {name: evaluate(resolver, dev) for name, resolver in resolvers.items()}
-    results["singletons"] = evaluate(corefx.SingletonResolver(), dev)
-    results["head match"] = evaluate(corefx.HeadMatchResolver(), dev)
-    if budget == "paper":
-        results |= compare_decoders(resolvers["best"], dev, seed)
+    if variant == "best":
+        results |= baselines(held_out.corpus.dev)
+    if (variant, budget) == ("best", "paper"):
+        results |= compare_decoders(held_out, settings, weights[variant], seed)
     return results
 
 
@@ -138,20 +141,24 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--corpus", action="append", choices=CORPORA, help="default: both")
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--documents", type=int, default=50, help="to train on; 0 for all")
+    parser.add_argument("--documents", type=int, default=20, help="to train on; 0 for all")
     parser.add_argument("--cache", type=Path, default=Path("build/paper_tables.json"))
     options = parser.parse_args()
     cached = json.loads(options.cache.read_text()) if options.cache.exists() else {}
     options.cache.parent.mkdir(parents=True, exist_ok=True)
     cells = {}
     for seed, corpus, budget in product(range(options.seeds), options.corpus or CORPORA, BUDGETS):
-        key, began = f"{corpus}, {options.documents} documents, {budget}, {seed}", process_time()
-        if key not in cached:
-            cached[key] = run_cell(corpus, budget, seed, options.documents)
-            with write_atomically(options.cache) as stream:
-                stream.write(json.dumps(cached, indent=1).encode())
-            print(f"{key}: {process_time() - began:.0f} s", file=sys.stderr, flush=True)
-        cells.setdefault((corpus, budget), []).append(cached[key])
+        results = {}
+        for variant in VARIANTS:
+            key = f"{corpus}, {options.documents} documents, {budget}, seed {seed}, {variant}"
+            if key not in cached:
+                began = process_time()
+                cached[key] = run_fit(posed(corpus, options.documents), budget, seed, variant)
+                with write_atomically(options.cache) as stream:
+                    stream.write(json.dumps(cached, indent=1).encode())
+                print(f"{key}: {process_time() - began:.0f} s", file=sys.stderr, flush=True)
+            results |= cached[key]
+        cells.setdefault((corpus, budget), []).append(results)
     print(paper_report.as_markdown(cells))
 
 
