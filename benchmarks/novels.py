@@ -20,7 +20,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from statistics import mean
 from typing import Any
 
@@ -33,6 +33,7 @@ Span = tuple[int, int]
 Clusters = Sequence[Sequence[Span]]
 
 MAX_MENTION_LENGTH = 79
+CONFIDENCE_BANDS = 0, 0.6, 0.8, 1
 N_ARTICLES = 1000
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]e|[Mm]y)\b")
 _MEASURE_OF = dict.fromkeys(["you", "your"], "you") | dict.fromkeys(
@@ -172,13 +173,40 @@ def show(label: str, figures: dict[str, float]) -> None:
 
 
 def accuracy(pipeline: corefx.Pipeline, novels: list[Novel], known: bool) -> None:
-    rows = []
+    rows, judged = [], []
     for novel in novels:
         result = pipeline.resolve(novel.text, **({"entities": novel.cast} if known else {}))
-        rows.append(measure(novel, result.get_clusters(as_strings=False), result.quotes))
+        clusters = result.get_clusters(as_strings=False)
+        rows.append(measure(novel, clusters, result.quotes))
+        found = attributions(novel, clusters, Casting(novel, clusters), result.quotes)
+        judged += [
+            (quote.confidence, character == labelled["speaker"])
+            for labelled, character, quote in found
+            if quote and quote.speaker
+        ]
         show(novel.title, rows[-1])
     means = {name: mean(row[name] for row in rows) for name in rows[0]}
     show("Mean, with the cast known" if known else "Mean", means)
+    confidence, is_right = np.array(judged).T
+    for low, high in pairwise(CONFIDENCE_BANDS):
+        band = (low < confidence) & (confidence <= high)
+        figures = {"mean": 100 * confidence[band].mean(), "right": 100 * is_right[band].mean()}
+        show(f"Confidence to {high}: {band.sum()}", figures)
+
+
+def nearest_name(novel: Novel) -> float:
+    """A baseline with gold names and spans: the nearest name outside the quotations speaks."""
+    is_quoted = np.zeros(len(novel.text), bool)
+    for quote in novel.quotes:
+        for start, end in quote["spans"]:
+            is_quoted[start:end] = True
+    places, characters = zip(*(name for name in novel.names if not is_quoted[name[0]]), strict=True)
+    at = np.array(places)
+    return 100 * mean(
+        characters[abs(at - quote["spans"][0][1]).argmin()] == quote["speaker"]
+        for quote in novel.quotes
+        if quote["speaker"] in novel.named
+    )
 
 
 def speed(pipeline: corefx.Pipeline, novels: list[Novel]) -> None:
@@ -204,6 +232,7 @@ def main() -> None:
     pipeline, novels = corefx.load(), read_novels()
     if "default" in parts:
         accuracy(pipeline, novels, known=False)
+        show("The nearest name", {"speaker": mean(map(nearest_name, novels))})
     if "known" in parts:
         accuracy(pipeline, novels, known=True)
     if "speed" in parts:

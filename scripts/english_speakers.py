@@ -43,7 +43,7 @@ NOBODY = 1 << 30  # an entity that no mention has
 MIN_SHARE = 0.4
 MAX_REPLY = 250  # characters
 # Squared-norm penalties on the weights that all kinds of tag share, and on each kind's own.
-SHARED_PENALTY, OWN_PENALTY, MOVE_PENALTY, REFERENT_PENALTY = 10.0, 40.0, 3.0, 15.0
+SHARED_PENALTY, OWN_PENALTY, MOVE_PENALTY, REFERENT_PENALTY = 15.0, 40.0, 8.0, 8.0
 PRIOR_PENALTY = 5.0  # in addition, on the weights of PRIOR
 
 # The means of the Gaussian prior, which are 0 otherwise. A thousand quotations are too few to show
@@ -78,7 +78,7 @@ PRIOR = {
         Feature.UNKNOWN_TO_QUESTION: -2,
         Feature.CALLED_BY_NAME: 7,
         Feature.CALLED_CLASHES: -2,
-        Feature.ADDRESSEE: 4,
+        Feature.ADDRESSEE: 6,
         Feature.ADDRESSEE_CLASHES: -2,
         Feature.TALKED_OF: -2,
     },

@@ -69,6 +69,9 @@ def resolve_batch(job: Job, inputs: Sequence[Input]) -> list[Outcome]:
             set_aside_pronouns(batch, attribution)
         batch.find_heads()
         errors |= job.resolver._resolve(batch, sources)
+        if job.entities:
+            # Speakers are chosen among clusters that already keep the user's entities apart.
+            job.entities._enforce(batch)
         quotations = restore_pronouns(batch, attribution)
         listed = job.entities._enforce(batch) if job.entities else [{}] * len(sources)
         return [

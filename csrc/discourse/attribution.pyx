@@ -1,12 +1,14 @@
 """Who says each speech, and to whom: a log-linear model, decoded over the whole conversation.
 
 Each candidate entity is scored as the speaker and as the listener, and each kind of move between
-two speeches by the gap between them. A speech goes to the candidate with the highest marginal
-probability, which Platt scaling turns into its confidence.
+two speeches by the gap between them. A long text is decoded again, with each person's words from
+the first pass. A speech goes to the candidate with the highest marginal probability, which Platt
+scaling turns into its confidence.
 """
 
 cimport cython
 from libc.math cimport INFINITY, exp, log
+from libc.string cimport memcpy
 
 from corefx._core.discourse.chain cimport (
     N_MOVES, N_SLOTS, REPEAT, SWAP, Pairs, Step, forward_backward
@@ -15,12 +17,14 @@ from corefx._core.discourse.evidence cimport (
     FIXED_TAG, N_UNKNOWN, UNTAGGED, Evidence, TagKind, describe_speech
 )
 from corefx._core.discourse.people cimport find_people
+from corefx._core.discourse.styles cimport add_styles
 from corefx._core.discourse.voices cimport Turn
 from corefx._core.document.batch cimport Batch, Doc
 from corefx._core.text.tokenfacts cimport WordLists
 
 import numpy as np
 
+cdef i32 MIN_STYLED_SPEECHES = 50   # fewer show too little of how each person talks
 cdef double MAX_PROBABILITY = 0.999
 # A "you" that is left alone misses its link, so a likely listener is preferred to none.
 cdef double LISTENER_MARGIN = 2
@@ -80,6 +84,8 @@ cdef class Attribution:
         cdef i32 index, cursor = 0, size = self.speeches.size
         cdef Step* steps = <Step*>scratch.take(size * sizeof(Step))
         cdef TagKind* kinds = <TagKind*>scratch.take(size * sizeof(TagKind))
+        cdef Pairs* forward = <Pairs*>scratch.take(size * sizeof(Pairs))
+        cdef Step* first_pass
         cdef Evidence evidence
         self.roles = <Roles*>scratch.take(size * sizeof(Roles))
         self.first_unknown = self.speeches.doc.n_mentions + 1
@@ -90,7 +96,12 @@ cdef class Attribution:
             score(&steps[index], &evidence, self.weights, may_overrule)
             if self.is_traced:
                 trace_speech(self, index, &evidence)
-        forward_backward(steps, size, <Pairs*>scratch.take(size * sizeof(Pairs)))
+        if size >= MIN_STYLED_SPEECHES:
+            first_pass = <Step*>memcpy(scratch.take(size * sizeof(Step)), steps,
+                                       size * sizeof(Step))
+            forward_backward(first_pass, size, forward)
+            add_styles(steps, first_pass, self.speeches, scratch)
+        forward_backward(steps, size, forward)
         for index in range(size):
             choose_roles(self, index, &steps[index], kinds[index])
         return 0

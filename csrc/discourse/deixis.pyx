@@ -186,4 +186,8 @@ cdef const i32* restore(Doc* doc, Attribution attribution, Arena scratch) except
         latest[entity] = mention
     doc.n_mentions = total
     doc.n_set_aside = 0
+    # A name is the mention that the user's entities are least likely to move.
+    for mention in range(n_kept):
+        if attribution.speeches.is_name(moved_to[mention]):
+            latest[old.entity[mention]] = moved_to[mention]
     return latest

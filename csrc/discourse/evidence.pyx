@@ -12,7 +12,7 @@ from corefx._core.discourse.cues cimport (
     CONTINUING_VERB, REPLYING_VERB, SECOND_PERSON, THINKING_VERB
 )
 from corefx._core.discourse.people cimport (
-    IS_CALLED, IS_PRONOUN, IS_SUBJECT, IS_TAG, Appearance, Person, gender_fit
+    IS_CALLED, IS_PRONOUN, IS_SUBJECT, IS_TAG, Appearance, Person, gender_fit, personal_share
 )
 from corefx._core.discourse.speeches cimport N_BEATS, Speech
 from corefx._core.discourse.voices cimport MAX_REPLY
@@ -197,6 +197,9 @@ cdef TagKind kind_of_tag(Speeches speeches, i32 tag) noexcept nogil:
         return UNTAGGED
     if speeches.is_he_or_she(tag):
         return PRONOUN_TAG
+    if speeches.doc.listed != NULL and speeches.doc.confidence[tag] == 1:
+        # It is one of the user's names.
+        return FIXED_TAG
     if speeches.pronoun(tag) or speeches.is_name(tag) or not speeches.is_person(tag):
         return FIXED_TAG
     return DESCRIPTION_TAG
@@ -269,7 +272,7 @@ cdef void describe_person(float* features, Speeches speeches, const People* peop
     features[<int>NAMED_OFTEN] = min(person.n_names, 4) / 4.0
     features[<int>NARRATOR] = person.is_narrator
     features[<int>DESCRIBED] = not (person.n_names or person.is_narrator) and person.n_nouns > 0
-    features[<int>PERSONAL_SHARE] = person.n_personal / <float>person.n_mentions
+    features[<int>PERSONAL_SHARE] = personal_share(person)
     features[<int>FREQUENCY] = log1pf(min(person.n_mentions, 30)) / 2
     features[<int>TAGGED_ELSEWHERE] = person.n_tags > (is_tag and not speeches.is_he_or_she(tag))
     features[<int>ACTIVE_SHARE] = person.n_acts / (person.n_acts + person.n_quoted + 1.0)

@@ -9,7 +9,8 @@ cdef struct Person:
     i32 n_mentions
     i32 n_names
     i32 n_nouns
-    i32 n_personal      # that seem to be of one person
+    i32 n_personal      # names and nouns that seem to be of one person
+    i32 n_narrating     # the "I" of the narration
     i32 n_acts          # names and nouns that are subjects in the narration
     i32 n_quoted        # names and nouns by which others talk of it
     i32 n_tags          # other than "he" and "she"
@@ -44,6 +45,11 @@ cdef struct People:
 # Gives every "I" of the narration one entity, which is named if the others call it by a name.
 cdef int join_narrator(Speeches speeches, Arena scratch) except -1 nogil
 cdef int find_people(People* people, Speeches speeches, Arena scratch) except -1 nogil
+
+
+cdef inline float personal_share(const Person* person) noexcept nogil:
+    cdef i32 n_words = person.n_names + person.n_nouns
+    return person.n_personal / <float>n_words if n_words else 1
 
 
 cdef inline float gender_fit(const Person* person, int gender) noexcept nogil:

@@ -8,6 +8,7 @@ cdef enum:
     SPEECH_TIME = 10    # so that a long speech does not make those present seem far away
     NOUN_VOTES = 4      # for a gender, against 1 for a pronoun, which may be linked wrongly
     MIN_VOTES = 2       # for a narrator's name
+    MAX_TAGS_FOR_ONE = 50   # a rarer "I said" is an author's aside, or a quotation that was missed
 
 
 cdef int find_people(People* people, Speeches speeches, Arena scratch) except -1 nogil:
@@ -35,7 +36,7 @@ cdef int find_people(People* people, Speeches speeches, Arena scratch) except -1
         token = doc.start[mention]
         person = &people.persons[doc.entity[mention]]
         if not (kinds[mention] or speeches.is_person(mention)
-                or speeches.is_name(mention) and 2 * person.n_personal > person.n_mentions):
+                or speeches.is_name(mention) and personal_share(person) > 0.5):
             continue
         if speeches.pronoun(mention) == c.I and speeches.is_quoted(mention):
             continue
@@ -66,7 +67,7 @@ cdef void count(Person* person, Speeches speeches, i32 mention, i32 kind) noexce
     person.n_mentions += 1
     person.n_names += speeches.is_name(mention)
     person.n_nouns += not is_pronoun and not speeches.is_name(mention)
-    person.n_personal += speeches.is_person(mention)
+    person.n_personal += not is_pronoun and speeches.is_person(mention)
     person.n_tags += kind & IS_TAG != 0 and not speeches.is_he_or_she(mention)
     if not is_pronoun or speeches.pronoun(mention) == c.I:
         if speeches.is_quoted(mention):
@@ -75,7 +76,9 @@ cdef void count(Person* person, Speeches speeches, i32 mention, i32 kind) noexce
             person.n_acts += kind & IS_TAG != 0 or speeches.head(mention).role == c.SUBJECT
     person.male += votes * (gender == c.MALE)
     person.female += votes * (gender == c.FEMALE)
-    person.is_narrator |= is_narrating(speeches, mention)
+    person.n_narrating += is_narrating(speeches, mention)
+    # A stray "I" does not make a narrator of someone whom the narration names.
+    person.is_narrator = 2 * person.n_narrating > person.n_acts
 
 
 cdef inline bint is_narrating(Speeches speeches, i32 mention) noexcept nogil:
@@ -94,18 +97,18 @@ cdef int join_narrator(Speeches speeches, Arena scratch) except -1 nogil:
     cdef const Doc* doc = speeches.doc
     cdef i32* votes = <i32*>scratch.filled(doc.n_mentions * sizeof(i32), 0)
     cdef i32* holds = <i32*>scratch.filled(doc.n_mentions * sizeof(i32), 0)
-    cdef i32 index, other, entity, best = -1
-    cdef bint speaks = False
+    cdef i32 index, other, entity, best = -1, n_tagged = 0, n_own = 0
     cdef const Speech* items = speeches.items
     for index in range(speeches.size):
+        n_tagged += items[index].tag >= 0
         if items[index].tag < 0 or not is_narrating(speeches, items[index].tag):
             continue
-        speaks = True
+        n_own += 1
         for other in range(max(index - 1, 0), min(index + 2, speeches.size)):
             if speeches.is_name(items[other].called):
                 entity = doc.entity[items[other].called]
                 votes[entity] += -2 if other == index else 1
-    if not speaks:
+    if n_own * MAX_TAGS_FOR_ONE <= n_tagged:
         return 0
     for index in range(doc.n_mentions):
         entity = doc.entity[index]

@@ -11,7 +11,8 @@ from libc.string cimport memset
 from corefx._core.base.types cimport i32
 from corefx._core.discourse.attribution cimport Roles, dot
 from corefx._core.discourse.people cimport (
-    IS_CALLED, IS_PRONOUN, IS_QUOTED, IS_SUBJECT, IS_TAG, Appearance, Person, gender_fit
+    IS_CALLED, IS_PRONOUN, IS_QUOTED, IS_SUBJECT, IS_TAG, Appearance, Person, gender_fit,
+    personal_share
 )
 from corefx._core.discourse.speeches cimport Speeches
 from corefx._core.document.batch cimport Doc
@@ -40,6 +41,7 @@ cpdef enum ReferentFeature:
     DESCRIBED
     PERSONAL_SHARE
     FREQUENCY
+    PROMINENCE          # in the whole text, against the most prominent candidate
     AGREES
     CLASHES
     SPEAKER
@@ -134,7 +136,7 @@ cdef void describe(Candidates* candidates, Attribution attribution, Speeches spe
     cdef i32 pronoun = appearances[at].mention, link = doc.antecedent[pronoun]
     cdef const Roles* roles = &attribution.roles[speech]
     cdef int gender = speeches.gender_of(pronoun), feature
-    cdef i32 other, mention, slot, kind, entity, seen = 0
+    cdef i32 other, mention, slot, kind, entity, seen = 0, most = 1
     cdef const Person* person
     cdef const Token* head = speeches.head(pronoun)
     cdef float* features
@@ -183,6 +185,10 @@ cdef void describe(Candidates* candidates, Attribution attribution, Speeches spe
             mark_first(features, LAST_QUOTED_PRONOUN if kind & IS_PRONOUN else LAST_QUOTED_NOUN,
                        &seen)
     for slot in range(candidates.size):
+        most = max(most, attribution.people.persons[candidates.entity[slot]].n_names)
+    for slot in range(candidates.size):
+        candidates.features[slot][<int>PROMINENCE] = log1pf(
+            attribution.people.persons[candidates.entity[slot]].n_names) / log1pf(most)
         describe_person(candidates.features[slot], attribution, candidates.entity[slot], gender,
                         roles)
 
@@ -200,7 +206,7 @@ cdef void describe_person(float* features, Attribution attribution, i32 entity, 
     features[<int>NAMED] = person.n_names > 0
     features[<int>NAMED_OFTEN] = min(person.n_names, 4) / 4.0
     features[<int>DESCRIBED] = not person.n_names and person.n_nouns > 0
-    features[<int>PERSONAL_SHARE] = person.n_personal / <float>person.n_mentions
+    features[<int>PERSONAL_SHARE] = personal_share(person)
     features[<int>FREQUENCY] = log1pf(min(person.n_mentions, 30)) / 2
     features[<int>AGREES] = max(gender_fit(person, gender), 0)
     features[<int>CLASHES] = 1 if person.is_narrator else max(-gender_fit(person, gender), 0)

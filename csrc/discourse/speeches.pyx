@@ -20,7 +20,8 @@ cdef enum:
     MAX_VOCATIVE = 5    # tokens
     MAX_CLIMB = 4       # from a verb without a subject to one that has it
 
-cdef u32 COLON = word_hash(":"), COMMA = word_hash(",")
+cdef u32 COLON = word_hash(":"), COMMA = word_hash(","), BE = word_hash("be")
+cdef u32 DASH = word_hash(b"\xe2\x80\x94"), HYPHENS = word_hash("--")
 
 
 @cython.final
@@ -144,6 +145,11 @@ cdef void add_quotation(Speeches self, const Turn* turn) noexcept nogil:
 cdef i32 find_tag(Speeches self, const Turn* turn, i32 ended) noexcept nogil:
     cdef i32 subject = turn.reporter, tag
     cdef i32 earliest = max(ended + 1, self.paragraph_of[turn.start], turn.start - MAX_BEAT)
+    if subject >= 0 and self.voices.at(subject).is_speech:
+        # The next paragraph of a speech has no tag for this one.
+        subject = -1
+    if subject < 0:
+        subject = owner_of_reply(self, turn)
     if subject < 0:
         subject = subject_of_participle(self, turn, earliest)
     if subject >= 0 and cues_of(self.tokens[subject].word) & RELATIVE:
@@ -159,6 +165,19 @@ cdef i32 find_tag(Speeches self, const Turn* turn, i32 ended) noexcept nogil:
         # Ada wrote to him. “I am well,” the card said.
         return -1
     return tag
+
+
+cdef i32 owner_of_reply(Speeches self, const Turn* turn) noexcept nogil:
+    # Ada, in: “No,” was Ada's reply.
+    cdef i32 token
+    if not turn.is_closed or self.tokens[turn.end + 1].lemma != BE or (
+            self.tokens[turn.end - 1].word_class != c.PUNCT):
+        return -1
+    for token in range(turn.end + 2, min(turn.end + 5, self.doc.n_tokens)):
+        if self.tokens[token].role == c.POSSESSOR and self.mention_at[token] >= 0 and (
+                cues_of(self.tokens[self.tokens[token].parent].lemma) & VOICE):
+            return token
+    return -1
 
 
 cdef i32 subject_of_participle(Speeches self, const Turn* turn, i32 earliest) noexcept nogil:
@@ -209,7 +228,7 @@ cdef void find_beats(Speeches self, i32 index) noexcept nogil:
     cdef Beat beat
     if actor >= 0 and actor != speech.tag:
         if self.head(actor).sentence == before.sentence and (
-                before.word in (COLON, COMMA) or before.word_class != c.PUNCT):
+                before.word in (COLON, COMMA, DASH, HYPHENS) or before.word_class != c.PUNCT):
             beat = LEADS_IN
         elif not self.has_paragraphs:
             beat = SOMEWHERE_BEFORE

@@ -50,6 +50,7 @@ cdef class Voices:
         cdef Conversation talk
         cdef i32 index, end, outer = 0, inner = 0
         cdef int mark
+        cdef bint is_spaced = False
         self.turns = <Turn*>scratch.take(2 * <size_t>self.facts.size * sizeof(Turn))
         self.turn_of = <i32*>scratch.take(self.facts.size * sizeof(i32))
         self.is_nested = <u8*>scratch.filled(self.facts.size, 0)
@@ -68,11 +69,13 @@ cdef class Voices:
                 outer = self.add(spoken)
             elif index == talk.ended:
                 outer = self.add(spoken)
+            is_spaced |= tokens[index].flags & NO_SPACE_AFTER
             self.turn_of[index] = inner if index < talk.ended else outer
             mark = mark_at(tokens, index, False)
             if index >= talk.ended and (mark == OPENS or mark == OPENS_SINGLE):
                 # A straight mark that has just closed a quotation opens none.
-                if index > talk.ended or mark_at(tokens, index, True) == mark:
+                if index > talk.ended or mark_at(tokens, index, True) == mark and not (
+                        is_spaced and is_adrift(tokens, index)):
                     end = quotation_end(self.facts, index, mark)
                     if mark == OPENS_SINGLE and not tokens[end].mark:
                         continue
@@ -109,6 +112,12 @@ cdef inline int side_of(const Token* tokens, i32 index) noexcept nogil:
     return CLOSES if clings_left else OPENS
 
 
+cdef inline bint is_adrift(const Token* tokens, i32 index) noexcept nogil:
+    # The last mark of: "If only " She stopped.
+    return tokens[index].mark == STRAIGHT and not (
+        tokens[index].flags & (NO_SPACE_AFTER | STARTS_PARAGRAPH))
+
+
 cdef inline int mark_at(const Token* tokens, i32 index, bint is_inside) noexcept nogil:
     # Taggers take some single marks for apostrophes, but none of those follows punctuation.
     cdef int mark = tokens[index].mark
@@ -116,6 +125,8 @@ cdef inline int mark_at(const Token* tokens, i32 index, bint is_inside) noexcept
             tokens[index].word_class == PUNCT or tokens[index - 1].word_class == PUNCT
             or side_of(tokens, index) == OPENS and tokens[index].flags & NO_SPACE_AFTER):
         return 0
+    if mark == STRAIGHT and tokens[index].flags & STARTS_PARAGRAPH:
+        return OPENS
     if mark == STRAIGHT:
         return side_of(tokens, index) or (CLOSES if is_inside else OPENS)
     if mark == CLOSES_SINGLE and side_of(tokens, index) == OPENS:
@@ -168,7 +179,7 @@ cdef void describe_quotation(Turn* turn, const Token* tokens, u8* is_nested) noe
     turn.is_closed = tokens[turn.end].mark and not tokens[turn.end].flags & STARTS_PARAGRAPH
     cdef const Token* before = &tokens[turn.start - 1]
     cdef bint is_punctuated = tokens[turn.end - 1].word_class == PUNCT
-    if before.lemma == CALL and tokens[turn.start - 2].lemma == BE:
+    if turn.end == turn.start + 1 or before.lemma == CALL and (before - 1).lemma == BE:
         turn.is_speech = False
     elif before.sentence != before[1].sentence or before.is_speech_verb and has_verb:
         turn.is_speech = is_punctuated or is_broken_off(tokens, turn) or has_verb and (

@@ -31,9 +31,9 @@ LINES = [
 ]
 
 
-def story(seed, lines=LINES):
+def story(seed, lines=LINES, size=8):
     random, paragraphs = Random(seed), ['"I am here," said Mary.']
-    for _ in range(8):
+    for _ in range(size):
         (who, other), (words, more) = random.sample(PEOPLE, 2), random.sample(WORDS, 2)
         line = random.choice(lines).format(who=who, other=other, words=words, more=more)
         paragraphs.append(line[0].upper() + line[1:])
@@ -66,15 +66,22 @@ def test_speakers_and_referents_equal_the_twin(seed, monkeypatch):
         weights[name] = (weights[name] + random.normal(0, 0.5, shape)).astype(np.float32)
     attribution = new_attribution(PIPELINE.resolver._type_names, Weights(**weights), trace)
     monkeypatch.setattr("corefx.pipeline.driver.new_attribution", lambda _: attribution)
-    result = PIPELINE.resolve(story(seed))
+    result = PIPELINE.resolve(story(seed, size=8 if seed else 80))
     mentions = result.document.mentions
     final = dict(zip(mentions.head.tolist(), mentions.entity.tolist(), strict=True))
     tags = result.document.strings(result.document.upos)
     named = {entity: final[head] for head, entity in trace[0][1] if tags[head] == "PROPN"}
 
     speeches = [row[1:] for row in trace if row[0] == "speech"]
-    expected = twin.speakers([speech[2:] for speech in speeches], weights)
-    quotations = {each.start: each for each in result._table.quotations}
+    forms, table = result.document.strings(result.document.form), result._table
+    quoted = {at for each in table.quotations for at in range(each.start, each.end)}
+    quoted -= {each.end - 1 for each in table.quotations if forms[each.end - 1] == '"'}
+    words = [
+        list(dict.fromkeys(forms[at].lower() for at in range(start + 1, end) if at in quoted))
+        for start, end, *_ in speeches
+    ]
+    expected = twin.speakers([speech[2:] for speech in speeches], words, weights)
+    quotations = {each.start: each for each in table.quotations}
     for (start, *_), (entity, confidence) in zip(speeches, expected, strict=True):
         assert quotations[start].confidence == pytest.approx(confidence, abs=0.006)
         if entity in named:

@@ -131,6 +131,8 @@ def test_a_speech_of_several_paragraphs_is_one_turn(marks):
         ('Peter stood up and cried "Where is the key?"', ["Peter"]),
         ('"I am tired," said Mary. Peter shrugged. "I am not."', ["Mary", "Peter"]),
         ('Peter sat down.\n\n"I am tired." Mary yawned.', ["Mary"]),
+        ('"It is late," was Mary\'s short reply.', ["Mary"]),
+        ('Mary sat down. "If only I " She stopped.\n\nIt rained.', ["Mary"]),
         ('Mary called it a "gift", but the "gift" was a bill.', []),
         ('The film was called "Who Is There?" and it failed.', []),
     ],
@@ -183,6 +185,24 @@ def test_a_narrator_does_not_take_the_name_of_someone_in_the_story():
     turns = '"It is late, Peter," said Mary.\n\n"It is," I said.\n\n"You must go, Peter."'
     text = f"Peter came in. Peter sat down.\n\n{turns}"
     assert "I" not in with_word("Peter", text)
+
+
+def test_a_tag_inside_a_speech_is_not_the_tag_of_its_earlier_paragraph():
+    text = 'Peter sat down. "It was dark.\n\n"Mary said nothing to me."'
+    assert speakers_of(text) == ["Peter", "Peter"]
+
+
+def test_one_stray_i_makes_no_narrator():
+    talk = '"Yes," said Mary.\n\n"No," said Susan.\n\n' * 30
+    text = f'{talk}"Go, Peter," said Mary.\n\n"Hush," I said.\n\n"Run, Peter," said Susan.'
+    assert "I" not in with_word("Peter", text)
+
+
+def test_a_listed_description_settles_the_speaker():
+    text = 'Peter sat down.\n\n"I am cold," said Mary.\n\n"So am I," said the stranger.'
+    result = corefx.load().resolve(text, entities=[{"name": "George", "aliases": ["the stranger"]}])
+    assert [quote.speaker.name for quote in result.quotes] == ["Mary", "George"]
+    assert [mention.text for mention in result.quotes[1].speaker] == ["I", "the stranger"]
 
 
 def test_a_tag_is_surer_than_a_turn():

@@ -1,5 +1,6 @@
 """The speakers' model, with every state and transition written out."""
 
+from collections import Counter, defaultdict
 from itertools import permutations
 
 import numpy as np
@@ -51,7 +52,26 @@ def infer(steps):
     return total, marginals
 
 
-def speakers(speeches, weights):
+def add_styles(steps, words):
+    """`words` has each speech's distinct words, in order."""
+    owners, said, everyone = [], defaultdict(Counter), Counter()
+    for step, (speaks, *_), each in zip(steps, infer(steps)[1], words, strict=True):
+        slot = N_UNKNOWN + speaks[N_UNKNOWN:].argmax()
+        owners.append(step["entity"][slot] if speaks[slot] > 0.8 else None)
+        said[owners[-1]].update(each)
+        everyone.update(each)
+    for step, owner, each in zip(steps, owners, words, strict=True):
+        shared = [word for word in each if everyone[word] > 1][:40]
+        background = np.array([everyone[word] - 1 for word in shared]) / everyone.total()
+        for slot, entity in enumerate(step["entity"]):
+            if shared and said[entity]:
+                counts = said[entity] - Counter(each if entity == owner else [])
+                smoothed = np.array([counts[word] for word in shared]) + 2000 * background
+                ratios = smoothed / (counts.total() + 2000) / background
+                step["speaker"][slot] += np.log(ratios).sum() / np.sqrt(len(shared))
+
+
+def speakers(speeches, words, weights):
     """For each (kind of tag, entities, features, gap): its speaker or None, and the confidence."""
     steps = []
     for kind, entity, features, gap in speeches:
@@ -59,6 +79,8 @@ def speakers(speeches, weights):
         if kind == TagKind.FIXED_TAG:
             step["speaker"][np.arange(len(entity)) != N_UNKNOWN] = -np.inf
         steps.append(step | {"entity": entity, "move": weights["move"] @ gap})
+    if len(steps) >= 50:
+        add_styles(steps, words)
     for (kind, entity, *_), (speaks, *_) in zip(speeches, infer(steps)[1], strict=True):
         slot = N_UNKNOWN + speaks[N_UNKNOWN:].argmax()
         if speaks[slot] <= speaks[0] and kind == TagKind.UNTAGGED:

@@ -111,4 +111,4 @@ CONTINUING_VERBS = "add conclude continue go proceed pursue resume"
 THINKING_VERBS = "muse ponder reflect think wonder"
 # As the subject of a tag, these stand for the person before them, and these for their owner.
 RELATIVES = "who"
-VOICES = "tone voice"
+VOICES = "answer comment cry question rejoinder remark reply response retort tone voice"
