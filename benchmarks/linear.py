@@ -16,8 +16,6 @@ from benchmarks.resolver import conll, gum, paired, score
 from corefx.engine import PROPOSERS
 
 SEEDS = range(3)
-# Of the preset's steps: the adaptive proposer's budgets, whose times the others get.
-SHARES = (0.1, 1)
 CALIBRATIONS = 2
 
 
@@ -74,9 +72,11 @@ def steps_for(seconds, settings, steps, fixed):
     return steps
 
 
-def at_equal_time(share, fixed):
+def proposers():
+    """The adaptive one takes the preset's steps, and the others as many as fit in its time."""
     preset = settings_of(preset="linear")
-    own = share * np.array([preset.training.steps_per_item, preset.decoding.steps_per_item])
+    fixed = np.array(timed_fit(with_steps(preset, 0, 1e-9))[1:])
+    own = np.array([preset.training.steps_per_item, preset.decoding.steps_per_item])
     scores, allowed = {}, None
     for name in sorted(PROPOSERS, key="adaptive".__ne__):
         settings, steps = settings_of(preset="linear", proposer=name), own
@@ -93,12 +93,6 @@ def at_equal_time(share, fixed):
     adaptive = scores.pop("adaptive")
     best = max(scores, key=lambda name: scores[name].mean())
     print(f"adaptive against {best}: {paired(adaptive, scores[best])}")
-
-
-def proposers():
-    _, *fixed = timed_fit(with_steps(settings_of(preset="linear"), 0, 1e-9))
-    for share in SHARES:
-        at_equal_time(share, np.array(fixed))
 
 
 if __name__ == "__main__":

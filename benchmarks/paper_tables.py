@@ -59,8 +59,8 @@ def load(corpus, split, limit=None):
 
 
 @cache
-def posed(corpus, n_documents):
-    return pose("paper", load(corpus, "train", n_documents), load(corpus, "dev"))
+def posed(corpus, n_train, n_dev):
+    return pose("paper", load(corpus, "train", n_train), load(corpus, "dev", n_dev))
 
 
 def metrics(documents, answers):
@@ -141,19 +141,20 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--corpus", action="append", choices=CORPORA, help="default: both")
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--documents", type=int, default=20, help="to train on; 0 for all")
+    parser.add_argument("--documents", type=int, default=12, help="to train on; 0 for all")
+    parser.add_argument("--dev", type=int, default=15, help="documents to score; 0 for all")
     parser.add_argument("--cache", type=Path, default=Path("build/paper_tables.json"))
     options = parser.parse_args()
     cached = json.loads(options.cache.read_text()) if options.cache.exists() else {}
     options.cache.parent.mkdir(parents=True, exist_ok=True)
-    cells = {}
+    cells, sizes = {}, (options.documents, options.dev)
     for seed, corpus, budget in product(range(options.seeds), options.corpus or CORPORA, BUDGETS):
         results = {}
         for variant in VARIANTS:
-            key = f"{corpus}, {options.documents} documents, {budget}, seed {seed}, {variant}"
+            key = f"{corpus}, {sizes} documents, {budget}, seed {seed}, {variant}"
             if key not in cached:
                 began = process_time()
-                cached[key] = run_fit(posed(corpus, options.documents), budget, seed, variant)
+                cached[key] = run_fit(posed(corpus, *sizes), budget, seed, variant)
                 with write_atomically(options.cache) as stream:
                     stream.write(json.dumps(cached, indent=1).encode())
                 print(f"{key}: {process_time() - began:.0f} s", file=sys.stderr, flush=True)

@@ -46,6 +46,13 @@ def test_the_linear_preset_beats_matching_heads_on_unseen_text(data):
     assert conll(model, dev) > conll(corefx.HeadMatchResolver(), dev) + 3
 
 
+def test_the_linear_preset_keeps_a_man_and_a_woman_apart():
+    """It has only seen documents in which every mention is of one entity."""
+    corpus = [parsed(*[clause(word, 0)] * 3).replace(name=word) for word in ("he", "she", "it")]
+    model = SampleRankResolver(preset="linear", associations=EMPTY).fit(corpus)
+    assert model.predict(parsed(*map(clause, ["he", "she", "he"]))).labels.tolist() == [0, 1, 0]
+
+
 def test_a_stored_linear_model_gives_the_same_answers(linear, tmp_path):
     linear.save(tmp_path / "model")
     document = nonsense(5, 200, 60)

@@ -28,6 +28,7 @@ _TALLIES = {
     "type": MAX_TYPES,
     "entity_class": len(EntityClass),
 }
+_MAN_AND_WOMAN = ("sure_gender", Gender.MALE, Gender.FEMALE, 6)
 _GRADED = ("cosine", "sentence distance", "token distance", "mention distance")
 _BOOLEAN = tuple(number for number, name in enumerate(MEASURES) if name not in _GRADED)
 
@@ -65,7 +66,7 @@ def _default(update: str = "cw") -> Settings:
         # Such mixtures lose little F1, so SampleRank hardly minds them, but to a reader they are
         # the plainest of errors.
         mixture_costs=(
-            ("sure_gender", Gender.MALE, Gender.FEMALE, 6),
+            _MAN_AND_WOMAN,
             *(("pronoun", one, other, 2) for one, other in pronoun_mixtures),
             ("entity_class", EntityClass.ONE_PERSON, EntityClass.ONE_THING, 4),
             ("entity_class", EntityClass.ONE_PERSON, EntityClass.MANY, 4),
@@ -93,7 +94,11 @@ def _linear(update: str = "mira") -> Settings:
             bins=(2, 4),
             boolean_measures=_BOOLEAN,
             aggregate_scale=0.5,
+            column_values=(_TALLIES["sure_gender"],),
         ),
+        # The paper's "same gender for all pairs", which aggregates over candidates cannot see.
+        tallies=("sure_gender",),
+        mixture_costs=(_MAN_AND_WOMAN,),
         decoding=replace(search, steps_per_item=30, final_temperature=0.03),
         training=search,
         # The margins set the scale for every rule.
