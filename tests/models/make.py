@@ -81,6 +81,8 @@ def models(data):
     for method, kind in kinds.items():
         for preset in "default", "paper":
             yield f"{method}-{preset}", kind(preset=preset, associations=table).fit(english)
+    linear = corefx.SampleRankResolver(preset="linear", associations=table)
+    yield "samplerank-linear", linear.fit(english)
     yield "head-match", corefx.HeadMatchResolver()
     yield "singletons", corefx.SingletonResolver()
     # These two have front ends.
