@@ -21,6 +21,8 @@ from corefx.linking.things import link_things
 from corefx.results.resolution import Resolution
 
 _MIN_ALIAS_SHARE = 0.05
+_MIN_NAME_SHARE = 0.1
+_MIN_USES = 3
 
 
 class Entity:
@@ -135,17 +137,21 @@ def _aliases(records: Records, labels: Ints, main: Ints) -> Ints:
 def _names(records: Records, labels: Ints, n_entities: int) -> Ints:
     """The name that the user gave, or else the commonest of the records' main names.
 
-    A full name goes before a single word, and that before a name in capitals.
+    A person's full name goes before a single word, and any name before one in capitals.
     """
     rows = tally(labels, records.main)
     rivals = np.flatnonzero(np.bincount(rows[:, 0])[rows[:, 0]] > 1)
+    entities, names = rows[rivals, :2].T
+    is_person = np.bincount(labels, records.is_person)[entities] > 0
+    forms = (records.plain[name] for name in names[is_person].tolist())
+    is_short = [len(parse_personal(form).words) == 1 for form in forms]
+    is_capitals = [records.collection.names[name].isupper() for name in names.tolist()]
+    # A full name that one document in dozens has is often a slip of the tagger.
+    n_uses = np.bincount(records.named[:, 1], records.named[:, 2])[names]
+    is_rare = (n_uses < _MIN_USES) & (n_uses < _MIN_NAME_SHARE * np.bincount(labels)[entities])
     rank = np.zeros(len(rows), dtype=np.int32)
-    is_person = np.bincount(labels, records.is_person)[rows[rivals, 0]] > 0
-    rank[rivals] = [
-        records.collection.names[name].isupper()
-        + (person and len(parse_personal(records.plain[name]).words) == 1)
-        for name, person in zip(rows[rivals, 1].tolist(), is_person.tolist(), strict=True)
-    ]
+    rank[rivals] = 4 * is_rare + is_capitals
+    rank[rivals[is_person]] += 2 * np.array(is_short, dtype=np.int32)
     rows = rows[np.argsort(joined(rows[:, 0], rank), kind="stable")]
     listed = commonest(labels, records.collection.listed, n_entities)
     return as_ints(np.where(listed, listed, rows[firsts(rows[:, 0]), 1]))

@@ -21,6 +21,7 @@ _STATUS |= dict.fromkeys(entities.UNMARRIED_TITLES.split(), UNMARRIED)
 _GENDERS = dict.fromkeys(entities.MALE_TITLES.split(), MALE)
 _GENDERS |= dict.fromkeys([*entities.FEMALE_TITLES.split(), *_STATUS], FEMALE)
 TITLES = usage.COURTESY_TITLES | usage.ROLES | {*_GENDERS, *namesakes.OTHER_TITLES.split()}
+OFFICES = TITLES | {f"{rank} {role}" for rank in namesakes.RANKS.split() for role in usage.ROLES}
 _SHORT_TITLES = dict(pair.split("/") for pair in namesakes.SHORT_TITLES.split())
 _SUFFIXES = {suffix: suffix for suffix in entities.SUFFIXES.split()}
 _SUFFIXES |= {"i": "i", "jnr": "jr", "junior": "jr", "snr": "sr", "senior": "sr"}
@@ -51,7 +52,7 @@ def plain_forms(names: Sequence[str]) -> list[str]:
 def key_of(plain: str) -> str:
     """What is the same for "Data Hub" and "DataHub", or "U.S." and "USA"."""
     key = plain.replace(" ", "").replace("-", "")
-    return _COUNTRIES.get(key, key)
+    return COUNTRIES.get(key, key)
 
 
 def _synonyms(listed: str) -> dict[str, str]:
@@ -60,7 +61,7 @@ def _synonyms(listed: str) -> dict[str, str]:
     return {key: group[0] for group in groups for key in group}
 
 
-_COUNTRIES = _synonyms(namesakes.COUNTRY_NAMES)
+COUNTRIES = _synonyms(namesakes.COUNTRY_NAMES)
 REGIONS = _synonyms(namesakes.REGIONS)
 
 

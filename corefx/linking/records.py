@@ -11,14 +11,16 @@ from corefx._core.document.lexicon import Lexicon
 from corefx._core.linking.summaries import Kind
 from corefx.base.arrays import Bools, Ints, as_ints
 from corefx.linking.groups import firsts, tally
-from corefx.linking.names import TITLES, acronyms_of, key_of, parse_personal, plain_forms
+from corefx.linking.names import OFFICES, acronyms_of, key_of, parse_personal, plain_forms
 from corefx.linking.summaries import Collection
 
 # Entity types are often wrong, so a record goes with this share of its namesakes.
 _CLEAR_MAJORITY = 0.75
 # Of a record's names, only the commonest may become its main one.
 _MAX_NAMES = 8
+# A name that is used more often yields only to one that introduces it, or one that recurs.
 _FEW_USES = 3
+_MANY_USES = 8
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,8 @@ def _main_names(collection: Collection, plain: list[str], key: Ints, named: Ints
     # A name that comes once, late in a document and nowhere else, is often a slip of the tagger.
     is_first = named[:, 1] == collection.records["first_name"][named[:, 0]]
     recurs = np.bincount(key[named[:, 1]], named[:, 2])[key[named[:, 1]]] > 1
-    is_other &= is_first | recurs | (named[starts, 2] <= _FEW_USES)[named[:, 0]]
+    n_uses = named[starts, 2][named[:, 0]]
+    is_other &= is_first | (n_uses <= np.where(recurs, _MANY_USES, _FEW_USES))
     records, others = named[is_other, :2].T
     kinds = collection.kinds[records].tolist()
     fuller: dict[int, int] = {}
@@ -72,7 +75,7 @@ def _main_names(collection: Collection, plain: list[str], key: Ints, named: Ints
 def _is_fuller(other: str, own: str, kind: int) -> bool:
     if kind in (Kind.PERSON, Kind.UNTYPED):
         short, full = parse_personal(own), parse_personal(other)
-        if len(short.words) == 1 and short.words[0] in full.words:
+        if len(short.words) == 1 and short.words[0] in (full.words[0], full.words[-1]):
             gains_title = bool(full.title and not short.title)
             return len(full.words) > 1 or gains_title
     if key_of(own) in acronyms_of(other):
@@ -95,13 +98,17 @@ def _find_people(collection: Collection, plain: list[str], key: Ints, main: Ints
     # "Jordan" may be a man in one document and a country in another.
     stays_person = is_one_word & seems_person & has_pronoun
     has_bearer = np.bincount(key, stays_person)[key] > 0
+    stays_person |= is_one_word & has_bearer & is_typed & is_bare
     is_placed = (kinds == Kind.PLACE) & has_bearer
     is_placed |= (kinds == Kind.ORGANIZATION) & (records["roles"][:, 0] > 0)
     stays_thing = is_one_word & is_placed & (share < _CLEAR_MAJORITY)
     is_usual = np.where(is_one_word & ~has_bearer, share > 0.5, share >= 0.5)
-    is_title = _flags(name in TITLES for name in plain)[main]
+    is_title = _flags(name in OFFICES for name in plain)[main]
     is_person: Bools = (stays_person | is_usual) & ~stays_thing & ~is_title
-    return is_person
+    # All the records of one listed entity go one way.
+    listed = collection.listed
+    is_mostly = 2 * np.bincount(listed, is_person | seems_person) > np.bincount(listed)
+    return np.where(listed, is_mostly[listed], is_person)
 
 
 def _flags(values: Iterable[bool]) -> Bools:

@@ -24,6 +24,7 @@ from corefx._core.linking.summaries import (
 )
 from corefx.base.arrays import Hashes, Ints, as_ints
 from corefx.base.errors import UsageError
+from corefx.entities.listed import Listed
 from corefx.linking.names import TITLES
 from corefx.results.resolution import Resolution
 from corefx.results.table import LazyTable, MentionTable
@@ -32,6 +33,8 @@ from corefx.text.language import ENGLISH
 
 Table: TypeAlias = NDArray[np.void]
 
+# A listed gender counts as this many pronouns.
+_LISTED_VOTES = 10
 # As GUM, LitBank, OntoNotes and AnCora call them.
 _KINDS = {
     **dict.fromkeys(["person", "per"], Kind.PERSON),
@@ -55,6 +58,7 @@ _LISTED: dict[WordClass, Iterable[str]] = {
     WordClass.CONJUNCTION: ["and"],
     WordClass.POSSESSIVE: ["'s"],
     WordClass.QUOTATION_MARK: "\"'“”‘«»()",
+    WordClass.ROMAN_ONE: ["i"],
     WordClass.HE: ["he", "him", "his", "himself"],
     WordClass.SHE: ["she", "her", "hers", "herself"],
     WordClass.VAGUE: namesakes.VAGUE_NOUNS.split(),
@@ -93,30 +97,42 @@ def word_numbers(hashes: Hashes, is_name: bool) -> Ints:
 def summarize(results: Iterable[Resolution]) -> Collection:
     summaries = Summaries(*_word_classes())
     types = _Types()
-    listed: dict[int, int] = {}
+    listed: dict[int, Listed] = {}
     n_documents = 0
     for result in results:
         if not isinstance(result, Resolution):
             kind = type(result).__name__
             raise UsageError(f"link takes the results of resolve or pipe, not a {kind}")
         table = result._table
-        given: list[tuple[int, int]] = []
-        listed.update(enumerate((name for _, name in given), summaries.n_records))
+        listed.update(enumerate(table.listed.values(), summaries.n_records))
+        given = [(entity, summaries.names.add(each.name)) for entity, each in table.listed.items()]
         numbers = types.numbers(_type_names(table))
         summaries.add(n_documents, table._parsed(), numbers, table.language == ENGLISH, given)
         n_documents += 1
-    given_names = np.zeros(summaries.n_records, dtype=np.int32)
-    given_names[list(listed)] = list(listed.values())
+    records = np.frombuffer(summaries.records, RECORD)
+    given_names = np.zeros(len(records), dtype=np.int32)
+    for number, each in listed.items():
+        given_names[number] = summaries.names.find(each.name)
+        _overrule(records[number], each, types)
     return Collection(
         n_documents,
         summaries.names.strings(),
         {number: name for name, number in types.number_of.items()},
-        np.frombuffer(summaries.records, RECORD),
+        records,
         np.frombuffer(summaries.uses, USE),
         np.frombuffer(summaries.words, WORD_COUNT),
         np.frombuffer(summaries.spans, np.int32).reshape(-1, 3),
         given_names,
     )
+
+
+def _overrule(record: np.void, listed: Listed, types: _Types) -> None:
+    """What the user said of an entity goes before what was predicted."""
+    if listed.type:
+        record["type"] = types.number(listed.type)
+    if listed.gender or listed.is_thing:
+        for field, gender in ("n_he", "male"), ("n_she", "female"):
+            record[field] = _LISTED_VOTES * (listed.gender == gender)
 
 
 def _type_names(table: MentionTable) -> tuple[str, ...]:

@@ -21,7 +21,7 @@ from corefx.linking.groups import (
     numbered,
     tally,
 )
-from corefx.linking.names import REGIONS, TITLES, acronyms_of, key_of
+from corefx.linking.names import COUNTRIES, OFFICES, REGIONS, acronyms_of, key_of
 from corefx.linking.records import Records
 from corefx.linking.summaries import word_numbers
 from corefx.text.english import namesakes
@@ -67,13 +67,13 @@ class _Things:
         self.counts = np.bincount(self.key, minlength=self.n_keys)
         # For each repeated key that is a single word, its number in the contexts.
         repeated = np.unique(self.main[self.counts[self.key] > 1]).tolist()
+        offices = [name for name in repeated if records.plain[name] in OFFICES]
+        self.is_title = np.isin(np.arange(self.n_keys), records.key[offices])
         words = {name: plain for name in repeated if " " not in (plain := records.plain[name])}
         keys = records.key[list(words)]
         hashes = np.array(list(map(string_hash, words.values())), dtype=np.uint64)
         self.word = np.zeros(self.n_keys, dtype=np.int32)
         self.word[keys] = word_numbers(hashes, is_name=True)
-        self.is_title = np.zeros(self.n_keys, dtype=np.bool_)
-        self.is_title[keys] = [word in TITLES for word in words.values()]
 
     def _regions(self) -> Ints:
         """The key of the region after a place's name, as in "Paris, Texas"; or 0."""
@@ -84,7 +84,8 @@ class _Things:
         uses = uses[region_of[records.key[uses["next_name"]]] > 0]
         key = records.key[uses["name"]]
         # "France, Spain" is a list.
-        uses = uses[(key == records.key[records.main[uses["record"]]]) & (region_of[key] == 0)]
+        is_town = (region_of[key] == 0) & ~np.isin(key, list(map(records.keys.find, COUNTRIES)))
+        uses = uses[is_town & (key == records.key[records.main[uses["record"]]])]
         found = region_of[records.key[uses["next_name"]]]
         regions = commonest(uses["record"], found, len(records.main))[self.chosen]
         return as_ints(regions * (self.kind == Kind.PLACE))
@@ -169,6 +170,10 @@ class _Things:
         together = groups.together(pairs, self.records.key)
         share = together / (together + groups.sizes[pairs.later] + groups.side_by_side(pairs))
         is_alias = (kind[pairs.earlier] == kind[pairs.later]) & (together > 1)
+        main = self.main[groups.samples[0]]
+        places = np.flatnonzero(is_alias)
+        forms = ([self.records.plain[name] for name in main[end[places]]] for end in pairs)
+        is_alias[places] = np.logical_not(list(map(_extends, *forms)))
         scores = np.where(is_alias, share - _MIN_ALIAS_SHARE, -1)
         scores[key[pairs.earlier] == key[pairs.later]] = 1
         places = np.searchsorted(joined(*pairs[::-1]), joined(*guessed[::-1]))
@@ -204,6 +209,12 @@ class _Things:
             for firm, odds in found
             if len(found) == 1 and short != firm
         }
+
+
+def _extends(common: str, rare: str) -> bool:
+    """As "Tour de France" does "France", which results often take it for."""
+    own, more = set(common.split()), set(rare.split())
+    return own < more and not more - own <= _DESIGNATORS
 
 
 def _by_region() -> dict[str, list[str]]:

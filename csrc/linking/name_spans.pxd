@@ -23,11 +23,12 @@ cpdef enum WordClass:
     INDEFINITE = 65536
     FOR = 131072
     QUOTATION_MARK = 262144
+    ROMAN_ONE = 524288
     # From the spelling.
-    CAPITAL = 524288
     LOWER_CASE = 1048576
     DIGITS = 2097152
     MARK = 4194304
+    CAPITAL = 8388608
 
 
 cdef struct Text:
@@ -35,6 +36,7 @@ cdef struct Text:
     const i32* classes      # WordClass bits for each string of the lexicon
     const u8* opens         # for each token, whether a sentence starts with it
     bint is_english         # so that a capital marks a name
+    bint is_cased           # most of its proper nouns have a capital
 
 
 cdef struct Span:

@@ -10,13 +10,9 @@ cdef enum:
 
 
 cdef Span name_span(const Text* text, i32 mention, bint is_person) noexcept nogil:
-    cdef i32 head = text.doc.head[mention]
-    if head >= 0 and is_word(text, head, LOWER_CASE) and head > text.doc.start[mention]:
-        # "Alice aloud" may be parsed as one name, with the wrong head.
-        head -= is_word(text, head - 1, CAPITAL) and is_tagged(text, head, PROPER_TAG)
+    cdef i32 head = name_head(text, mention)
     cdef Span span = Span(head, head)
-    if (head < 0 or not is_name_word(text, head) or is_word(text, head, DIGITS | MARK)
-            or is_list(text, mention)):
+    if head < 0 or is_list(text, mention):
         return span
     span.start = first_token(text, mention, head, is_person)
     span.end = last_token(text, mention, Span(span.start, head + 1), is_person) + 1
@@ -26,6 +22,25 @@ cdef Span name_span(const Text* text, i32 mention, bint is_person) noexcept nogi
     if span.start > text.doc.start[mention] and is_word(text, text.doc.start[mention], INDEFINITE):
         span.end = span.start
     return span
+
+
+cdef i32 name_head(const Text* text, i32 mention) noexcept nogil:
+    # A word of its name, or -1.
+    cdef const Doc* doc = &text.doc
+    cdef i32 token, head = doc.head[mention]
+    if not is_name_word(text, head) or is_word(text, head, DIGITS):
+        return -1
+    if text.is_cased and is_word(text, head, LOWER_CASE):
+        # "Alice aloud" or "al-Razi" may be parsed as one name, with this head.
+        for token in range(max(head - 1, doc.start[mention]), min(head + 3, doc.end[mention])):
+            if is_word(text, token, CAPITAL) and is_tagged(text, token, PROPER_TAG):
+                return token
+        return -1
+    # "Women" and "Children" head many a column.
+    if doc.end[mention] == doc.start[mention] + 1 and text.classes[doc.lemma[head]] & VAGUE and (
+            is_tagged(text, head, NOUN_TAG | PLURAL_TAG)):
+        return -1
+    return head
 
 
 cdef inline i32 after_role(const Text* text, Span name) noexcept nogil:
@@ -49,13 +64,15 @@ cdef inline bint is_name_word(const Text* text, i32 token) noexcept nogil:
     return has_capital(text, token) and follows_word(text, token)
 
 
-cdef inline bint extends_name(const Text* text, i32 token, i32 head, bint is_person) noexcept nogil:
+cdef inline bint extends_name(const Text* text, i32 token, i32 head, i32 end,
+                              bint is_person) noexcept nogil:
     # A tagger takes many a strange word beside a name for a part of it.
-    if is_word(text, token, LOWER_CASE) and not is_word(text, head, LOWER_CASE):
+    if text.is_cased and is_word(text, token, LOWER_CASE):
         return False
     if is_person and token < head and is_word(text, token, VAGUE) and not is_title(text, token):
         return False
-    return is_name_word(text, token)
+    return is_name_word(text, token) or token > head and is_word(text, token, ROMAN_ONE) and (
+        is_word(text, token - 1, CAPITAL) and token + 1 == end)
 
 
 cdef inline bint has_capital(const Text* text, i32 token) noexcept nogil:
@@ -93,7 +110,7 @@ cdef i32 first_token(const Text* text, i32 mention, i32 head, bint is_person) no
     while token >= limit and not text.opens[token + 1]:
         if is_person and token == edge - 1 and ends_modifier(text, mention, token):
             break
-        if extends_name(text, token, head, is_person) or (
+        if extends_name(text, token, head, doc.end[mention], is_person) or (
                 not is_person and token == edge - 1
                 and (has_capital(text, token) or is_word(text, token, DIGITS))):
             edge = token
@@ -101,6 +118,10 @@ cdef i32 first_token(const Text* text, i32 mention, i32 head, bint is_person) no
                 text, token, PARTICLE if is_person else PARTICLE | POSSESSIVE):
             break
         token -= 1
+    # "De Gaulle". In other languages such a word may be an article.
+    if (is_person and text.is_english and edge > doc.start[mention]
+            and is_word(text, edge - 1, PARTICLE) and not is_word(text, edge - 1, MARK)):
+        edge -= 1
     # An opening "Miss" is often tagged as a word, and may even be left out of the mention.
     return edge - (not text.opens[edge] and is_title(text, edge - 1))
 
@@ -128,7 +149,7 @@ cdef i32 last_token(const Text* text, i32 mention, Span to_head, bint is_person)
         elif edge == to_head.start:
             # "Joan of Arc" and "Alfred the Great", but not "Ann Lee of Leeds".
             joiners |= OF | ARTICLE
-        if extends_name(text, token, head, is_person) or (
+        if extends_name(text, token, head, doc.end[mention], is_person) or (
                 not is_person and token == edge + 1 and is_word(text, token, DIGITS)):
             edge = token
         elif token > edge + 2 or not is_word(text, token, joiners):

@@ -21,8 +21,8 @@ from corefx._core.document.characters cimport (
 from corefx._core.document.lexicon cimport Lexicon, hash_folded, read_utf8
 from corefx._core.entities.parsed cimport ParsedText
 from corefx._core.linking.name_spans cimport (
-    ARTICLE, BORN, CAPITAL, DIGITS, HE, LOWER_CASE, MARK, NOUN_TAG, PLURAL_TAG, PROPER_TAG,
-    QUOTATION_MARK, ROLE, SHE, TITLE, VAGUE, Span, Text, is_tagged, is_word, name_span
+    ARTICLE, BORN, CAPITAL, CONJUNCTION, DIGITS, HE, LOWER_CASE, MARK, NOUN_TAG, PLURAL_TAG,
+    PROPER_TAG, QUOTATION_MARK, ROLE, SHE, TITLE, VAGUE, Span, Text, is_tagged, is_word, name_span
 )
 
 import numpy as np
@@ -112,9 +112,11 @@ cdef inline i32 shape_of(const String* string) noexcept nogil:
     cdef Py_UCS4 first = read_utf8(string.text, &position)
     if not Py_UNICODE_ISALPHA(first):
         return DIGITS if Py_UNICODE_ISDIGIT(first) else MARK
-    if not Py_UNICODE_ISUPPER(first):
-        return LOWER_CASE if Py_UNICODE_ISLOWER(first) else 0
-    return CAPITAL
+    # "eBay" has its capital too.
+    if Py_UNICODE_ISUPPER(first) or position < string.length and Py_UNICODE_ISUPPER(
+            read_utf8(string.text, &position)):
+        return CAPITAL
+    return LOWER_CASE if Py_UNICODE_ISLOWER(first) else 0
 
 
 @cython.final
@@ -181,7 +183,12 @@ cdef class Summaries:
             folded = hash_folded(string.text, string.length)
             string.word = <i32>(folded >> (64 - WORD_BITS) << 1)
             classes[number] = self.classes[self.index.find(folded)] | shape_of(string)
-        self.text = Text(parsed.doc, classes, parsed.opens_sentence, is_english)
+        self.text = Text(parsed.doc, classes, parsed.opens_sentence, is_english, True)
+        cdef i32 token, lead = 0
+        for token in range(parsed.doc.n_tokens):
+            if is_tagged(&self.text, token, PROPER_TAG):
+                lead += is_word(&self.text, token, CAPITAL) - is_word(&self.text, token, LOWER_CASE)
+        self.text.is_cased = lead >= 0
         return 0
 
     cdef inline i32 type_of(self, i32 mention) noexcept:
@@ -232,7 +239,8 @@ cdef class Summaries:
             before = self.name_before(span.start, ending)
             if before >= 0:
                 use.beside = uses[ending[before] - 1].record
-                if before == span.start - 1 and self.is_mark(before, c","):
+                if before == span.start - 1 and self.is_mark(before, c",") and (
+                        not self.goes_on_listing(span.end)):
                     uses[ending[before] - 1].next_name = name
             ending[span.end] = use - uses + 1
             record = self.record(entity)
@@ -254,6 +262,13 @@ cdef class Summaries:
             if ending[token]:
                 return token
         return -1
+
+    cdef inline bint goes_on_listing(self, i32 token) noexcept:
+        # As after "Spain" in "Malta, Spain and Italy".
+        if token + 2 >= self.text.doc.n_tokens:
+            return False
+        token += self.is_mark(token, c",")
+        return is_word(&self.text, token, CONJUNCTION)
 
     cdef i32 add_name(self, Span span) except -1:
         # Its tokens on one line, or 0 if they are too long.

@@ -108,6 +108,24 @@ def test_a_given_name_is_linked_only_within_its_story():
     assert documents_of("Mary", farm, ship, farm, ship) == [[0, 2], [1, 3]]
 
 
+def test_listed_entities_keep_their_names_and_never_merge():
+    listed = [
+        {"name": "Smith the elder", "aliases": ["John Smith"], "type": "suspect", "gender": "male"},
+        {"name": "Smith the younger", "aliases": ["Johnny Smith"]},
+        {"name": "ACME", "aliases": ["Zentra"], "type": "organization"},
+    ]
+    texts = [*PLUMBERS, *SENATORS, PLUMBERS[1].replace("John", "Johnny"), "Then Zentra left."]
+    pipeline = corefx.load()
+    results = [*pipeline.pipe(texts, entities=listed), pipeline.resolve("We bought Acme Inc.")]
+    found = {
+        entity.name: (entity.type, sorted({index for index, _, _ in entity.mentions}))
+        for entity in corefx.link(results)
+    }
+    assert found["Smith the elder"] == ("suspect", [0, 1, 2, 3])
+    assert found["Smith the younger"] == ("person", [4])
+    assert found["ACME"] == ("organization", [5, 6])
+
+
 def test_empty_and_skipped_results_keep_their_index():
     with pytest.warns(corefx.CorefxWarning):
         results = list(corefx.load().pipe(["", 7, "It rained.", "Ada left."], on_error="skip"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from corefx.base.arrays import Bools, Doubles, Floats, Ints, as_ints
+from corefx.base.arrays import Bools, Doubles, Ints, as_ints
 from corefx.linking.evidence import Contexts, Groups
 from corefx.linking.groups import Pairs, attach, block, commonest, joined, numbered
 from corefx.linking.names import FEMALE, MALE
@@ -45,13 +45,22 @@ def join_forms(people: People, contexts: Contexts, labels: Ints) -> Ints:
     fit += _TIE_BREAK * np.log(groups.sizes[pairs.earlier])
     fit[~is_form] = np.minimum(fit[~is_form], 0) + _OTHER_NAME_ODDS
     constraints = _constraints(people, groups, name)
+
+    def scores_of(groups: Groups, pairs: Pairs, chosen: Bools) -> Doubles:
+        """With how often the results themselves took the two for one person, and for two."""
+        # Another book's "Catherine" is not this one's, whoever is called so there.
+        together = groups.together(pairs, people.key_of_name) * (context[chosen] > 0)
+        odds = np.where((together > 0) & is_form[chosen], np.maximum(fit[chosen], 0), fit[chosen])
+        ratio = (together + 1) / (groups.side_by_side(pairs) + 1)
+        return np.asarray(odds + _RESOLVER_ODDS * np.log(ratio))
+
     # Given names go first: if "Jane" is not "Mrs. Bennet", then neither is "Jane Bennet".
     is_late = is_surname[pairs.later] | ~is_form
-    scores = np.where(is_late, -1, fit + _resolver_odds(people, groups, pairs, context))
+    scores = np.full(len(fit), -1.0)
+    scores[~is_late] = scores_of(groups, pairs.where(~is_late), ~is_late)
     early = numbered(attach(len(groups), pairs, scores, *constraints))
     merged = Groups(people.records, people.chosen, early[groups.labels])
-    late = Pairs(early[pairs.earlier[is_late]], early[pairs.later[is_late]])
-    scores[is_late] = fit[is_late] + _resolver_odds(people, merged, late, context[is_late])
+    scores[is_late] = scores_of(merged, Pairs(*(early[end[is_late]] for end in pairs)), is_late)
     return attach(len(groups), pairs, scores, *constraints)[groups.labels]
 
 
@@ -76,10 +85,9 @@ def _candidates(people: People, contexts: Contexts, groups: Groups, name: Table)
     given = sets[holders, places]
     # Full names meet by their surname and their given name or its initial.
     full = np.flatnonzero(is_full)
+    has_surname = is_full[holders]
     parts = [
-        block(
-            holders[is_full[holders]], joined(given, last[holders])[is_full[holders]], _MAX_FULLER
-        ),
+        block(holders[has_surname], joined(given, last[holders])[has_surname], _MAX_FULLER),
         block(full, joined(people.initial[name["first"]], last)[full], _MAX_FULLER),
         groups.alias_pairs(people.key_of_name),
     ]
@@ -115,6 +123,8 @@ def _name_odds(people: People, groups: Groups, name: Table, pairs: Pairs, shared
     alone = people.word_prior(last) + fame(groups.sizes)[earlier]
     # A given name is seldom enough outside its bearer's circle.
     alone = np.minimum(alone, np.where(shared & _SURNAME, MAX_ONE_WORD_PRIOR, 0))
+    # Nor is a name in many documents likely to be short for one in few.
+    alone -= np.maximum(np.log(groups.sizes[later] / groups.sizes[earlier]), 0)
     odds = np.where(is_full, np.minimum(full, MAX_PRIOR) + _OTHER_FORM_ODDS, alone)
     title, fuller_title = name["title"][later], name["title"][earlier]
     is_misfit = np.where(
@@ -129,21 +139,13 @@ def _name_odds(people: People, groups: Groups, name: Table, pairs: Pairs, shared
     return odds
 
 
-def _resolver_odds(people: People, groups: Groups, pairs: Pairs, context: Floats) -> Doubles:
-    """By how often the results themselves took the two for one person, and for two."""
-    # Another book's "Catherine" is not this one's, whoever is called so there.
-    together = groups.together(pairs, people.key_of_name) * (context > 0)
-    return np.asarray(_RESOLVER_ODDS * np.log((together + 1) / (groups.side_by_side(pairs) + 1)))
-
-
 def _constraints(
     people: People, groups: Groups, name: Table
 ) -> tuple[list[Ints], tuple[Ints, ...]]:
     """One gender, surname, middle initial and so on; and a given name that all may have."""
     own, labels = people.name, groups.labels
-    votes = (
-        people.pronoun_votes() + _MIN_GENDER_VOTES * people.leaning[own["first"]] * own["is_full"]
-    )
+    by_name = people.leaning[own["first"]] * own["is_full"]
+    votes = people.pronoun_votes() + _MIN_GENDER_VOTES * by_name
     margin, total = np.bincount(labels, votes), np.bincount(labels, np.abs(votes))
     is_clear = np.abs(margin) >= np.maximum(_MIN_GENDER_VOTES, total / 2)
     facts = own["gender"], own["status"], people.born, people.listed

@@ -11,11 +11,14 @@ from corefx.linking.people.table import MAX_ONE_WORD_PRIOR, MAX_PRIOR, People, f
 
 _TITLE_ODDS = 1.0
 _MIDDLE_NAME_ODDS = 2.0
-_SUFFIX_ODDS = 4.0
+_SUFFIX_ODDS = 6.0
 _ROLE_ODDS = 1.5
 _GENDER_ODDS = -2.0
 # Two documents that mention one person this often have more than a single word in common.
 _MIN_SALIENT = 8
+_SALIENT_PRIOR = -1.5
+# If the name is the weightiest word of both.
+_TOPIC_ODDS = 2.5
 
 
 def group_namesakes(people: People, contexts: Contexts) -> Ints:
@@ -31,8 +34,13 @@ def group_namesakes(people: People, contexts: Contexts) -> Ints:
     scores = prior[pairs.later]
     is_salient = (people.column("n_mentions") >= _MIN_SALIENT) & ~name["is_full"]
     is_salient &= name["suffix"] == 0
-    scores[is_salient[pairs.earlier] & is_salient[pairs.later] & (scores > 0)] = 0
-    scores += contexts.log_odds(pairs, documents, people.own_words(name))
+    scores[is_salient[pairs.earlier] & is_salient[pairs.later] & (scores > _SALIENT_PRIOR)] = (
+        _SALIENT_PRIOR
+    )
+    own_words = people.own_words(name)
+    is_topic = is_salient & (contexts.topics[0, documents] == own_words[:, 0])
+    scores[is_topic[pairs.earlier] & is_topic[pairs.later]] += _TOPIC_ODDS
+    scores += contexts.log_odds(pairs, documents, own_words)
     scores += _facts_odds(people, pairs)
     lives = numbered(np.append(0, joined(key, born) * (born > 0)))[1:]
     labels = contract(len(key), pairs, np.minimum(scores, MAX_PRIOR), lives)

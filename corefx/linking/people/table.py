@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from corefx._core.document.lexicon import Lexicon
 from corefx.base.arrays import Bools, Doubles, Ints, as_ints
 from corefx.linking.groups import joined
-from corefx.linking.names import MARRIED, given_names_of, parse_personal
+from corefx.linking.names import MARRIED, given_names_of, key_of, parse_personal
 from corefx.linking.records import Records
 from corefx.linking.summaries import Table, word_numbers
 from corefx.text.english import namesakes
@@ -22,6 +22,7 @@ _UNSEEN_PEOPLE = 2500
 _MALE_NAMES = namesakes.MALE_NAMES, 0.2, 6
 _FEMALE_NAMES = namesakes.FEMALE_NAMES, 0.08, 5
 _SURNAMES = namesakes.SURNAMES, 0.05, 5
+_GIVEN_NAMES = frozenset([*namesakes.MALE_NAMES.split(), *namesakes.FEMALE_NAMES.split()])
 _UNLISTED_GIVEN_NAME = 4e-4
 _UNLISTED_SURNAME = 4e-5
 _INITIAL_SHARE = 0.06
@@ -100,9 +101,13 @@ class People:
         """A row for each name of the collection, filled in for those of people."""
         records, add, keys = self.records, self.words.add, Lexicon()
         used = np.unique(records.named[records.is_person[records.named[:, 0]], 1])
+        _, names, counts = records.named.T
+        n_uses = np.bincount(records.key[names], counts, len(records.keys))
 
         def row(name: int) -> tuple[int, ...]:
             title, words, suffix, gender, status = parse_personal(records.plain[name])
+            if len(words) > 2 and not suffix and self._is_described(name, words, n_uses):
+                words = words[1:]
             is_full = len(words) > 1
             # "Mrs. John Dashwood" is not John.
             telling_title = title if status == MARRIED or not is_full else ""
@@ -114,6 +119,12 @@ class People:
         parsed = np.zeros(len(records.plain), dtype=_NAME)
         parsed[used] = np.fromiter(map(row, used.tolist()), _NAME, len(used))
         return parsed
+
+    def _is_described(self, name: int, words: tuple[str, ...], n_uses: NDArray[Any]) -> bool:
+        """As "Democrat Ann Lee" is, if "Ann Lee" is commoner."""
+        rest = self.records.keys.find(key_of(" ".join(words[1:])))
+        is_commoner = rest > 0 and n_uses[rest] > n_uses[self.records.key[name]]
+        return bool(is_commoner and min(map(len, words[:2])) > 1 and words[0] not in _GIVEN_NAMES)
 
     def _count_bearers(self) -> None:
         """How many people are expected to have each word as a given name, or as a surname."""

@@ -41,8 +41,9 @@ SHORT_TITLES = """
     mister/mr doctor/dr professor/prof saint/st senator/sen governor/gov general/gen colonel/col
     captain/capt lieutenant/lt sergeant/sgt reverend/rev representative/rep madame/mme
 """
-# An organisation is often called by the rest of its name.
-DESIGNATORS = "company co corporation group holdings university motors airlines technologies"
+RANKS = "prime vice deputy assistant first chief foreign general attorney brigadier lieutenant"
+# An organisation or a town is often called by the rest of its name.
+DESIGNATORS = "city company co corporation group holdings university motors airlines technologies"
 
 # Words that tell no topic or trade, and are no given name.
 VAGUE_NOUNS = """
@@ -70,7 +71,8 @@ REGIONS = """
     egypt, libya, lebanon, india, pakistan, philippines, mexico, costa rica, cuba, colombia,
     venezuela, peru, chile, argentina, brazil
 """
-# Countries whose short names are seldom spelled out.
+# States whose short names are seldom spelled out.
 COUNTRY_NAMES = """
-    united states/united states of america/usa/us, united kingdom/uk, soviet union/ussr
+    united states/united states of america/usa/us, united kingdom/uk, soviet union/ussr,
+    china/people's republic of china/prc, european union/eu, united nations/un
 """
