@@ -19,7 +19,7 @@ from corefx.metrics.comparison import Comparison
 from corefx.metrics.scores import Scores
 from corefx.metrics.settings import Settings
 from corefx.metrics.sides import Side
-from corefx.results.views.html import entity_attributes
+from corefx.results.views.cast import entity_attributes
 from corefx.results.views.mistakes import KINDS, Link, links
 
 _FARTHEST = (0, 1, 2, 5, 10)

@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
-from corefx.results.mentions import Cluster, Mention
+from corefx.results.mentions import Mention, Quote
+
+Marked = TypeVar("Marked", bound=Mention | Quote)
 
 
-class Bracket(NamedTuple):
+class Bracket(NamedTuple, Generic[Marked]):
     opens: bool
     cluster: int
     """Counted from 1, as it is shown."""
-    mention: Mention
+    mention: Marked
 
 
-def brackets(text: str, clusters: Sequence[Cluster]) -> Iterator[str | Bracket]:
+def brackets(text: str, clusters: Sequence[Sequence[Marked]]) -> Iterator[str | Bracket[Marked]]:
     """All of the text, in pieces, with a bracket on either side of each mention.
 
-    A mention that crosses the end of another is closed with it and opened again.
+    A mention that crosses the end of another is closed with it and opened again. Quotations may be
+    given as one more cluster.
     """
     position = 0
     opening = [
@@ -28,7 +31,7 @@ def brackets(text: str, clusters: Sequence[Cluster]) -> Iterator[str | Bracket]:
     ]
     opening.sort(key=lambda bracket: (-bracket.mention.start_char, bracket.mention.end_char))
     edges = {edge for *_, mention in opening for edge in (mention.start_char, mention.end_char)}
-    stack: list[Bracket] = []
+    stack: list[Bracket[Marked]] = []
     for edge in sorted(edges):
         yield text[position:edge]
         position = edge
@@ -41,7 +44,7 @@ def brackets(text: str, clusters: Sequence[Cluster]) -> Iterator[str | Bracket]:
     yield text[position:]
 
 
-def _close(stack: list[Bracket], edge: int) -> Iterator[Bracket]:
+def _close(stack: list[Bracket[Marked]], edge: int) -> Iterator[Bracket[Marked]]:
     ending = (depth for depth, bracket in enumerate(stack) if bracket.mention.end_char == edge)
     depth = next(ending, len(stack))
     yield from (bracket._replace(opens=False) for bracket in reversed(stack[depth:]))
