@@ -202,6 +202,9 @@ cdef TagKind kind_of_tag(Speeches speeches, i32 tag) noexcept nogil:
         return FIXED_TAG
     if speeches.pronoun(tag) or speeches.is_name(tag) or not speeches.is_person(tag):
         return FIXED_TAG
+    # "the researcher Ada Li"
+    if speeches.tokens[speeches.head(tag).children[<int>c.APPOSITION]].word_class == c.PROPN:
+        return FIXED_TAG
     return DESCRIPTION_TAG
 
 

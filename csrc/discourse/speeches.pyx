@@ -18,9 +18,11 @@ from corefx._core.text.tokenfacts cimport StringFacts, TokenFacts, WordLists
 cdef enum:
     MAX_BEAT = 150      # how far narration is searched, in tokens
     MAX_VOCATIVE = 5    # tokens
+    MAX_SOURCE = 20     # tokens
     MAX_CLIMB = 4       # from a verb without a subject to one that has it
 
 cdef u32 COLON = word_hash(":"), COMMA = word_hash(","), BE = word_hash("be")
+cdef u32 THE = word_hash("the"), WORDS = word_hash("words"), OF = word_hash("of")
 cdef u32 DASH = word_hash(b"\xe2\x80\x94"), HYPHENS = word_hash("--")
 
 
@@ -149,6 +151,8 @@ cdef i32 find_tag(Speeches self, const Turn* turn, i32 ended) noexcept nogil:
         # The next paragraph of a speech has no tag for this one.
         subject = -1
     if subject < 0:
+        subject = source_of_words(self, turn, earliest)
+    if subject < 0:
         subject = owner_of_reply(self, turn)
     if subject < 0:
         subject = subject_of_participle(self, turn, earliest)
@@ -165,6 +169,20 @@ cdef i32 find_tag(Speeches self, const Turn* turn, i32 ended) noexcept nogil:
         # Ada wrote to him. “I am well,” the card said.
         return -1
     return tag
+
+
+cdef i32 source_of_words(Speeches self, const Turn* turn, i32 earliest) noexcept nogil:
+    # Ada, in: In the words of Ada, “No.”
+    cdef i32 token, mention
+    for token in range(turn.start - 3, max(turn.start - MAX_SOURCE, earliest + 1), -1):
+        if self.tokens[token].sentence != self.tokens[turn.start - 1].sentence:
+            break
+        if self.tokens[token].word == OF and self.tokens[token - 1].word == WORDS and (
+                self.tokens[token - 2].word == THE):
+            mention = self.first_from[token + 1]
+            if mention < self.first_from[turn.start]:
+                return self.doc.head[mention]
+    return -1
 
 
 cdef i32 owner_of_reply(Speeches self, const Turn* turn) noexcept nogil:

@@ -133,6 +133,7 @@ def test_a_speech_of_several_paragraphs_is_one_turn(marks):
         ('Peter sat down.\n\n"I am tired." Mary yawned.', ["Mary"]),
         ('"It is late," was Mary\'s short reply.', ["Mary"]),
         ('Mary sat down. "If only I " She stopped.\n\nIt rained.', ["Mary"]),
+        ('Peter was ill, and in the words of Mary, "He has not slept for days."', ["Mary"]),
         ('Mary called it a "gift", but the "gift" was a bill.', []),
         ('The film was called "Who Is There?" and it failed.', []),
     ],
