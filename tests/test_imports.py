@@ -22,6 +22,7 @@ LAYERS = [
     "ranking",
     "entities",
     "resolvers",
+    "encoder",
     "results",
     "pipeline",
     "training",

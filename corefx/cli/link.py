@@ -41,7 +41,7 @@ def command(
         str | None, _named("FILE", "[default: the English model]", "--model", "-m")
     ] = None,
     effort: Annotated[
-        Literal["low", "medium", "high"], Option(help="Less is faster, and less accurate.")
+        Literal["low", "medium", "high", "max"], Option(help="Less is faster, and less accurate.")
     ] = "high",
     source_format: Annotated[
         str | None, _named("FORMAT", "As for resolve.  [default: recognised]", "--from")

@@ -92,8 +92,12 @@ def command(
         Option(help="Entities with one mention.  [default: keep in corpora, else drop]"),
     ] = None,
     effort: Annotated[
-        Literal["low", "medium", "high"], Option(help="Less is faster, and less accurate.")
+        Literal["low", "medium", "high", "max"],
+        Option(help="Less is faster, and less accurate. max runs a transformer."),
     ] = "high",
+    encoder: Annotated[
+        str | None, Option(metavar="FOLDER", help="The transformer's files, for --effort max.")
+    ] = None,
     source_format: Annotated[str | None, Option("--from", metavar="FORMAT", help=_FORMATS)] = None,
     target_format: Annotated[str | None, Option("--to", metavar="FORMAT", help=_FORMATS)] = None,
     encoding: Annotated[
@@ -145,7 +149,7 @@ def command(
         raise UsageError("standard input cannot hold both the entities and the documents")
     known = None if entities is None else read_entities(entities, checked_entity, reader.encoding)
     folder = Folder(output, inputs or [], files, [model, entities]) if is_folder(output) else None
-    pipeline = load(model, effort=effort)
+    pipeline = load(model, effort=effort, encoder=encoder)
     keeps = None if singletons is None else singletons == "keep"
 
     def output_for(path: str, first: Entry | None, has_others: bool) -> Output:

@@ -24,6 +24,12 @@ def command(
     syntax: options.Syntax = None,
     mentions: options.Mentions = "detect",
     thorough: options.Thorough = False,
+    effort: Annotated[
+        Literal["high", "max"], Option(help="max also trains heads on a transformer.")
+    ] = "high",
+    encoder: Annotated[
+        str | None, Option(metavar="NAME", help="For max: a folder, or a name on the hub.")
+    ] = None,
     associations: options.Associations = None,
     preset: Annotated[
         Literal["default", "linear", "paper"] | None,
@@ -103,6 +109,8 @@ def command(
             dev=held_out,
             mentions=mentions,
             thorough=thorough,
+            effort=effort,
+            encoder=encoder,
             seed=seed,
             corpus_names=corpus_name or (),
             progress=progress,

@@ -59,16 +59,16 @@ def resolve_batch(job: Job, inputs: Sequence[Input]) -> list[Outcome]:
         if front_end and needs_front_end:
             find_layout(batch, finds_speakers=job.speakers is None)
             front_end.run(batch, job.resolver._effort)
-            add_label_mentions(batch)
-            if front_end.language == ENGLISH:
-                repair_names(batch, entity_words())
-        if job.entities:
-            job.entities._find_names(batch)
+        _mend_mentions(batch, job, front_end if needs_front_end else None)
+        detects = isinstance(job.mentions, str) and job.mentions == "detect"
+        resolver = job.resolver._reading(batch, sources, front_end if detects else None)
+        if detects and resolver is not job.resolver:
+            _mend_mentions(batch, job, front_end)
         attribution = new_attribution(job.resolver._type_names)
         if front_end and front_end.language == ENGLISH and job.resolver._defers_quoted_pronouns:
             set_aside_pronouns(batch, attribution)
         batch.find_heads()
-        errors |= job.resolver._resolve(batch, sources)
+        errors |= resolver._resolve(batch, sources)
         if job.entities:
             # Speakers are chosen among clusters that already keep the user's entities apart.
             job.entities._enforce(batch)
@@ -79,6 +79,16 @@ def resolve_batch(job: Job, inputs: Sequence[Input]) -> list[Outcome]:
             or (annotation_of(batch, index, quotations.get(index)), source, listed[index])
             for index, source in enumerate(sources)
         ]
+
+
+def _mend_mentions(batch: Batch, job: Job, front_end: FrontEnd | None) -> None:
+    """Add the labels and the names that a detector misses."""
+    if front_end:
+        add_label_mentions(batch)
+        if front_end.language == ENGLISH:
+            repair_names(batch, entity_words())
+    if job.entities:
+        job.entities._find_names(batch)
 
 
 def _add_all(

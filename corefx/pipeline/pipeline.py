@@ -25,6 +25,7 @@ from corefx.features.sources import FeatureSource, checked_sources
 from corefx.pipeline.batches import in_batches
 from corefx.pipeline.driver import Job, Outcome, resolve_batch
 from corefx.pipeline.items import Item, resolve_items, with_contexts
+from corefx.pipeline.max_effort import ENGLISH_HEADS, at_max_effort, english_heads, stored_heads
 from corefx.pipeline.upgrade import upgrade
 from corefx.resolvers.base import Resolver
 from corefx.resolvers.registry import restore_from_file
@@ -44,18 +45,28 @@ MentionSource: TypeAlias = Literal["detect", "given"]
 
 
 def load(
-    path: StrPath | None = None, *, effort: str = "high", features: Iterable[FeatureSource] = ()
+    path: StrPath | None = None,
+    *,
+    effort: str = "high",
+    features: Iterable[FeatureSource] = (),
+    encoder: StrPath | None = None,
 ) -> Pipeline:
     """Open a model file or, without a path, the English model that comes with corefx.
 
-    An `effort` of "medium" or "low" gives up some accuracy for speed. `features` are the sources
+    An `effort` of "medium" or "low" gives up some accuracy for speed. "max" adds a transformer,
+    which is downloaded unless `encoder` is a folder that holds it. `features` are the sources
     that the model was trained with, if any.
     """
     if not isinstance(path, str | os.PathLike | None):
         raise UsageError(f"load takes the path of a model, not a {type(path).__name__}")
     pipeline = _english() if path is None else read_model(path)
-    resolver = pipeline.resolver._using(effort, checked_sources(features))
-    return Pipeline._of(resolver, pipeline._front_end)
+    resolver, heads = pipeline.resolver._using(effort, checked_sources(features)), pipeline._heads
+    if effort == "max":
+        heads = english_heads() if path is None else heads
+        resolver = at_max_effort(resolver, heads, path or ENGLISH_HEADS, encoder)
+    elif encoder is not None:
+        raise UsageError("an encoder is only for the effort max")
+    return Pipeline._of(resolver, pipeline._front_end, heads)
 
 
 @cache
@@ -70,7 +81,7 @@ def read_model(path: StrPath) -> Pipeline:
         raise ModelError(
             f"{path}: this is an association table: `corefx train` makes a model of it"
         )
-    return Pipeline._of(restore_from_file(state), _restore_front_end(state))
+    return Pipeline._of(restore_from_file(state), _restore_front_end(state), stored_heads(state))
 
 
 def english_front_end() -> FrontEnd:
@@ -91,11 +102,15 @@ class Pipeline:
             raise UsageError(f"a Pipeline needs a resolver, not a {kind}: corefx.load opens a file")
         self.resolver = resolver
         self._front_end: FrontEnd | None = None
+        self._heads: State | None = None
 
     @classmethod
-    def _of(cls, resolver: Resolver, front_end: FrontEnd | None) -> Pipeline:
+    def _of(
+        cls, resolver: Resolver, front_end: FrontEnd | None, heads: State | None = None
+    ) -> Pipeline:
         pipeline = cls(resolver)
         pipeline._front_end = front_end
+        pipeline._heads = heads
         return pipeline
 
     @property
@@ -183,16 +198,17 @@ class Pipeline:
 
     def save(self, path: StrPath) -> None:
         """Write a model file that `corefx.load` opens."""
-        write_archive(path, {**self.resolver._file_state(), **self._front_end_state()})
+        write_archive(path, {**self.resolver._file_state(), **self._own_state()})
 
     def __repr__(self) -> str:
         return f"<Pipeline {self.resolver.method}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self.resolver, Section(self._front_end_state()))
+        return _unpickle, (self.resolver, Section(self._own_state()))
 
-    def _front_end_state(self) -> State:
-        return {"front_end": self._front_end._to_state()} if self._front_end else {}
+    def _own_state(self) -> State:
+        front_end = {"front_end": self._front_end._to_state()} if self._front_end else {}
+        return front_end | ({"heads": self._heads} if self._heads else {})
 
     def _job(
         self,
@@ -237,4 +253,4 @@ def _restore_front_end(state: Section) -> FrontEnd | None:
 
 
 def _unpickle(resolver: Resolver, state: Section) -> Pipeline:
-    return Pipeline._of(resolver, _restore_front_end(state))
+    return Pipeline._of(resolver, _restore_front_end(state), stored_heads(state))

@@ -24,8 +24,9 @@ from corefx.features.sources import FeatureSource
 from corefx.resolvers import provenance
 from corefx.resolvers.params import Parameterized
 from corefx.resolvers.provenance import Meta
+from corefx.text.frontend import FrontEnd
 
-EFFORTS = ("low", "medium", "high")
+EFFORTS = ("low", "medium", "high", "max")
 
 
 class Resolver(Parameterized, ABC):
@@ -142,8 +143,12 @@ class Resolver(Parameterized, ABC):
         """The same model, trading speed for accuracy if it can, with the sources that it needs."""
         check_name("effort", effort, EFFORTS)
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _effort=effort)
+        vars(twin).update(vars(self), _effort="high" if effort == "max" else effort)
         return twin
+
+    def _reading(self, batch: Batch, sources: Sequence[Source], detector: FrontEnd | None) -> Self:
+        """The resolver for one parsed batch. Given a `detector`, a new one sets the mentions."""
+        return self
 
     def _resolve(self, batch: Batch, sources: Sequence[Source]) -> dict[int, InputError]:
         """Set the entities of a parsed batch whose heads are known. Returns what it refused."""

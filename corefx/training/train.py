@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 from corefx.base.atomic import StrPath
+from corefx.base.checks import check_name
 from corefx.base.errors import UsageError
 from corefx.base.progress import Progress, silent
 from corefx.knowledge.table import AssociationTable
 from corefx.pipeline.pipeline import ENGLISH_MODEL, MentionSource, Pipeline, read_model
 from corefx.resolvers.base import Resolver
 from corefx.resolvers.registry import MethodName, resolver_class
+from corefx.text.learning.frontend import Trained
 from corefx.training.corpora import Corpora, Corpus
 from corefx.training.preparation import Recipe, prepare
 
@@ -26,6 +28,8 @@ def train(
     dev: Corpus = (),
     mentions: MentionSource = "detect",
     thorough: bool = False,
+    effort: Literal["high", "max"] = "high",
+    encoder: StrPath | None = None,
     seed: int = 0,
     corpus_names: Sequence[str] = (),
     progress: Progress = silent,
@@ -38,16 +42,29 @@ def train(
     file or a Pipeline to continue from. The scores on `dev` go to the resolver's `history_`.
     `thorough` also prepares for snippets, a few times as slowly. `mentions="given"` prepares the
     model for given spans and not for detected ones. `corpus_names` are kept in its `meta`.
+    `effort="max"` also trains the heads for that effort, on `encoder`: a folder, or a hub's name.
     `settings`, such as `preset`, `passes` or `associations`, are the resolver's.
     """
     if not callable(progress):
         raise UsageError(f"progress must be a function, not {progress!r:.60}")
+    check_name("effort", effort, ("high", "max"))
+    if encoder is not None and effort != "max":
+        raise UsageError("an encoder is only for the effort max")
     recipe = Recipe(open_init(init), mentions, thorough, seed, corpus_names)
     resolver = make_resolver(method, recipe.init, seed, settings)
     corpora = Corpora.read(corpus, syntax, dev)
+    if effort == "max":
+        from corefx.training.max_effort import HeadsTrainer, heads_of
+
+        start = heads_of(init if init == "shipped" else recipe.init)
+        heads = HeadsTrainer.open(resolver, corpora.documents, encoder, start)
     prepared = prepare(corpora, recipe, [resolver], progress)
     resolver.fit(prepared.examples(resolver), dev=prepared.dev, progress=progress)
-    return prepared.pipeline(resolver)
+    pipeline = prepared.pipeline(resolver)
+    if effort == "max":
+        assert isinstance(prepared.source, Trained)
+        return heads.add_to(pipeline, prepared.source, prepared.dev, int(seed), progress)
+    return pipeline
 
 
 def open_init(init: StrPath | Pipeline | None) -> Pipeline | None:

@@ -86,6 +86,14 @@ cdef class Batch:
         for index, pieces in spans.parts.items():
             doc.head_end[index] = pieces[0][1]
 
+    def set_mentions(self, Py_ssize_t index, const i32[:] start, const i32[:] end):
+        """Replace a document's mentions with spans of its tokens, by start and longest first."""
+        cdef Doc* doc = self.checked(index)
+        self.place_mentions(doc, start.shape[0])
+        copy_in(doc.start, start)
+        copy_in(doc.end, end)
+        copy_in(doc.head_end, end)
+
     def tokens_in(self, Py_ssize_t index):
         return self.checked(index).n_tokens
 

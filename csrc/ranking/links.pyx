@@ -202,6 +202,19 @@ cdef class Links(PairFeatures):
         self.log_odds = self.scores = np.empty(room, dtype=np.float32)
         self.beliefs = self.probabilities = np.empty(room, dtype=np.float32)
 
+    @staticmethod
+    def scored(const u8[:, ::1] rows not None, starts, first, scores, probabilities):
+        """Links that were ranked elsewhere. Their `starts` and `first` must make a PairGraph."""
+        cdef Links links = Links(rows, 0)
+        cdef i32 mention
+        for mention in range(links.n_items):
+            links.note(mention, <const Mention*>&rows[mention, 0])
+        links.begins = links.starts = starts
+        links.earlier = links.first = first
+        links.log_odds = links.scores = scores
+        links.beliefs = links.probabilities = probabilities
+        return links
+
     cdef inline void note(self, i32 index, const Mention* mention) noexcept nogil:
         self.summaries[index] = Summary(mention.form, mention.noun, mention.names,
                                         mention.modifiers, mention.speech.participant)

@@ -32,6 +32,10 @@ class LinkScorer:
 @final
 class Links(PairFeatures):
     def __init__(self, rows: Bytes, max_candidates: int) -> None: ...
+    @staticmethod
+    def scored(
+        rows: Bytes, starts: Longs, first: Ints, scores: Floats, probabilities: Floats
+    ) -> Links: ...
     @property
     def starts(self) -> Longs: ...
     @property

@@ -48,15 +48,19 @@ class Trained:
 
     def detected(self, documents: Sequence[Document]) -> list[Document]:
         """The training documents, in order and however parsed, with held-out mentions."""
+        return list(map(FrontEnd.detect, self.held_out_front_ends(), documents))
+
+    def held_out_front_ends(self) -> list[FrontEnd]:
+        """For each training document, the front end with a detector that never saw it."""
         folds = _folds(self.documents, self._effort)
         if not max(folds):
-            return [self.front_end.detect(document) for document in documents]
+            return [self.front_end] * len(folds)
         syntax, detectors = self.front_end.syntax, []
         for fold in range(max(folds) + 1):
             others = [each for each, own in zip(self._examples, folds, strict=True) if own != fold]
             detector = _train_detector(others, syntax, _FOR_A_FOLD, self._seed, self._start)
             detectors.append(replace(self.front_end, detector=detector))
-        return [detectors[fold].detect(each) for each, fold in zip(documents, folds, strict=True)]
+        return [detectors[fold] for fold in folds]
 
 
 def train_front_end(

@@ -1,0 +1,1 @@
+"""A frozen transformer as a source of evidence, for `effort="max"`."""
