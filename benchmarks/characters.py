@@ -123,6 +123,7 @@ def list_cost() -> None:
     names = (" ".join(rng.sample(words, 2)) for _ in range(2 * N_LISTED))
     entities = [{"name": next(names), "aliases": [next(names)]} for _ in range(N_LISTED)]
     known, compiling = cpu_timed(partial(corefx.EntityList, entities))
+    list(pipeline.pipe(articles))
     seconds = {None: 0.0, known: 0.0}
     for start in range(0, len(articles), 50):
         # Whichever goes second finds the words in the cache.

@@ -37,7 +37,7 @@ Example = tuple[Document, Ints]
 _STORIES = {2: 150, 6: 80, 25: 40, 100: 15}
 """How many there are with each number of scenes."""
 _CORPUS_COPIES = 2
-_PASSES = 8
+_PASSES = 12
 _STEPS_A_VARIANT = 20
 _RATE = 0.01
 _MARGIN = 3.0

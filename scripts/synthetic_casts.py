@@ -184,7 +184,9 @@ class Story:
             title = rng.choice((*_OFFICES, "Mr." if is_male else "Ms."))
             narrated = rng.choice(([family], [family], [given])) if not number else [given]
             formal = [f"{title} {family}"] if not number else [f"{given} {family}"]
-            self._add(is_male, family, given, narrated + formal, formal, familiar)
+            if not number and rng.random() < 0.5:
+                formal.append(f"{'Mr.' if is_male else 'Ms.'} {family}")
+            self._add(is_male, family, given, narrated + formal[-1:], formal, familiar)
 
     def _add_scene(self) -> None:
         rng = self.rng

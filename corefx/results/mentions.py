@@ -118,7 +118,7 @@ class Cluster(list[Mention]):
 
     @property
     def gender(self) -> str | None:
-        """Either "female" or "male" as listed, or as its pronouns, titles and nouns say; or None."""
+        """None, or "female" or "male": as listed, or as its pronouns, titles and nouns say."""
         listed = self[0]._table.listed.get(self._entity)
         if listed and (listed.gender or listed.is_thing):
             return listed.gender

@@ -40,7 +40,7 @@ class EntityNames(Namer):
             if name := self.proper_name(mention):
                 title, _, rest = name.text.partition(" ")
                 votes[_TITLES.get(title.lower().rstrip(".")) if rest else None] += 1
-            elif not parsed.children(parsed.heads[mention], "conj"):
+            if not parsed.children(parsed.heads[mention], "conj"):
                 votes[_HEADS.get(parsed.words[parsed.heads[mention]])] += 1
         lead = votes["female"] - votes["male"]
         return "female" if lead > 0 else "male" if lead < 0 else None

@@ -130,7 +130,7 @@ cdef inline bint runs_on(const Mention* mention, i32 name_end, TokenFacts facts)
     cdef const Token* after = &facts.tokens[name_end]
     if after.word_class == c.PUNCT:
         return after[1].word_class == c.NUM and mention.end <= name_end + 5
-    return after.role == c.CASE and (after[1].word_class == c.PROPN or after[2].word_class == c.PROPN)
+    return after.role == c.CASE and c.PROPN in (after[1].word_class, after[2].word_class)
 
 
 cdef inline bint is_called(const Mention* mention) noexcept nogil:
@@ -183,7 +183,7 @@ cdef int find_people(Census* census, const Table* table, Arena scratch) except -
     cdef u8* names_person = <u8*>scratch.filled(table.n_wordings, 0)
     cdef const Wording* wording
     cdef Variant* variant
-    cdef i32 index, place, acts
+    cdef i32 index, place, acts, level
     for index in range(census.n_variants):
         variant = &census.variants[index]
         if variant.is_person == SOME_THING:
@@ -193,16 +193,18 @@ cdef int find_people(Census* census, const Table* table, Arena scratch) except -
         acts = variant.n_called + variant.n_speaking + variant.votes[1] + variant.votes[2]
         variant.is_person |= (
             variant.certainty == STATED or 8 * acts >= variant.count + 24
-            or not variant.has_article and variant.person_levels >= (5 - (acts > 0)) * variant.count)
+            or not variant.has_article and (
+                variant.person_levels >= (5 - (acts > 0)) * variant.count))
         if variant.words >= 0:
             names_person[variant.words] |= variant.is_person
     for index in range(census.n_variants):
         variant = &census.variants[index]
-        if variant.words < 0 or variant.has_article or variant.person_levels < 2 * variant.count:
+        if variant.words < 0 or variant.has_article or not variant.person_levels:
             continue
         wording = &table.wordings[variant.words]
-        variant.is_person |= names_person[variant.words]
-        for place in range(wording.n_fuller if variant.person_levels >= 3 * variant.count else 0):
+        level = 3 if wording.name.words[0].is_nickname else variant.person_levels // variant.count
+        variant.is_person |= names_person[variant.words] * (level >= 2)
+        for place in range(wording.n_fuller if level >= 3 else 0):
             variant.is_person |= names_person[wording.fuller[place]]
     return 0
 
@@ -437,6 +439,15 @@ cdef inline bint are_two(const Mention* earlier, const Mention* later) noexcept 
             or earlier.speech.reporter_at == later.head_at and not earlier.described_at)
 
 
+cdef bint narrator_is_near(const Mention* mentions, i32 one, i32 other) noexcept nogil:
+    # A narrator who is called has no name in the narration.
+    cdef i32 index
+    for index in range(max(min(one, other) - PRONOUN_REACH, 0), max(one, other)):
+        if mentions[index].form == c.I and not mentions[index].speech.is_quoted:
+            return True
+    return False
+
+
 cdef void tie_to_listener(Census* census, const Mention* mentions, const i32* named, i32 place,
                           i32 n_named) noexcept nogil:
     # Whoever is called is likely the narration's next or last name, other than the speaker's.
@@ -455,7 +466,7 @@ cdef void tie_to_listener(Census* census, const Mention* mentions, const i32* na
             if step * (other.head - call.head) > REPLY:
                 break
             if not (other.speech.is_quoted or found == speaker or gender == c.MALE | c.FEMALE):
-                if found != own:
+                if found != own and not narrator_is_near(mentions, call.index, other.index):
                     tie_of(census, own, found).answered += 1
                 return
             at += step

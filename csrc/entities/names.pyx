@@ -1,8 +1,8 @@
 """The table of a document's names.
 
-The words of each distinct name are a wording. A wording that is a form of no other is a full name, and stated
-aliases join full names by union-find. Every mention gets the full names that it may stand for, and
-two mentions may corefer only if they have one in common. An inverted index of the wordings' words
+The words of each distinct name are a wording. One that is a form of no other is a full name, and
+stated aliases join full names by union-find. Every mention gets the full names that it may stand
+for, and two mentions may corefer only if they have one in common. An inverted index of the words
 keeps the cost linear.
 """
 

@@ -35,7 +35,8 @@ FEATURES = (
     "two people of a clause", "ever two people of a clause", "answers to it",
     "across pieces: answers to it", "across pieces: near, but not in one sentence",
     "pieces beyond one", "a given name beside a surname", "given names beyond one",
-    "surnames beyond one", "ranks beyond one", "a rank and Mr.", "Mrs. and Miss",
+    "surnames beyond one", "ranks beyond one", "a surname with two sorts of title",
+    "Mrs. and Miss",
     "a guessed gender differs", "a likely gender differs",
 )
 
@@ -65,7 +66,7 @@ cdef enum Feature:
     EXTRA_GIVEN
     EXTRA_SURNAMES
     EXTRA_RANKS
-    RANK_AND_MISTER
+    EXTRA_TITLES
     MISSUS_AND_MISS
     GENDERS_DIFFER
 
@@ -84,6 +85,11 @@ cdef inline double term(const NameModel* model, i32 feature, float value, Gradie
     return model.weights[feature] * value
 
 
+cdef inline bint is_telling(const Variant* variant) noexcept nogil:
+    # Whether it has a title that tells relatives apart. A senator is a "Mr." or a "Ms." too.
+    return variant.rank or PLAIN < variant.address < RANK
+
+
 cdef double link_terms(const NameModel* model, const Tie* tie, Gradient gradient,
                        double sign) noexcept nogil:
     cdef const Variant* own = &model.census.variants[tie.shorter]
@@ -98,10 +104,14 @@ cdef double link_terms(const NameModel* model, const Tie* tie, Gradient gradient
             total += term(model, WOMAN_BY_SURNAME + model.census.is_formal, 1, gradient, sign)
     if (by_surname or tie.relation == GIVEN_OF) and own.namesakes >= full.count:
         total += term(model, SHARE, logf(<float>full.count / own.namesakes), gradient, sign)
-    if own.address and full.address and (
-            own.address != full.address or own.rank and full.rank and own.rank != full.rank):
-        total += term(model, TITLES_DIFFER + (tie.relation == SURNAME_OF), by_surname,
-                      gradient, sign)
+    if by_surname and is_telling(own) and is_telling(full):
+        if own.rank and full.rank:
+            total += term(model, TITLES_DIFFER, own.rank != full.rank, gradient, sign)
+        elif own.address != full.address and tie.relation == SAME_SURNAME:
+            total += term(model, TITLES_DIFFER, 1, gradient, sign)
+        elif own.address != full.address:
+            # "Dr. Ada Li" may be called "Ms. Li" once, but hardly all the time.
+            total += term(model, FULL_TITLE_DIFFERS, logf(own.count), gradient, sign)
     total += term(model, ONE_ARTICLE, own.has_article != full.has_article, gradient, sign)
     return total + term(model, ONE_SUFFIX, own.n_words > 1 and own.suffix != full.suffix,
                         gradient, sign)
@@ -124,7 +134,8 @@ cdef double context_terms(const NameModel* model, const Tie* tie, Gradient gradi
                             and own.address == full.address and full.count > 1)
     cdef bint differ = not (own.given and full.given or own.surname and full.surname)
     return (term(model, JUNIOR, has_junior * log1pf(tie.near), gradient, sign)
-            + term(model, MEETINGS, log1pf(max(meetings - 0.04 * tie.near - 0.7, 0)), gradient, sign)
+            + term(model, MEETINGS, log1pf(max(meetings - 0.04 * tie.near - 0.7, 0)),
+                   gradient, sign)
             + term(model, MEETING_SHARE, meetings / (tie.near + 4), gradient, sign)
             + term(model, FEW_MEETINGS, log1pf(max(0.07 * tie.near - meetings, 0)) * differ,
                    gradient, sign)
@@ -222,19 +233,19 @@ cdef double score_set(const NameModel* model, const i32* members, i32 count, Gra
             if tie.relation:
                 join(pieces.related, count, first, second)
                 shorter = first if tie.shorter == members[first] else second
-                if not link[shorter] or model.link_scores[number] > model.link_scores[link[shorter]]:
+                if not link[shorter] or (
+                        model.link_scores[number] > model.link_scores[link[shorter]]):
                     link[shorter] = number
     for first in range(count):
         if link[first]:
             total += model.link_scores[link[first]]
             if gradient is not None:
                 link_terms(model, &census.ties[link[first]], gradient, sign)
-    total += answer_terms(model, used, n_used, pieces.related, gradient, sign)
-    return total + set_terms(model, members, count, &pieces, gradient, sign)
+    return total + set_terms(model, members, count, &pieces, used, n_used, gradient, sign)
 
 
 cdef double answer_terms(const NameModel* model, const Used* used, i32 n_used, const u32* pieces,
-                         Gradient gradient, double sign) noexcept nogil:
+                         bint may_bridge, Gradient gradient, double sign) noexcept nogil:
     # Being called by a name is all that speaks for two that share no word, so it takes more there.
     cdef const Tie* tie
     cdef i32 index
@@ -245,7 +256,7 @@ cdef double answer_terms(const NameModel* model, const Used* used, i32 n_used, c
             if tie.answered and 8 * (tie.in_sentence + tie.apart) <= tie.near:
                 within += answer_share(model, tie) * log1pf(tie.answered)
             continue
-        if tie.answered > MIN_ANSWERS:
+        if tie.answered > MIN_ANSWERS and may_bridge:
             across = max(across, answer_share(model, tie) * log1pf(tie.answered - MIN_ANSWERS))
         near += tie.near
         meetings += tie.in_sentence + 2 * tie.apart
@@ -256,9 +267,10 @@ cdef double answer_terms(const NameModel* model, const Used* used, i32 n_used, c
 
 
 cdef double set_terms(const NameModel* model, const i32* members, i32 count, const Pieces* pieces,
-                      Gradient gradient, double sign) noexcept nogil:
+                      const Used* used, i32 n_used, Gradient gradient, double sign) noexcept nogil:
     cdef const Variant* variant
-    cdef u32 with_given = 0, with_surname = 0, addresses = 0, everyone = 0xFFFFFFFFU >> 32 - count
+    cdef u32 with_given = 0, with_surname = 0, addresses = 0, titles = 0
+    cdef u32 everyone = 0xFFFFFFFFU >> 32 - count
     cdef i32[3] certainty = [0, 0, 0]
     cdef i32 member, rank = 0
     cdef bint has_two_ranks = False
@@ -267,6 +279,8 @@ cdef double set_terms(const NameModel* model, const i32* members, i32 count, con
         with_given |= <u32>(variant.given != 0) << member
         with_surname |= <u32>(variant.surname != 0) << member
         addresses |= 1U << variant.address
+        if is_telling(variant) and not variant.given:
+            titles |= 1U << variant.address
         certainty[variant.gender] = max(certainty[variant.gender], variant.certainty)
         if variant.rank and not variant.given:
             has_two_ranks |= rank != 0 and rank != variant.rank
@@ -277,12 +291,14 @@ cdef double set_terms(const NameModel* model, const i32* members, i32 count, con
     cdef i32 clash = min(certainty[1], certainty[2], STATED - 1)
     cdef bint completes = n_pieces == 2 and not with_given & with_surname and (
         n_given == n_surnames == 1)
-    return (term(model, EXTRA_PIECES, n_pieces - 1, gradient, sign)
+    return (answer_terms(model, used, n_used, pieces.related, n_given < 2 and n_surnames < 2,
+                         gradient, sign)
+            + term(model, EXTRA_PIECES, n_pieces - 1, gradient, sign)
             + term(model, COMPLEMENTARY, completes, gradient, sign)
             + term(model, EXTRA_GIVEN, max(n_given - 1, 0), gradient, sign)
             + term(model, EXTRA_SURNAMES, max(n_surnames - 1, 0), gradient, sign)
             + term(model, EXTRA_RANKS, has_two_ranks, gradient, sign)
-            + term(model, RANK_AND_MISTER, (rank != 0) & addresses >> MISTER, gradient, sign)
+            + term(model, EXTRA_TITLES, (titles & titles - 1) != 0, gradient, sign)
             + term(model, MISSUS_AND_MISS, addresses >> MISSUS & addresses >> MISS & 1,
                    gradient, sign)
             + term(model, GENDERS_DIFFER + max(clash - 1, 0), clash > 0, gradient, sign))

@@ -152,6 +152,16 @@ def entity_of(text):
             "Mrs. Quill",
         ),
         (
+            "Senator Hugh Moen spoke first. Mr. Moen thanked Ruth Moen. Later Senator Moen left.",
+            ["Senator Hugh Moen", "Mr. Moen", "Senator Moen"],
+            "Ruth Moen",
+        ),
+        (
+            "Dr. Ruth Dahl treated Hugh Berg. Later Ms. Dahl went home, and Dahl slept.",
+            ["Dr. Ruth Dahl", "Ms. Dahl", "Dahl"],
+            "Hugh Berg",
+        ),
+        (
             "Nils Moen, alias Peter Dahl, met Hugh Berg. Dahl paid, and then Moen left.",
             ["Peter Dahl", "Dahl", "Moen"],
             "Hugh Berg",
@@ -177,6 +187,12 @@ def test_a_name_that_only_callers_use_joins_the_one_who_answers():
     assert entity("Miss Dahl") == entity("Ingrid") != entity("Hugh")
 
 
+def test_a_narrator_who_is_called_is_not_the_one_who_calls():
+    talk = '"Are you well, Hugh?"\n\n"Quite well," I said. Mr. Dahl nodded.\n\n'
+    entity = entity_of(talk * 12)
+    assert entity("Hugh") != entity("Mr. Dahl")
+
+
 def test_a_book_never_fuses_two_people_or_splits_a_name():
     for made, result in (story(seed, 60) for seed in range(2)):
         clusters = result.get_clusters(as_strings=False, singletons=True)
@@ -192,7 +208,9 @@ def test_gender_is_learned_from_the_whole_document():
 
 
 def test_a_cluster_has_its_aliases_and_gender():
-    text = "Margaret Quill came in. Miss Quill sat. Meg sighed, and Meg wept. The door shut. It creaked."
+    text = (
+        "Margaret Quill came in. Miss Quill sat. Then Meg began to cry. The door shut. It creaked."
+    )
     woman, door = corefx.load().resolve(text).clusters
     assert {woman.name, *woman.aliases} == {"Margaret Quill", "Miss Quill", "Meg"}
     assert woman.name not in woman.aliases and woman.gender == "female"

@@ -15,17 +15,24 @@ def relation(tie):
     return RELATIONS[tie["relation"]].removeprefix("link: ")
 
 
+def is_telling(variant):
+    return bool(variant["rank"]) or 0 < variant["address"] < Address.RANK
+
+
 def link_features(own, full, tie, is_formal):
     by_surname = relation(tie) in ("surname", "same surname")
-    titles_differ = any(0 != own[part] != full[part] != 0 for part in ("address", "rank"))
     found = {
         RELATIONS[tie["relation"]]: 1,
         SURNAME_WITH[own["address"]]: by_surname,
-        "titles differ": relation(tie) == "same surname" and titles_differ,
-        "title differs from the full name's": relation(tie) == "surname" and titles_differ,
         "one has an article": own["has_article"] != full["has_article"],
         "one has a suffix": own["n_words"] > 1 and own["suffix"] != full["suffix"],
     }
+    if by_surname and is_telling(own) and is_telling(full):
+        part = "rank" if own["rank"] and full["rank"] else "address"
+        if part == "rank" or relation(tie) == "same surname":
+            found["titles differ"] = own[part] != full[part]
+        elif own[part] != full[part]:
+            found["title differs from the full name's"] = log(own["count"])
     if by_surname and not own["address"] and full["gender"] == FEMALE:
         found["bare surname of a woman" + ", in a formal text" * is_formal] = 1
     if (by_surname or relation(tie) == "given name") and own["namesakes"] >= full["count"]:
@@ -70,7 +77,7 @@ def count_distinct(part, members, variants, ties):
     return len({piece[member] for member in members if variants[member][part]})
 
 
-def answer_features(used, piece, variants):
+def answer_features(used, piece, variants, may_bridge):
     within = across = near = meetings = 0
     for pair, tie in used.items():
         share = min(tie["answered"] / (max(variants[each]["n_called"] for each in pair) + 2), 1)
@@ -83,7 +90,7 @@ def answer_features(used, piece, variants):
             meetings += tie["in_sentence"] + 2 * tie["apart"]
     return {
         "answers to it": within,
-        "across pieces: answers to it": across * (8 * meetings <= near),
+        "across pieces: answers to it": across * (8 * meetings <= near) * may_bridge,
         "across pieces: near, but not in one sentence": log1p(max(near - 20 * meetings - 8, 0)),
     }
 
@@ -109,18 +116,18 @@ def score(members, variants, ties, is_formal, weights):
     n_pieces, addresses = len(set(piece.values())), {v["address"] for v in own}
     n_given, n_surnames = (count_distinct(p, members, variants, used) for p in ("given", "surname"))
     ranks = {v["rank"] for v in own if not v["given"]} - {0}
+    titles = {v["address"] for v in own if is_telling(v) and not v["given"]}
     has_full_name = any(v["given"] and v["surname"] for v in own)
+    answers = answer_features(used, piece, variants, max(n_given, n_surnames) < 2)
     whole = {
         "pieces beyond one": n_pieces - 1,
         "a given name beside a surname": n_pieces - 1 == n_given == n_surnames == 1 > has_full_name,
         "given names beyond one": max(n_given - 1, 0),
         "surnames beyond one": max(n_surnames - 1, 0),
         "ranks beyond one": len(ranks) > 1,
-        "a rank and Mr.": bool(ranks) and Address.MISTER in addresses,
+        "a surname with two sorts of title": len(titles) > 1,
         "Mrs. and Miss": {Address.MISSUS, Address.MISS} <= addresses,
         "a guessed gender differs": min(certainty) == 1,
         "a likely gender differs": min(certainty) == 2,
     }
-    return (
-        total + sum(map(max, links.values())) + dot(whole | answer_features(used, piece, variants))
-    )
+    return total + sum(map(max, links.values())) + dot(whole | answers)
