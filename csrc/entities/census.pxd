@@ -55,7 +55,8 @@ cdef struct Variant:
     i32 n_speaking      # as the subject of a quotation's tag
     i32 person_levels   # the sum of theirs
     i32[3] votes        # by Gender: the pronouns that follow it
-    i32 namesakes       # of the fuller variants that it may stand for
+    i32 with_words      # of all people's variants with its words
+    i32 namesakes       # of the longer names that it may stand for
 
 
 cdef struct Tie:
@@ -66,7 +67,8 @@ cdef struct Tie:
     u8 joins_given      # they have the same given name, or forms of it
     u8 joins_surname
     i32 near            # times that one is named soon after the other
-    i32 narrated        # ... and neither is in a quotation
+    i32 alike           # ... and both or neither are in quotations
+    i32 narrated        # ... and neither is
     i32 in_sentence     # ... in its sentence
     i32 apart           # ... as another person of its clause, or in its speech
     i32 answered        # times that one is called and the other is the narration's nearest name

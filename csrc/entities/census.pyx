@@ -279,7 +279,7 @@ cdef Tie* tie_of(Census* census, i32 one, i32 other) noexcept nogil:
         number = census.n_ties
         census.n_ties += 1
         cell_of(&census.tie_numbers, pair_key(one, other))[0] = number
-        census.ties[number] = Tie(one, other, UNRELATED, False, False, 0, 0, 0, 0, 0)
+        census.ties[number] = Tie(one, other, UNRELATED, False, False, 0, 0, 0, 0, 0, 0)
     return &census.ties[number]
 
 
@@ -295,6 +295,7 @@ cdef Tie* relate(Census* census, i32 shorter, i32 fuller, Relation relation) noe
 cdef int tie_by_words(Census* census, const Table* table, TokenFacts facts, KnownWords known,
                       Arena scratch) except -1 nogil:
     cdef i32* first = <i32*>scratch.filled(table.n_wordings * sizeof(i32), 0xFF)
+    cdef i32* counts = <i32*>scratch.filled(table.n_wordings * sizeof(i32), 0)
     cdef Counters listed = open_counters(census.n_variants, scratch)
     cdef const Wording* wording
     cdef Variant* variant
@@ -306,11 +307,13 @@ cdef int tie_by_words(Census* census, const Table* table, TokenFacts facts, Know
         if variant.is_person and variant.words >= 0:
             variant.next = first[variant.words]
             first[variant.words] = index
+            counts[variant.words] += variant.count
     for index in range(census.n_variants):
         allow_interrupt(index)
         variant = &census.variants[index]
         if variant.is_person and variant.words >= 0:
             wording = &table.wordings[variant.words]
+            variant.with_words = counts[variant.words]
             tie_to_all(census, index, variant.next, table, facts, known)
             for place in range(wording.n_fuller):
                 tie_to_all(census, index, first[wording.fuller[place]], table, facts, known)
@@ -381,7 +384,7 @@ cdef void tie_names(Census* census, i32 shorter, i32 fuller, const Table* table,
     cdef Tie* tie = relate(census, shorter, fuller, relation)
     tie.joins_given = is_first or relation != PART_OF or not is_last
     tie.joins_surname = is_last or relation != PART_OF or not is_first
-    if relation == SURNAME_OF or relation == SAME_SURNAME or relation == GIVEN_OF:
+    if relation == SURNAME_OF or relation == GIVEN_OF:
         if not (own.gender and full.gender and own.gender != full.gender):
             own.namesakes += full.count
 
@@ -422,6 +425,7 @@ cdef void tie_to_neighbours(Census* census, const Mention* mentions, const i32* 
             n_seen += 1
             tie = tie_of(census, own, other)
             tie.near += 1
+            tie.alike += earlier.speech.is_quoted == later.speech.is_quoted
             tie.narrated += not (earlier.speech.is_quoted or later.speech.is_quoted)
             if are_two(earlier, later):
                 tie.apart += 1

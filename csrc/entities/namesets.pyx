@@ -10,8 +10,8 @@ from libc.math cimport INFINITY, log1pf, logf
 from corefx._core.base.types cimport u32
 from corefx._core.engine.model.partition cimport NONE
 from corefx._core.entities.census cimport (
-    APPOSED_TO, GIVEN_OF, LISTED_WITH, N_RELATIONS, SAME_SURNAME, STATED, SURNAME_OF, Tie, Variant,
-    find_tie
+    APPOSED_TO, GIVEN_OF, LISTED_WITH, N_RELATIONS, SAME_SURNAME, SAME_WORDS, SHORT_FOR, STATED,
+    SURNAME_OF, Tie, Variant, find_tie
 )
 from corefx._core.entities.lists cimport MISS, MISSUS, MISTER, PLAIN, RANK
 from corefx._core.text cimport categories as c
@@ -28,7 +28,7 @@ FEATURES = (
         "no title", "Mr.", "Mrs.", "Miss", "an honorific", "a familiar title", "a rank")),
     "bare surname of a woman", "bare surname of a woman, in a formal text",
     "titles differ", "title differs from the full name's",
-    "titled given name is frequent", "share of the namesakes",
+    "titled given name is frequent", "main bearer of the given name", "main bearer of the surname",
     "one has an article", "one has a suffix",
     "excess meetings in a sentence", "share of meetings in a sentence",
     "fewer meetings than two people have", "both narrated", "both narrated, one as Mrs.",
@@ -48,7 +48,8 @@ cdef enum Feature:
     TITLES_DIFFER
     FULL_TITLE_DIFFERS
     JUNIOR
-    SHARE
+    MAIN_BEARER
+    MAIN_SURNAME_BEARER
     ONE_ARTICLE
     ONE_SUFFIX
     MEETINGS
@@ -90,6 +91,12 @@ cdef inline bint is_telling(const Variant* variant) noexcept nogil:
     return variant.rank or PLAIN < variant.address < RANK
 
 
+cdef inline bint is_main_bearer(const Variant* own, const Variant* full,
+                                const Tie* tie) noexcept nogil:
+    return (tie.relation == GIVEN_OF or tie.relation == SURNAME_OF and own.address <= MISTER) and (
+        4 * full.with_words >= 3 * own.namesakes)
+
+
 cdef double link_terms(const NameModel* model, const Tie* tie, Gradient gradient,
                        double sign) noexcept nogil:
     cdef const Variant* own = &model.census.variants[tie.shorter]
@@ -102,8 +109,8 @@ cdef double link_terms(const NameModel* model, const Tie* tie, Gradient gradient
         total += term(model, SURNAME_WITH + own.address, 1, gradient, sign)
         if own.address == PLAIN and full.gender == c.FEMALE:
             total += term(model, WOMAN_BY_SURNAME + model.census.is_formal, 1, gradient, sign)
-    if (by_surname or tie.relation == GIVEN_OF) and own.namesakes >= full.count:
-        total += term(model, SHARE, logf(<float>full.count / own.namesakes), gradient, sign)
+    if is_main_bearer(own, full, tie):
+        total += term(model, MAIN_BEARER + by_surname, 1, gradient, sign)
     if by_surname and is_telling(own) and is_telling(full):
         if own.rank and full.rank:
             total += term(model, TITLES_DIFFER, own.rank != full.rank, gradient, sign)
@@ -129,6 +136,9 @@ cdef double context_terms(const NameModel* model, const Tie* tie, Gradient gradi
     cdef const Variant* own = &model.census.variants[tie.shorter]
     cdef const Variant* full = &model.census.variants[tie.fuller]
     cdef float meetings = tie.in_sentence + tie.apart
+    if is_main_bearer(own, full, tie) or tie.relation == SHORT_FOR or tie.relation == SAME_WORDS:
+        # A full name often brings in its own short form.
+        return 0
     # The eldest is "Miss Li", and her sister is "Miss Ada Li" to tell them apart.
     cdef bint has_junior = (tie.relation == SURNAME_OF and MISTER <= own.address <= MISS
                             and own.address == full.address and full.count > 1)
@@ -137,7 +147,7 @@ cdef double context_terms(const NameModel* model, const Tie* tie, Gradient gradi
             + term(model, MEETINGS, log1pf(max(meetings - 0.04 * tie.near - 0.7, 0)),
                    gradient, sign)
             + term(model, MEETING_SHARE, meetings / (tie.near + 4), gradient, sign)
-            + term(model, FEW_MEETINGS, log1pf(max(0.07 * tie.near - meetings, 0)) * differ,
+            + term(model, FEW_MEETINGS, log1pf(max(0.1 * tie.alike - meetings, 0)) * differ,
                    gradient, sign)
             + term(model, BOTH_NARRATED + (MISSUS in (own.address, full.address)),
                    log1pf(tie.narrated) * differ, gradient, sign)

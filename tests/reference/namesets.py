@@ -19,6 +19,12 @@ def is_telling(variant):
     return bool(variant["rank"]) or 0 < variant["address"] < Address.RANK
 
 
+def is_main_bearer(own, full, tie):
+    is_plain = relation(tie) == "surname" and own["address"] <= Address.MISTER
+    is_main = 4 * full["with_words"] >= 3 * own["namesakes"]
+    return is_main and (is_plain or relation(tie) == "given name")
+
+
 def link_features(own, full, tie, is_formal):
     by_surname = relation(tie) in ("surname", "same surname")
     found = {
@@ -35,12 +41,14 @@ def link_features(own, full, tie, is_formal):
             found["title differs from the full name's"] = log(own["count"])
     if by_surname and not own["address"] and full["gender"] == FEMALE:
         found["bare surname of a woman" + ", in a formal text" * is_formal] = 1
-    if (by_surname or relation(tie) == "given name") and own["namesakes"] >= full["count"]:
-        found["share of the namesakes"] = log(full["count"] / own["namesakes"])
+    if is_main_bearer(own, full, tie):
+        found[f"main bearer of the {relation(tie)}"] = 1
     return found
 
 
 def context_features(own, full, tie):
+    if is_main_bearer(own, full, tie) or relation(tie) in ("shorter full name", "same words"):
+        return {}
     near, apart, meetings = tie["near"], tie["apart"], tie["apart"] + tie["in_sentence"]
     differ = not any(own[part] and full[part] for part in ("given", "surname"))
     is_titled = Address.MISTER <= own["address"] == full["address"] <= Address.MISS
@@ -50,7 +58,8 @@ def context_features(own, full, tie):
         * (relation(tie) == "surname" and is_titled and full["count"] > 1),
         "excess meetings in a sentence": log1p(max(meetings - 0.04 * near - 0.7, 0)),
         "share of meetings in a sentence": meetings / (near + 4),
-        "fewer meetings than two people have": log1p(max(0.07 * near - meetings, 0)) * differ,
+        "fewer meetings than two people have": log1p(max(0.1 * tie["alike"] - meetings, 0))
+        * differ,
         "both narrated" + missus: log1p(tie["narrated"]) * differ,
         "two people of a clause": log1p(max(apart - 0.015 * near - 0.7, 0)),
         "ever two people of a clause": 8 * apart > near,
