@@ -9,7 +9,7 @@ from corefx.base.errors import InputError, UsageError
 from corefx.base.progress import Progress
 from corefx.cli.console import progress_bars, say
 from corefx.cli.folder import is_folder
-from corefx.cli.resolve import input_files
+from corefx.cli.resolve import input_files, known_entities
 from corefx.formats.batch import INPUT_FORMATS, BatchReader, Entry
 from corefx.formats.encodings import checked_encoding
 from corefx.formats.names import checked_format, format_of_name, suffix_of
@@ -39,6 +39,9 @@ def command(
     ] = None,
     model: Annotated[
         str | None, _named("FILE", "[default: the English model]", "--model", "-m")
+    ] = None,
+    entities: Annotated[
+        str | None, _named("FILE", "Known entities, as JSON or CSV: name, aliases, gender, type.")
     ] = None,
     effort: Annotated[
         Literal["low", "medium", "high", "max"], Option(help="Less is faster, and less accurate.")
@@ -76,23 +79,24 @@ def command(
     )
     if is_folder(output):
         raise UsageError(f"{output} is a folder: the entities go into one file")
-    files = input_files(inputs or [], output, [model])
+    files = input_files(inputs or [], output, [model, entities])
+    known = known_entities(entities, files, reader.encoding)
     pipeline = load(model, effort=effort)
     documents: list[str | None] = []
     with progress_bars() as progress:
         pairs: Iterator[tuple[Any, Entry]] = ((each.content, each) for each in reader.read(files))
-        results = pipeline.pipe(pairs, as_tuples=True, jobs=jobs, on_error=on_error)
-        entities = link(_noting_names(results, documents, progress))
+        results = pipeline.pipe(pairs, as_tuples=True, entities=known, jobs=jobs, on_error=on_error)
+        linked = link(_noting_names(results, documents, progress))
     n_linked = len(documents) - documents.count(None)
     if not n_linked:
         raise InputError("there is no document to link", ", ".join(inputs or ["standard input"]))
     with open_output(output) as stream:
         if format == "jsonl":
-            stream.writelines(map(record_line, _records(entities, documents)))
+            stream.writelines(map(record_line, _records(linked, documents)))
         else:
-            write_rows(_rows(entities, documents), dict.fromkeys(_COLUMNS), stream, format)
+            write_rows(_rows(linked, documents), dict.fromkeys(_COLUMNS), stream, format)
     if output != "-":
-        found = f"{len(entities):,} {'entity' if len(entities) == 1 else 'entities'}"
+        found = f"{len(linked):,} {'entity' if len(linked) == 1 else 'entities'}"
         say(f"wrote {output}: {found} in {n_linked:,} document{'s' * (n_linked != 1)}")
 
 

@@ -145,9 +145,7 @@ def command(
         id_field,
     )
     files = input_files(inputs or [], output, [model, entities])
-    if entities == "-" and "-" in files:
-        raise UsageError("standard input cannot hold both the entities and the documents")
-    known = None if entities is None else read_entities(entities, checked_entity, reader.encoding)
+    known = known_entities(entities, files, reader.encoding)
     folder = Folder(output, inputs or [], files, [model, entities]) if is_folder(output) else None
     pipeline = load(model, effort=effort, encoder=encoder)
     keeps = None if singletons is None else singletons == "keep"
@@ -210,6 +208,12 @@ def input_files(inputs: Sequence[str], output: str, others: list[str | None]) ->
     files = list_files(inputs or ["-"])
     check_output(output, [*files, *others])
     return files
+
+
+def known_entities(path: str | None, files: list[str], encoding: str | None) -> list[Any] | None:
+    if path == "-" and "-" in files:
+        raise UsageError("standard input cannot hold both the entities and the documents")
+    return None if path is None else read_entities(path, checked_entity, encoding)
 
 
 def _peek(entries: Iterator[tuple[str, Entry]]) -> tuple[Entry | None, Iterator[tuple[str, Entry]]]:

@@ -34,6 +34,12 @@ def test_a_table_is_read_by_its_fields(cli, tmp_path):
     assert out.splitlines()[1].split("\t") == ["0", "Ada", "", "person", "x", "0", "0", "3"]
 
 
+def test_known_entities_give_their_names(cli, tmp_path):
+    (tmp_path / "cast.csv").write_text("name,aliases\n=Countess,Ada Lovelace\n")
+    out = cli("link", "--entities", tmp_path / "cast.csv", stdin=LINES).out
+    assert next(csv.DictReader(io.StringIO(out)))["name"] == "'=Countess"
+
+
 def test_a_bad_line_stops_or_is_skipped_and_keeps_its_index(cli):
     lines = '{"text": "It rained."}\n{"text": 7}\n' + LINES
     stopped = cli("link", stdin=lines)
