@@ -138,12 +138,15 @@ class Groups:
     def together(self, pairs: Pairs, key_of_name: Ints) -> Floats:
         """How many records of one group have a main name of the other too."""
         aliases = SparseRows(len(self), *self.aliases(key_of_name).T)
-        keys = key_of_name[self.records.main[self.chosen]]
-        names = SparseRows(len(self), self.labels, keys, np.ones(len(keys)))
-        names.values[:] = 1
+        names = self._indicators(key_of_name[self.records.main[self.chosen]])
         counts = aliases.dots(pairs.earlier, names, pairs.later)
         counts += aliases.dots(pairs.later, names, pairs.earlier)
         return counts
+
+    def apart(self, pairs: Pairs) -> Floats:
+        """How many documents have a record of each."""
+        documents = self._indicators(self.documents)
+        return documents.dots(pairs.earlier, documents, pairs.later)
 
     def side_by_side(self, pairs: Pairs) -> Ints:
         """How often a sentence names one group and then the other, as it seldom does one entity."""
@@ -153,3 +156,8 @@ class Groups:
         found = np.sort(joined(*ends[:, ends[0] >= 0]))
         asked = joined(*np.sort(pairs, axis=0))
         return as_ints(np.searchsorted(found, asked, "right") - np.searchsorted(found, asked))
+
+    def _indicators(self, values: Ints) -> SparseRows:
+        rows = SparseRows(len(self), self.labels, values, np.ones(len(values)))
+        rows.values[:] = 1
+        return rows

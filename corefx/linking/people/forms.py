@@ -7,7 +7,7 @@ import numpy as np
 from corefx.base.arrays import Bools, Doubles, Ints, as_ints
 from corefx.linking.evidence import Contexts, Groups
 from corefx.linking.groups import Pairs, attach, block, commonest, joined, numbered
-from corefx.linking.names import FEMALE, MALE
+from corefx.linking.names import FEMALE, MALE, UNMARRIED
 from corefx.linking.people.table import MAX_ONE_WORD_PRIOR, MAX_PRIOR, People, fame
 from corefx.linking.summaries import Table
 from corefx.text.english import namesakes
@@ -22,6 +22,8 @@ _OTHER_NAME_ODDS = -2.5
 _MAX_FIT = 3.0
 _TIE_BREAK = 0.1
 _RESOLVER_ODDS = 2.5
+# A document that has both as separate clusters, against a sentence that names both.
+_APART_WEIGHT = 0.5
 _MIN_GENDER_VOTES = 2
 _MAX_FULLER = 6
 
@@ -45,13 +47,16 @@ def join_forms(people: People, contexts: Contexts, labels: Ints) -> Ints:
     fit += _TIE_BREAK * np.log(groups.sizes[pairs.earlier])
     fit[~is_form] = np.minimum(fit[~is_form], 0) + _OTHER_NAME_ODDS
     constraints = _constraints(people, groups, name)
+    # "Mr. Li" and "Mrs. Li" beside a Li with a given name are often the parents.
+    is_elder = (is_surname & (name["title"] > 0) & (name["status"] != UNMARRIED))[pairs.later]
 
     def scores_of(groups: Groups, pairs: Pairs, chosen: Bools) -> Doubles:
         """With how often the results themselves took the two for one person, and for two."""
         # Another book's "Catherine" is not this one's, whoever is called so there.
         together = groups.together(pairs, people.key_of_name) * (context[chosen] > 0)
         odds = np.where((together > 0) & is_form[chosen], np.maximum(fit[chosen], 0), fit[chosen])
-        ratio = (together + 1) / (groups.side_by_side(pairs) + 1)
+        apart = groups.side_by_side(pairs) + _APART_WEIGHT * groups.apart(pairs) * is_elder[chosen]
+        ratio = (together + 1) / (apart + 1)
         return np.asarray(odds + _RESOLVER_ODDS * np.log(ratio))
 
     # Given names go first: if "Jane" is not "Mrs. Bennet", then neither is "Jane Bennet".
