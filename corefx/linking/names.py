@@ -25,6 +25,7 @@ OFFICES = TITLES | {f"{rank} {role}" for rank in namesakes.RANKS.split() for rol
 _SHORT_TITLES = dict(pair.split("/") for pair in namesakes.SHORT_TITLES.split())
 _SUFFIXES = {suffix: suffix for suffix in entities.SUFFIXES.split()}
 _SUFFIXES |= {"i": "i", "jnr": "jr", "junior": "jr", "snr": "sr", "senior": "sr"}
+ROMAN_NUMERALS = frozenset(suffix for suffix in _SUFFIXES if set(suffix) <= set("ivx"))
 _LINKS = frozenset({"of", "for", "the", "and"})
 _UNTELLING = usage.NAME_PARTICLES | _LINKS
 _DESCRIPTORS = usage.DESCRIPTORS | usage.PROPER_ADJECTIVES

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from corefx._core.document.lexicon import string_hash
+from corefx._core.document.lexicon import Lexicon, string_hash
 from corefx._core.linking.summaries import Kind
 from corefx.base.arrays import Bools, Ints, as_ints
 from corefx.linking.evidence import Contexts, Groups
@@ -21,7 +21,7 @@ from corefx.linking.groups import (
     numbered,
     tally,
 )
-from corefx.linking.names import COUNTRIES, OFFICES, REGIONS, acronyms_of, key_of
+from corefx.linking.names import COUNTRIES, OFFICES, REGIONS, ROMAN_NUMERALS, acronyms_of, key_of
 from corefx.linking.records import Records
 from corefx.linking.summaries import word_numbers
 from corefx.text.english import namesakes
@@ -180,7 +180,17 @@ class _Things:
         odds = groups.log_odds(guessed, self.contexts, self._own_words(key))
         scores[places] = np.maximum(scores[places], odds + list(guesses.values()))
         facts = [commonest(groups.labels, each, len(groups)) for each in (self.listed, self.region)]
+        facts.append(self._numerals(main, pairs.where(scores > 0)))
         return attach(len(groups), pairs, scores, facts)[groups.labels]
+
+    def _numerals(self, main: Ints, pairs: Pairs) -> Ints:
+        """An id for the number that ends a paired group's name, as in "World War II"; or 0."""
+        numerals, found = Lexicon(), np.zeros(len(main), dtype=np.int32)
+        for group in np.unique(np.concatenate(pairs)).tolist():
+            rest, _, last = self.records.plain[main[group]].rpartition(" ")
+            if rest and (last.isdigit() or last in ROMAN_NUMERALS):
+                found[group] = numerals.add(last)
+        return found
 
     def _guesses(self, groups: Groups, is_firm: Bools) -> dict[tuple[int, int], float]:
         """The prior log-odds of initials, or of "Acme" for "Acme Group", if no other firm fits."""

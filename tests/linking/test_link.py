@@ -90,6 +90,19 @@ def test_forms_of_a_name_are_linked(full, other):
     assert [index for index, _, _ in entity.mentions] == [0, 1]
 
 
+def test_numbers_tell_names_apart_even_where_results_confuse_them():
+    wars = [f"World/NNP War/NNP {number}" for number in ("II/NNP", "I")]
+    both = marked(f"[1:event *{wars[0]}] and [1:event *{wars[0]}] followed [1:event *{wars[1]}]")
+    first = marked(f"[1:event *{wars[1]}] ended")
+    entities = corefx.link([both] * 3 + [first] * 2)
+    assert [entity.name for entity in entities] == ["World War II", "World War I"]
+
+
+def test_a_numbered_ruler_needs_no_shared_context():
+    texts = [text.replace("John Smith", "Henry VIII") for text in (PLUMBERS[0], SENATORS[0])]
+    assert documents_of("Henry", *texts) == [[0, 1]]
+
+
 def test_types_and_regions_tell_namesakes_apart():
     jordans = "Jordan scored twice. He was happy.", "She flew to Jordan.", "We live in Jordan."
     assert documents_of("Jordan", *jordans) == [[0], [1, 2]]

@@ -7,11 +7,12 @@ import numpy as np
 from corefx.base.arrays import Doubles, Floats, Ints
 from corefx.linking.evidence import Contexts
 from corefx.linking.groups import Pairs, commonest, contract, joined, numbered
+from corefx.linking.names import ROMAN_NUMERALS
 from corefx.linking.people.table import MAX_ONE_WORD_PRIOR, MAX_PRIOR, People, fame
 
 _TITLE_ODDS = 1.0
 _MIDDLE_NAME_ODDS = 2.0
-_SUFFIX_ODDS = 6.0
+_NUMBERED_PRIOR = 3.5
 _ROLE_ODDS = 1.5
 _GENDER_ODDS = -2.0
 # Two documents that mention one person this often have more than a single word in common.
@@ -49,12 +50,13 @@ def group_namesakes(people: People, contexts: Contexts) -> Ints:
 
 def _priors(people: People, key: Ints) -> Doubles:
     name = people.name
-    by_suffix = _SUFFIX_ODDS * (name["suffix"] > 0)
-    bonus = fame(np.bincount(key)[key]) + by_suffix
     full = people.full_prior(name["first"], name["last"]) + _MIDDLE_NAME_ODDS * (name["middle"] > 0)
     alone = people.word_prior(name["last"]) + _TITLE_ODDS * (name["title"] > 0)
-    limit = np.where(name["is_full"], MAX_PRIOR, MAX_ONE_WORD_PRIOR + by_suffix)
-    return np.asarray(np.minimum(np.where(name["is_full"], full, alone) + bonus, limit))
+    odds = np.where(name["is_full"], full, alone) + fame(np.bincount(key)[key])
+    odds = np.minimum(odds, np.where(name["is_full"], MAX_PRIOR, MAX_ONE_WORD_PRIOR))
+    # "Henry VIII" is as good as a rare name.
+    is_numbered = people.is_in(name["suffix"], " ".join(ROMAN_NUMERALS))
+    return np.where(is_numbered, np.maximum(odds, _NUMBERED_PRIOR), odds)
 
 
 def _facts_odds(people: People, pairs: Pairs) -> Floats:

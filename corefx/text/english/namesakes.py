@@ -53,7 +53,7 @@ VAGUE_NOUNS = """
     part number name place end side kind sort lot fact case life work career world history hand eye
     head face word use example result order point other monday tuesday wednesday thursday friday
     saturday sunday january february september october november
-    december chapter dear dearest poor old young little
+    december chapter dear dearest poor old young little men women children
 """
 
 # What tells two towns of one name apart. A slash joins the names of one region.
