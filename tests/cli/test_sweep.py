@@ -84,7 +84,8 @@ def test_a_killed_sweep_repeats_no_finished_fit(sweep, tmp_path, no_plot):
     assert sweep(*GRID, "--jobs", 2, folder="whole").status == 0
     sweep.killed_after = 3
     assert sweep(*GRID).status == 130 and len(rows(tmp_path / "runs/results.csv")) == 3
-    assert sweep(*GRID).status == 0 and len(sweep.fits) == 1
+    (draft := tmp_path / "runs/.best.model.0000.part").touch()
+    assert sweep(*GRID).status == 0 and len(sweep.fits) == 1 and not draft.exists()
     assert outcome(tmp_path / "runs") == outcome(tmp_path / "whole")
     assert sweep(*GRID, "--set", "update=cw").status == 0 and not sweep.fits + sweep.front_ends
     (tmp_path / "runs/best.model").unlink()

@@ -89,6 +89,10 @@ def open_journal(folder: Path, inputs: dict[str, Any]) -> Iterator[Journal]:
     """The folder's journal, or a new one, for this process alone."""
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder / ".lock", folder, "sweep"):
+        for name in (JOURNAL, BEST_MODEL, RESULTS, SUMMARY, PLOT):
+            # The drafts of a run that was killed as it wrote.
+            for draft in folder.glob(f".{name}.*.part"):
+                draft.unlink()
         journal = _read(folder) if (folder / JOURNAL).exists() else Journal(folder, inputs)
         changed = [name for name in inputs if journal.inputs.get(name) != inputs[name]]
         if changed and journal.results:
