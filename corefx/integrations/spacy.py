@@ -36,7 +36,8 @@ class Component:
 
         check_name("effort", effort, EFFORTS)
         self._nlp = nlp
-        self._model, self._effort, self._prefix = model, effort, prefix
+        self._model, self._prefix = model, prefix
+        self._effort: Any = effort
 
     @cached_property
     def pipeline(self) -> "Pipeline":

@@ -47,7 +47,7 @@ MentionSource: TypeAlias = Literal["detect", "given"]
 def load(
     path: StrPath | None = None,
     *,
-    effort: str = "high",
+    effort: Literal["low", "medium", "high", "max"] = "high",
     features: Iterable[FeatureSource] = (),
     encoder: StrPath | None = None,
 ) -> Pipeline:

@@ -120,7 +120,7 @@ def train_heads(
     features = start.features if start else Features(MENTION_COLUMNS, COMPARISONS)
     types = start.type_names if start else resolver._type_names
     sizes = features.sizes(width, transformer.attention_heads, len(types))
-    texts = number_texts(version.document.name for version in versions)
+    texts = number_texts(version.mentions.document.name for version in versions)
     is_held_out = [text % _HELD_OUT_EVERY == _HELD_OUT_EVERY // 2 for text in texts]
     kept = [each for each, is_out in zip(versions, is_held_out, strict=True) if not is_out]
     ranker = fitting.fit_ranker(
@@ -174,12 +174,12 @@ def held_out_versions(
     assert isinstance(fitted.pairs, RankedLinks)
     comparisons = fitted.pairs.ranker.comparisons
     examples = build_examples(attributes, [each.mentions.entity for each in documents], comparisons)
-    folds = assign_folds([each.name for each in documents], FOLDS)
+    folds = assign_folds([each.name for each in corpus.documents], FOLDS)
     rankers = []
     for fold in range(max(folds) + 1):
         progress("held-out rankers", fold, max(folds) + 1)
         others = [number for number, own in enumerate(folds) if own != fold or not max(folds)]
-        options = fitted.settings.ranker
+        options = replace(fitted.settings.ranker, repetition=corpus.repetition)
         rankers.append(train_ranker(select(examples, others), rng, comparisons, options, first))
     return [
         Version(*text, mentions, rankers[fold])
