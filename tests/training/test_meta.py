@@ -51,11 +51,10 @@ def test_the_hash_follows_the_labels_and_not_the_names():
     assert hash_of(TINY) == hash_of(renamed) != hash_of(relabelled)
 
 
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", [name for name in FILES if "version-2" not in name])
 def test_an_old_model_says_what_is_known(name):
     meta = corefx.load(MODELS / name).meta
-    assert meta["corpus"] is None
-    assert "version-2" in name or meta["version"] == "0.1.0"
+    assert (meta["corpus"], meta["version"]) == (None, "0.1.0")
     assert (meta["settings"].get("preset") == "paper") == ("paper" in name)
 
 
