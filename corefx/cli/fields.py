@@ -12,7 +12,7 @@ from corefx.formats.names import HTML, TEXT
 from corefx.formats.record_edits import with_clusters, with_error, with_field, with_new_fields
 from corefx.formats.records import parse_record
 from corefx.formats.rows import Row
-from corefx.formats.table_writers import OutputRow, is_copied
+from corefx.formats.table_writers import OutputRow
 from corefx.formats.tables import inert
 from corefx.formats.text import TEXT_FIELD, field_called
 from corefx.results.mentions import clusters_of
@@ -97,7 +97,7 @@ class Fields:
             ]
         text = result.text
         # Offsets count in the cell as it is written, with any apostrophe before it.
-        shift = len(inert(text)) - len(text) if is_csv and not is_copied(source) else 0
+        shift = len(inert(text)) - len(text) if is_csv else 0
         return [OutputRow(source, text_field, None, self._added(result, shift), len(text), path)]
 
     def _source(self, entry: Entry) -> tuple[Row | dict[str, Any], str | None]:

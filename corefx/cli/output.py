@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -15,7 +15,7 @@ from corefx.base.errors import InputError, UsageError
 from corefx.base.escape import printable, printable_lines
 from corefx.cli.fields import NEEDS_RAW_TEXT, Fields
 from corefx.document.document import Document
-from corefx.formats.batch import Entry
+from corefx.formats.batch import Empty, Entry
 from corefx.formats.losses import Loss
 from corefx.formats.names import (
     CORPUS_FORMATS,
@@ -28,6 +28,7 @@ from corefx.formats.names import (
 )
 from corefx.formats.parquet import arrow
 from corefx.formats.records import record_line
+from corefx.formats.rows import Table
 from corefx.formats.streams import Binary, is_terminal, open_output
 from corefx.formats.table_writers import OutputRow, write_rows
 from corefx.formats.writing import open_writer
@@ -61,6 +62,8 @@ class Output:
     fields: Fields
     has_headings: bool
     lossy: bool
+    empty: Collection[Empty]
+    """The inputs without rows, which are known once the results have run out."""
 
     def write(self, results: Results) -> None:
         if self.format not in (TEXT, HTML, *RECORD_FORMATS):
@@ -72,7 +75,8 @@ class Output:
             if self.format == "parquet" and is_terminal(stream):
                 raise UsageError("Parquet is not for a terminal: name a file with -o")
             if self.format in TABLE_FORMATS:
-                write_rows(self._rows(results), self.fields.columns, stream, self.format)
+                columns = self.fields.columns
+                write_rows(self._rows(results), columns, stream, self.format, self._empty_tables)
                 return
             if self.format in RECORD_FORMATS:
                 self._write_json(results, stream)
@@ -86,6 +90,9 @@ class Output:
     def _allowed_losses(self) -> set[Loss]:
         # Which mentions share an entity is our guess, so parting two loses nothing of the input.
         return set(Loss) if self.lossy else {Loss.CROSSING}
+
+    def _empty_tables(self) -> list[Table]:
+        return [each.table for each in self.empty if each.table]
 
     def _document(self, result: Resolution) -> Document:
         if self.singletons is not False:

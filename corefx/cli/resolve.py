@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from itertools import chain, groupby
 from pathlib import Path
@@ -151,10 +151,13 @@ def command(
     keeps = None if singletons is None else singletons == "keep"
 
     def output_for(path: str, first: Entry | None, has_others: bool) -> Output:
-        format = _output_format(chosen, first, fields, output, target_format is None)
+        empty = [reader.empty[path]] if folder and first is None else reader.empty.values()
+        own = first.format if first else next((each.format for each in empty), TEXT)
+        is_raw = first is None or not isinstance(first.content, Document)
+        format = _output_format(chosen, own, is_raw, fields, output, target_format is None)
         is_batch = has_others or (first is not None and first.format not in (TEXT, HTML))
         name = folder.output_for(path, format) if folder else output
-        return Output(name, format, keeps, fields, is_batch, lossy)
+        return Output(name, format, keeps, fields, is_batch, lossy, empty)
 
     first, entries = _peek(reader.read_with_paths(files))
     if first is None and output != "-" and Path(output).is_file() and Path(output).stat().st_size:
@@ -174,7 +177,7 @@ def command(
         )
         total = len(files) if first and first.format in (TEXT, HTML) else None
         if folder:
-            _write_each(_counted(results, total, progress), files, output_for)
+            _write_each(_counted(results, total, progress), files, reader.empty, output_for)
         else:
             output_for(output, first, len(files) > 1).write(_counted(results, total, progress))
 
@@ -227,10 +230,8 @@ def _peek(entries: Iterator[tuple[str, Entry]]) -> tuple[Entry | None, Iterator[
 
 
 def _output_format(
-    chosen: str | None, first: Entry | None, fields: Fields, output: str, is_by_name: bool
+    chosen: str | None, own: str, is_raw: bool, fields: Fields, output: str, is_by_name: bool
 ) -> str:
-    is_raw = first is None or not isinstance(first.content, Document)
-    own = first.format if first else TEXT
     if is_by_name and own == "json" and suffix_of(output) == "json":
         chosen = own
     if own == HTML or (fields.rewriting and not is_raw):
@@ -254,9 +255,12 @@ def _counted(results: Results, total: int | None, progress: Progress) -> Results
 
 
 def _write_each(
-    results: Results, files: list[str], output_for: Callable[[str, Entry, bool], Output]
+    results: Results,
+    files: list[str],
+    empty: Iterable[str],
+    output_for: Callable[[str, Entry | None, bool], Output],
 ) -> None:
-    """A file for each input that has a document which was not skipped."""
+    """A file for each input that has a document which was not skipped, or is an empty table."""
     unwritten = dict.fromkeys(files)
     for path, own in groupby(results, lambda each: each[1][0]):
         held = []
@@ -265,6 +269,9 @@ def _write_each(
             if not result.error:
                 output_for(path, entry, False).write(chain(held, own))  # noqa: B031
                 del unwritten[path]
+    for path in empty:
+        output_for(path, None, False).write(())
+        del unwritten[path]
     if len(unwritten) == len(files):
         raise InputError("there is no document to write")
     for path in unwritten:

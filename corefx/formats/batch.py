@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+import warnings
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import islice, repeat
 from typing import Literal, NamedTuple
 
-from corefx.base.errors import InputError, UsageError
+from corefx.base.errors import CorefxWarning, InputError, UsageError
 from corefx.document.document import Document
 from corefx.document.raw import RawText
 from corefx.formats import jsonl
@@ -19,9 +20,9 @@ from corefx.formats.parquet import MAGIC
 from corefx.formats.reading import read_corpus
 from corefx.formats.record_edits import without_error
 from corefx.formats.records import Record, read_records, record_line
-from corefx.formats.rows import Row
+from corefx.formats.rows import Row, Table
 from corefx.formats.streams import Input, open_input
-from corefx.formats.table_documents import table_documents
+from corefx.formats.table_documents import table_documents, table_of_texts
 from corefx.formats.text import TEXT_FIELD, given_clusters, name_of_record, read_text, text_field
 
 INPUT_FORMATS = (TEXT, HTML, *TABLE_FORMATS, "json", *CORPUS_FORMATS)
@@ -37,6 +38,13 @@ class Entry(NamedTuple):
     """The JSON object or row that it came in. Unparsed, it takes little memory while it waits."""
 
 
+class Empty(NamedTuple):
+    """A table or a JSON array without rows, which still has a shape to write."""
+
+    format: str
+    table: Table | None
+
+
 @dataclass(frozen=True)
 class BatchReader:
     format: str | None = None
@@ -46,6 +54,8 @@ class BatchReader:
     """What raw text brings with it: mention spans, which it must then have, or any entities."""
     text_field: str | None = None
     id_field: str | None = None
+    empty: dict[str, Empty] = field(default_factory=dict)
+    """By path. It is filled as the files are read."""
 
     def read(self, files: Iterable[str]) -> Iterator[Entry]:
         return (entry for _, entry in self.read_with_paths(files))
@@ -60,7 +70,7 @@ class BatchReader:
             try:
                 with open_input(path, self.encoding) as source:
                     format = self._format_of(source)
-                    entries = self._entries(source, format, "" if path == "-" else path)
+                    entries = self._entries(source, format, path)
                     # A treebank among corpora is a mistake; a CoNLL-2012 document without
                     # mentions is not.
                     is_checked = self.annotation == "spans" and format == "conllu"
@@ -82,19 +92,24 @@ class BatchReader:
             raise InputError("this is not a Parquet file", source.name)
         return "json" if format == "jsonl" and is_json_array(source) else format
 
-    def _entries(self, source: Input, format: str, name: str) -> Iterator[Entry]:
+    def _entries(self, source: Input, format: str, path: str) -> Iterator[Entry]:
         if format in (TEXT, HTML):
             if self.annotation == "spans":
                 cause = f"{KINDS[format][0]} has no mentions for --mentions given"
                 raise InputError(cause, source.name)
-            raw = read_text(source, name)
-            yield Entry(
-                format, raw if format == TEXT else replace(raw, text=visible_text(raw.text))
-            )
+            raw = read_text(source, "" if path == "-" else path)
+            yield Entry(format, raw if format == TEXT else _visible(raw, source.name))
         elif format in TABLE_FORMATS:
-            rows = table_documents(source, self.text_field, self.id_field, self.annotation)
-            yield from (Entry(format, content, row) for content, row in rows)
-        elif format in ("json", "jsonl"):
+            table = table_of_texts(source, self.text_field)
+            rows = table_documents(table, self.text_field, self.id_field, self.annotation)
+            entries = (Entry(format, content, row) for content, row in rows)
+            if not (yield from _any(entries)) and table.names:
+                self.empty[path] = Empty(format, table)
+        elif format == "json":
+            entries = (self._entry_of_record(record, format) for record in read_records(source))
+            if not (yield from _any(entries)):
+                self.empty[path] = Empty(format, None)
+        elif format == "jsonl":
             yield from (self._entry_of_record(record, format) for record in read_records(source))
         else:
             yield from (Entry(format, content) for content in read_corpus(source, format))
@@ -126,6 +141,26 @@ class BatchReader:
         if self.annotation == "spans" and all(each is None for each in lists):
             raise InputError("--mentions given needs token spans in `clusters`")
         return document
+
+
+def _visible(page: RawText, path: str) -> RawText:
+    try:
+        text = visible_text(page.text)
+    except InputError as error:
+        raise InputError(error.cause, path, error.line) from None
+    if not text and page.text.strip():
+        message = f"{path}: the page has no visible text, and its scripts are not run"
+        warnings.warn(message, CorefxWarning, stacklevel=1)
+    return replace(page, text=text)
+
+
+def _any(entries: Iterator[Entry]) -> Generator[Entry, None, bool]:
+    """Yields them, and returns whether there were any."""
+    found = False
+    for entry in entries:
+        found = True
+        yield entry
+    return found
 
 
 def _with_mentions(entries: Iterator[tuple[str, Entry]]) -> Iterator[tuple[str, Entry]]:

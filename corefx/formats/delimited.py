@@ -18,10 +18,13 @@ from corefx.formats.headers import (
     find_header,
     likeliest_header,
     splits_of,
+    with_unnamed_columns,
 )
 from corefx.formats.lines import MAX_LINE, line_blocks
 from corefx.formats.rows import Cells, Table
 from corefx.formats.streams import Input
+
+_SAMPLED_LINES = 1000
 
 
 class Delimited(Table):
@@ -34,8 +37,9 @@ class Delimited(Table):
             header = row._replace(end=row.start, cells=numbers)
         if header is None:
             header = likeliest_header(head)
-            if any(cell.strip().isdigit() for cell in header.cells):
+            if header.cells and _is_numbers(header):
                 raise InputError("the table needs a first line that names its columns", source.name)
+        header = with_unnamed_columns(header, head)
         super().__init__(source.name, [cell.strip() for cell in header.cells])
         # A cell that loses its padding, or a separator that spreadsheets ignore, may start to run.
         self.is_spreadsheet = header.separator in PUNCTUATION[:3] and not header.is_padded
@@ -73,6 +77,13 @@ class Delimited(Table):
     def _split(self, skips_spaces: bool) -> Iterator[tuple[int, list[str]]]:
         """Each row's first line and cells."""
         separator = self._header.separator
+        number = self._header.end + 1
+        if separator == "\t" and len(self.names) > 1:
+            sample = list(islice(self._lines, _SAMPLED_LINES))
+            self._lines = chain(sample, self._lines)
+            if _is_unquoted(sample, len(self.names)):
+                yield from self._split_at_tabs(self._lines, number, None)
+                return
         taken: list[str] = []
 
         def lines() -> Iterator[str]:
@@ -83,7 +94,6 @@ class Delimited(Table):
         reader = csv.reader(
             lines(), delimiter=separator, skipinitialspace=skips_spaces, strict=True
         )
-        number = self._header.end + 1
         try:
             for cells in reader:
                 yield number, cells
@@ -94,12 +104,38 @@ class Delimited(Table):
             fault = self.error(f"the row's quotes or line ends are wrong: {error}", number)
         if separator != "\t" or (len(taken) > 1 and len(self.names) == 1):
             raise fault
-        # Much TSV has no quoting, and there a quotation mark is part of the text.
-        for at, line in enumerate(chain(taken, self._lines), number):
+        yield from self._split_at_tabs(chain(taken, self._lines), number, fault)
+
+    def _split_at_tabs(
+        self, lines: Iterator[str], number: int, fault: InputError | None
+    ) -> Iterator[tuple[int, list[str]]]:
+        """Much TSV has no quoting, and there a quotation mark is part of the text."""
+        for at, line in enumerate(lines, number):
             cells = line.rstrip("\r\n").split("\t")
-            if line.strip() and len(cells) < len(self.names):
+            if fault and line.strip() and len(cells) < len(self.names):
                 raise fault
             yield at, cells
+
+
+def _is_unquoted(lines: list[str], width: int) -> bool:
+    """Whether each line is a whole row of TSV, which quoting would spoil or join to the next."""
+    filled = [line for line in lines if line.strip()]
+    if any(line.count("\t") != width - 1 for line in filled):
+        return False
+    reader = csv.reader(filled, delimiter="\t", strict=True)
+    try:
+        n_rows = sum(1 for _ in reader)
+    except csv.Error:
+        # The sample may end inside a cell.
+        return len(lines) < _SAMPLED_LINES or reader.line_num < len(filled)
+    # A line that starts with a tab may be an indented paragraph of the cell above.
+    return n_rows < len(filled) and not any(line.startswith("\t") for line in filled)
+
+
+def _is_numbers(header: Split) -> bool:
+    """Whether the supposed header holds data. Years may name columns, after a first that is not."""
+    numbers = [cell.strip() for cell in header.cells if cell.strip().isdigit()]
+    return any(len(number) != 4 for number in numbers) or header.cells[0].strip().isdigit()
 
 
 def _first_row(head: list[str], separators: str, is_row: Test) -> Split | None:

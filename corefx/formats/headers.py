@@ -73,7 +73,7 @@ def find_header(head: Sequence[str], separators: str, is_header: Test) -> Split 
         if lone and split.start > lone.start + _MAX_SNIFFED_TITLES:
             break
         if is_header(split.keys) and not _is_data(split, above, head):
-            if len(split.cells) > 1 and (lone is None or split.has_only_names):
+            if len(split.cells) > 1 and (lone is None or _heads_rows(split, head)):
                 return split
             # One word is the header of a lone column, unless a wider header follows it.
             lone = lone or split
@@ -84,10 +84,31 @@ def find_header(head: Sequence[str], separators: str, is_header: Test) -> Split 
     return lone and lone._replace(separator="\t" if "\t" in separators else lone.separator)
 
 
+def _heads_rows(split: Split, head: Sequence[str]) -> bool:
+    """Whether it is a row of names, and no line of prose with commas in a lone column."""
+    widths = _widths(head[split.start :], split.separator)
+    return split.has_only_names and (not split.is_padded or len(set(widths)) == 1 < len(widths))
+
+
+def with_unnamed_columns(header: Split, head: Sequence[str]) -> Split:
+    """Empty cells at the header's end are columns too, if the first rows have something there."""
+    try:
+        rows = list(csv.reader(head[header.start :], delimiter=header.separator))
+    except csv.Error:
+        return header
+    named = len(header.cells)
+    if any(len(row) == len(rows[0]) and "".join(row[named:]).strip() for row in rows[1:]):
+        return header._replace(cells=header.cells + [""] * (len(rows[0]) - named))
+    return header
+
+
 def _is_data(split: Split, above: list[Split], head: Sequence[str]) -> bool:
     """Whether a wanted name is only a value, as `text` is in a column called `type`."""
     follows_gap = split.start > 0 and not head[split.start - 1].strip(PUNCTUATION + ' "\r\n')
     if follows_gap and split.has_only_names and len(split.cells) > 1:
+        return False
+    # A title may be as wide as the table, but no row of data holds "id" beside the name.
+    if split.has_only_names and "id" in split.keys and not any("id" in each.keys for each in above):
         return False
     return any(
         (other.separator, other.is_padded) == (split.separator, split.is_padded)
@@ -99,14 +120,22 @@ def _is_data(split: Split, above: list[Split], head: Sequence[str]) -> bool:
 
 def likeliest_header(head: Sequence[str]) -> Split:
     """For a message that lists the columns."""
-    return max(
-        splits_of(head, PUNCTUATION),
-        key=lambda split: (
-            len(split.cells) > 1 and split.has_only_names and not split.is_padded,
-            len(split.cells) if split.has_only_names else 0,
-        ),
-        default=Split(0, 0, ",", [], False),
-    )
+
+    def rank(split: Split) -> tuple[bool, int]:
+        # The columns of a survey are questions, and no names.
+        is_header = len(split.cells) > 1 and not split.is_padded
+        is_header = is_header and (split.has_only_names or _has_rows_below(split, head))
+        return is_header, split.has_only_names * len(split.cells)
+
+    splits = list(splits_of(head, PUNCTUATION))
+    best = max(splits, key=rank, default=Split(0, 0, ",", [], False))
+    rows = (each for each in splits if each.separator == best.separator and rank(each)[0])
+    return next((each for each in rows if len(each.cells) >= len(best.cells)), best)
+
+
+def _has_rows_below(split: Split, head: Sequence[str]) -> bool:
+    widths = _widths(head[split.start :], split.separator)
+    return 2 * widths[1:].count(len(split.cells)) >= len(widths) > 1
 
 
 def table_separator(head: Sequence[str], column: str, needs_column: bool) -> str | None:

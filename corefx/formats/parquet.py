@@ -52,6 +52,9 @@ class Parquet(Table):
                 if row.count(None) < len(row):
                     yield number, row
 
+    def without_rows(self) -> Any:
+        return self._file.schema_arrow.empty_table()
+
     def error(self, cause: str, place: int) -> InputError:
         return InputError(f"row {place}: {cause}", self.name)
 

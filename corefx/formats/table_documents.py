@@ -10,6 +10,7 @@ from corefx.base.errors import InputError
 from corefx.base.escape import printable
 from corefx.document.raw import RawText
 from corefx.formats.headers import PUNCTUATION, column_key
+from corefx.formats.names import format_of_name
 from corefx.formats.records import NAME_FIELDS
 from corefx.formats.rows import Row, Table
 from corefx.formats.streams import Input
@@ -19,15 +20,18 @@ from corefx.formats.text import TEXT_FIELD, given_clusters
 _SPAN_COLUMNS = ("mentions", "clusters")
 
 
+def table_of_texts(source: Input, text_field: str | None) -> Table:
+    wanted = column_key(text_field or TEXT_FIELD)
+    return read_table(source, lambda keys: wanted in keys, separators=PUNCTUATION)
+
+
 def table_documents(
-    source: Input, text_field: str | None, id_field: str | None, annotation: str | None
+    table: Table, text_field: str | None, id_field: str | None, annotation: str | None
 ) -> Iterator[tuple[RawText | InputError, Row]]:
     """Each row with its text, or with its fault. A fault of the whole table raises."""
-    text_field = text_field or TEXT_FIELD
-    table = read_table(source, lambda keys: column_key(text_field) in keys, separators=PUNCTUATION)
     if not table.names:
         return
-    text_at = _place(table, text_field, "--text-field")
+    text_at = _place(table, text_field or TEXT_FIELD, "--text-field")
     ids = (table.columns.index(name) for name in NAME_FIELDS if name in table.columns)
     id_at = _place(table, id_field, "--id-field") if id_field else next(ids, None)
     spans_at = {name: at for at, name in enumerate(table.columns) if name in _SPAN_COLUMNS}
@@ -58,6 +62,8 @@ def _place(table: Table, name: str, option: str) -> int:
         return (exact or places)[0]
     count = f"{len(places)} columns are" if places else "no column is"
     cause = f"{count} called {name}: name one with {option}. The columns: {table.listing}"
+    if not places and format_of_name(table.name) is None:
+        cause += ". If this is prose and no table, give --from text"
     raise InputError(cause, table.name)
 
 

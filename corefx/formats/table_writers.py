@@ -4,25 +4,28 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Mapping
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
-from corefx.base.errors import InputError
+from corefx.base.errors import CorefxWarning, InputError
 from corefx.base.escape import printable_lines
 from corefx.formats.headers import column_key
-from corefx.formats.parquet import ArrowCells, arrow
+from corefx.formats.parquet import ArrowCells, Parquet, arrow
 from corefx.formats.record_edits import COPY_PREFIX
 from corefx.formats.records import as_json, plain_value
 from corefx.formats.rows import Row, Table
 from corefx.formats.streams import Binary, is_terminal
-from corefx.formats.tables import inert
+from corefx.formats.tables import inert, is_formula
 
 # The most rows and characters that are held at once. The first group fixes the columns.
 _DELIMITED_GROUP = 1024, 1 << 21
 _PARQUET_GROUP = 8192, 1 << 23
 _REMEDY = "write JSON lines, or a file for each input with -o FOLDER/"
+
+_Tables: TypeAlias = Callable[[], list[Table]]
 
 
 class OutputRow(NamedTuple):
@@ -37,17 +40,24 @@ class OutputRow(NamedTuple):
 
 
 def write_rows(
-    rows: Iterable[OutputRow], added: Mapping[str, Any], stream: Binary, format: str
+    rows: Iterable[OutputRow],
+    added: Mapping[str, Any],
+    stream: Binary,
+    format: str,
+    empty: _Tables = list,
 ) -> None:
-    """`added` has an example of each new column's values, which gives Parquet its type."""
+    """`added` has an example of each new column's values, which gives Parquet its type.
+
+    If there are no rows, `empty` gives the input tables whose columns are written.
+    """
     if format == "parquet":
-        _write_parquet(_groups(rows, *_PARQUET_GROUP), added, stream)
+        _write_parquet(_groups(rows, *_PARQUET_GROUP), added, stream, empty)
     else:
-        _write_delimited(_groups(rows, *_DELIMITED_GROUP), list(added), stream, format)
+        _write_delimited(_groups(rows, *_DELIMITED_GROUP), list(added), stream, format, empty)
 
 
-def is_copied(source: Row | dict[str, Any]) -> bool:
-    """Whether CSV and TSV get its cells as they are. All others go through `inert`."""
+def _is_copied(source: Row | dict[str, Any]) -> bool:
+    """Whether CSV and TSV get its other cells as they are, but for formulas."""
     return isinstance(source, Row) and source.table.is_spreadsheet
 
 
@@ -67,12 +77,13 @@ def _groups(rows: Iterable[OutputRow], max_rows: int, max_size: int) -> Iterator
 class _Header:
     """The inputs' columns in the output, where another letter case makes no other column."""
 
-    def __init__(self, group: list[OutputRow], added: Iterable[str]) -> None:
+    def __init__(self, group: list[OutputRow], added: Iterable[str], empty: _Tables) -> None:
         self.names: list[str] = []
         self.labels: list[str] = []
         """As `names`, but a name that the input repeats is repeated."""
         self._added = set(added)
         self._place_of: dict[str, int] = {}
+        self._guarded: set[str] = set()
         self._is_fixed = False
         for origin, run in groupby(group, _origin):
             row = next(run)
@@ -80,7 +91,19 @@ class _Header:
                 self.places(origin.fields, row.path, origin.names)
             else:
                 self.places(origin, row.path)
+        for table in () if group else empty():
+            self.places(table.fields, table.name, table.names)
         self._is_fixed = True
+
+    def guard_formulas(self, values: list[Any], fields: Iterable[str], path: str) -> None:
+        """Among copied cells, where a phone number or a handle must stay as it is."""
+        for place, field in enumerate(fields):
+            if is_formula(values[place]):
+                values[place] = inert(values[place])
+                if field not in self._guarded:
+                    self._guarded.add(field)
+                    message = f"{path}: formulas in the column {field!r:.60} get an apostrophe"
+                    warnings.warn(f"{message}, so that they do not run", CorefxWarning, 1)
 
     def places(self, fields: Iterable[str], path: str, labels: Iterable[str] = ()) -> list[int]:
         fields = list(fields)
@@ -122,11 +145,15 @@ def _values(group: Iterable[OutputRow], header: _Header, guards: bool) -> Iterat
             if places is None:
                 places = header.places(fields, path)
                 is_in_order = places == list(range(len(header.names)))
-                converts = guards and not is_copied(source)
+                converts = guards and not _is_copied(source)
             cells = source.cells if isinstance(source, Row) else source.values()
             values = list(map(_cell, cells) if converts else cells)
-            if text is not None and text_field is not None:
-                values[fields.index(text_field)] = inert(text) if guards else text
+            if text_field is not None and (guards or text is not None):
+                place = fields.index(text_field)
+                own = values[place] if text is None else text
+                values[place] = inert(own) if guards else own
+            if guards and not converts:
+                header.guard_formulas(values, fields, path)
             if not is_in_order:
                 placed = dict(zip(places, values, strict=True))
                 values = list(map(placed.get, range(len(header.names))))
@@ -141,16 +168,20 @@ def _cell(value: Any) -> Any:
 
 
 def _write_delimited(
-    groups: Iterator[list[OutputRow]], added: list[str], stream: Binary, format: str
+    groups: Iterator[list[OutputRow]], added: list[str], stream: Binary, format: str, empty: _Tables
 ) -> None:
     header = None
     for group in groups:
         text = io.StringIO()
         writer = csv.writer(text, "excel-tab" if format == "tsv" else "excel")
         if header is None:
-            header = _Header(group, added)
-            copies = all(is_copied(row.source) for row in group)
-            writer.writerow([*(header.labels if copies else map(inert, header.labels)), *added])
+            header = _Header(group, added, empty)
+            copies = all(_is_copied(row.source) for row in group)
+            labels = (
+                inert(label) if is_formula(label) or not copies else label
+                for label in header.labels
+            )
+            writer.writerow([*labels, *added])
         for values, row in zip(_values(group, header, guards=True), group, strict=True):
             values += map(_cell, map(row.added.get, added))
             writer.writerow(values)
@@ -159,16 +190,17 @@ def _write_delimited(
 
 
 def _write_parquet(
-    groups: Iterator[list[OutputRow]], added: Mapping[str, Any], stream: Binary
+    groups: Iterator[list[OutputRow]], added: Mapping[str, Any], stream: Binary, empty: _Tables
 ) -> None:
     pa = arrow()
     types = {name: pa.array([example]).type for name, example in added.items()}
     header = writer = None
     with ExitStack() as stack:
         for group in groups:
-            header = header or _Header(group, added)
+            header = header or _Header(group, added, empty)
             with _one_type_a_column(group[0].path if group else None):
                 parts = [_arrow_part(list(run), header) for _, run in groupby(group, _batch)]
+                parts = parts or [_without_rows(each, header) for each in empty()]
                 table = _joined(parts or [pa.table({})])
                 for name, type in types.items():
                     column = pa.array([row.added.get(name) for row in group], type)
@@ -209,7 +241,18 @@ def _arrow_part(rows: list[OutputRow], header: _Header) -> Any:
         field = batch.schema.field(place)
         field = field if pa.types.is_large_string(field.type) else field.with_type(pa.string())
         table = table.set_column(place, field, pa.array([row.text for row in rows], field.type))
-    names = [header.names[place] for place in header.places(fields, first.path)]
+    return _renamed(table, first.source.table, header)
+
+
+def _without_rows(source: Table, header: _Header) -> Any:
+    if isinstance(source, Parquet):
+        return _renamed(source.without_rows(), source, header)
+    columns = [arrow().array([], "string")] * len(source.fields)
+    return _renamed(arrow().table(columns, source.fields), source, header)
+
+
+def _renamed(table: Any, source: Table, header: _Header) -> Any:
+    names = [header.names[place] for place in header.places(source.fields, source.name)]
     # The metadata of pandas and others describes columns by name, so renaming drops it.
     return table if names == table.column_names else table.rename_columns(names)
 

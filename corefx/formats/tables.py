@@ -20,6 +20,10 @@ from corefx.formats.rows import Table
 from corefx.formats.streams import Input, open_input, open_output
 
 _NUMBER = re.compile(r"[+-]?([0-9]++[.,]?[0-9]*+|[.,][0-9]++)([eE][+-]?[0-9]++)?")
+# After a sign or @, it takes a call, an operator, a program or another sheet to compute anything.
+_FORMULA = re.compile(
+    r"(?s)\s*+(?:=\s*+\S|[-+@].*?(?:[^\W\d][\d.]{0,9}+\s*+\(|\||![\w$']|[\w)\"][+*^&][\w(\"]))"
+)
 
 
 def as_number(cell: Any) -> float | None:
@@ -58,10 +62,15 @@ def read_table(
 
 def inert(cell: Any) -> Any:
     """A cell that no spreadsheet runs as a formula: such text gets an apostrophe before it."""
-    is_formula = isinstance(cell, str) and (
+    may_run = isinstance(cell, str) and (
         cell.startswith(("\t", "\r")) or cell.lstrip().startswith(("=", "+", "-", "@"))
     )
-    return f"'{cell}" if is_formula and not _NUMBER.fullmatch(cell) else cell
+    return f"'{cell}" if may_run and not _NUMBER.fullmatch(cell) else cell
+
+
+def is_formula(cell: str) -> bool:
+    """Narrower than `inert`: "+44 20" and "@ada" are none."""
+    return bool(_FORMULA.match(cell)) and not _NUMBER.fullmatch(cell)
 
 
 def check_table_output(path: StrPath) -> None:

@@ -55,9 +55,10 @@ def test_a_table_comes_back_with_its_cells_and_the_clusters(cli):
         "Reviews, March 3, 2024\n" + CLEAN,
         "Author,Ann,\nExported,2024-03-01,\n,,\n" + CLEAN,
         "sep=,\n" + CLEAN,
+        "Report,Spring,Draft\n" + CLEAN,
         f"```csv\n{CLEAN}```\n",
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_table_as_people_save_it_gives_the_same(cli, name, data):
     Path(name).write_bytes(data.encode())
@@ -80,6 +81,8 @@ def test_columns_are_found_in_any_letter_case_and_keep_their_names(cli):
     [
         ("Title\nid,Head,Body\n1,a,b\n2,c,d\n", "--text-field. The columns: id, Head, Body"),
         ("id,type,body\na,text,Hello there\nb,image,Bye\n", "The columns: id, type, body"),
+        ("Survey\nTime,What did you think?\n1,a\n2,b\n", "The columns: Time, What did you think?"),
+        ("body,notes,2024\na,b,1\nc,d,2\n", "The columns: body, notes, 2024"),
         ("text,text\na,b\n", "2 columns are called text"),
         ("id,text\n1,a\n2,b,c\n", "line 3: the row has 3 cells, not 2"),
         ("id,text\n1,a\nthe rest of it\n", "line 3: the row has 1 cells, not 2"),
@@ -87,8 +90,13 @@ def test_columns_are_found_in_any_letter_case_and_keep_their_names(cli):
     ],
 )  # fmt: skip
 def test_an_unclear_table_is_refused_with_its_cause(cli, table, message):
-    outcome = cli("resolve", stdin=table)
+    outcome = cli("resolve", "--from", "csv", stdin=table)
     assert outcome.status == 1 and message in outcome.err
+
+
+def test_prose_that_is_taken_for_a_table_is_told_the_way_out(cli):
+    play = "ROMEO\tHe jests\nJULIET\tAy me\nROMEO\tShe speaks\n"
+    assert "give --from text" in cli("resolve", stdin=play).err
 
 
 def test_a_lone_column_keeps_its_commas(cli):
@@ -116,11 +124,22 @@ def test_spans_are_given_in_a_column(cli):
     assert rows(out)[1][-1] == "[[[0, 3]]]"
 
 
-def test_copied_cells_are_unchanged_and_new_ones_are_no_formulas(cli):
-    table = f"text,phone,sum\n={TOM},+44 20,=A1\n"
-    _, row = rows(cli("resolve", "--rewrite", stdin=table).out)
-    assert row[:3] == rows(table)[1] and row[-1].startswith("'=Tom")
-    assert rows(cli("resolve", "--chunk-size", 99, stdin=table).out)[1][0] == f"'={TOM}"
+def test_copied_cells_are_unchanged_unless_they_are_formulas(cli):
+    data = ["+44 (0)20 7946-0018", "@ada", "-dQw4_Wg", "-1e+5", "- a, b!", "-", "=", "'=A1"]
+    formulas = ["=A1", " =1", "@SUM(A1)", "+1+1", "-2+cmd|' /C x'!A0", "+LOG10 (2)", "-[b]s!A1"]
+    table = "text,=x\n" + "".join(f'Hi.,"{cell}"\n' for cell in data + formulas)
+    outcome = cli("resolve", "--from", "csv", stdin=table)
+    expected = ["'=x", *data, *(f"'{cell}" for cell in formulas)]
+    assert [row[1] for row in rows(outcome.out)] == expected
+    assert outcome.err.count("formulas in the column '=x' get an apostrophe") == 1
+
+
+def test_a_text_never_starts_a_formula_and_offsets_count_in_its_cell(cli):
+    table = f"id,text\n1,- {TOM}\n"
+    _, (_, text, clusters, resolved) = rows(cli("resolve", "--rewrite", stdin=table).out)
+    assert (text, resolved) == (f"'- {TOM}", "'- Tom left. Tom ran.")
+    assert [text[start:end] for start, end in json.loads(clusters)[0]] == ["Tom", "He"]
+    assert rows(cli("resolve", "--chunk-size", 99, stdin=table).out)[1][1] == text
 
 
 def test_what_was_no_spreadsheet_cell_does_not_become_a_formula(cli):
@@ -214,9 +233,52 @@ def test_the_style_applies_to_rewriting_and_to_chunks(cli):
     assert objects(out)[1]["text"].startswith("She [Ada Okafor] opens")
 
 
-def test_a_table_without_rows_gives_a_table_without_rows(cli):
+def test_a_table_without_rows_keeps_its_columns(cli):
+    assert cli("resolve", stdin="id,text,clusters\n").out == "id,text,input_clusters,clusters\r\n"
     assert cli("resolve", "-o", "a.parquet", stdin="id,text\n").status == 0
-    assert pq.read_table("a.parquet").num_rows == 0
+    assert pq.read_table("a.parquet").to_pydict() == {"id": [], "text": [], "clusters": []}
+    pq.write_table(TYPED.slice(0, 0), "b.parquet")
+    Path("c.json").write_text("[]")
+    Path("d.csv").write_text("Text,n\n")
+    assert cli("resolve", "b.parquet", "c.json", "d.csv", "-o", "out/") == (0, "", "")
+    assert pq.read_table("out/b.parquet").schema.types[:8] == pq.read_schema("b.parquet").types
+    assert Path("out/c.json").read_text() == "[]\n"
+    assert Path("out/d.csv").read_text() == "Text,n,clusters\n"
+
+
+def test_a_last_column_needs_no_name(cli):
+    found = rows(cli("resolve", "--from", "csv", stdin="id,text,\n1,A.,\n2,B.,check\n").out)
+    assert [row[2] for row in found] == ["", "", "check"]
+
+
+@pytest.mark.parametrize(
+    "texts", [['"Go."', '"Go," she said.'], ['"It is late,', "and cold,", 'and dark."']]
+)
+def test_tsv_is_unquoted_from_its_first_row(cli, texts):
+    table = "id\ttext\n" + "".join(f"1\t{text}\n" for text in texts)
+    assert [row[1] for row in rows(cli("resolve", stdin=table).out, delimiter="\t")[1:]] == texts
+
+
+def test_quoted_tsv_keeps_its_indented_paragraphs(cli):
+    found = rows(
+        cli("resolve", "--from", "tsv", stdin='id\ttext\n1\t"A.\n\tB."\n').out, delimiter="\t"
+    )
+    assert found[1:] == [["1", "A.\n\tB.", "[]"]]
+
+
+def test_a_lone_column_may_hold_its_own_name(cli):
+    texts = ["Good, fast, text", "Slow, late", "Fine"]
+    found = rows(cli("resolve", "--from", "csv", stdin="\n".join(["text", *texts])).out)
+    assert [row[0] for row in found[1:]] == texts
+
+
+def test_a_page_without_text_is_reported_and_its_code_stays(cli):
+    Path("a.html").write_text("<div id=app></div><script>start()</script>")
+    assert "a.html: the page has no visible text" in cli("resolve", "a.html").err
+    Path("a.html").write_text(f"<p>{TOM}<pre>He ran.</pre>")
+    assert cli("resolve", "a.html", "--rewrite").out == "Tom left. Tom ran.\n\n    He ran.\n"
+    Path("a.html").write_text("\n" + "<div>" * 9000)
+    assert "a.html, line 2: elements are nested" in cli("resolve", "a.html").err
 
 
 def test_a_json_array_works_like_json_lines(cli):
