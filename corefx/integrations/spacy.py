@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 _MODEL_FILE = "corefx.model"
 _HEADER_FILE = "corefx.json"
 _VERSION = 1
+# The config's default. It takes a stored model if there is one, where None insists on corefx's own.
+_ANY_MODEL = ""
 # Where spaCy itself would keep the extension's value.
 _CLUSTERS_KEY: Any = "._.", "coref_clusters", None, None
 
@@ -44,7 +46,7 @@ class Component:
         # Loaded late: a saved spaCy pipeline brings its own copy, and the original may be gone.
         from corefx.pipeline.pipeline import load
 
-        return load(self._model, effort=self._effort)
+        return load(self._model or None, effort=self._effort)
 
     def __call__(self, doc: Doc, resolve_text: bool | None = None) -> Doc:
         """Unless `resolve_text` says otherwise, the text is rewritten if it is English."""
@@ -74,7 +76,7 @@ class Component:
         """A line of JSON, and then the model unless it is the one that comes with corefx."""
         with TemporaryDirectory() as folder:
             self.to_disk(folder)
-            model = b"" if self._model is None else Path(folder, _MODEL_FILE).read_bytes()
+            model = Path(folder, _MODEL_FILE).read_bytes() if self._model else b""
             return Path(folder, _HEADER_FILE).read_bytes() + model
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
@@ -86,9 +88,9 @@ class Component:
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
-        if self._model is not None:
+        if self._model:
             self.pipeline.save(Path(path, _MODEL_FILE))
-        header = json.dumps({"version": _VERSION, "model": self._model})
+        header = json.dumps({"version": _VERSION, "model": self._model or None})
         Path(path, _HEADER_FILE).write_bytes(f"{header}\n".encode())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
@@ -96,7 +98,7 @@ class Component:
         from corefx.pipeline.pipeline import load
 
         stored = self._stored_model(Path(path))
-        if stored is not None and self._model in (None, stored):
+        if stored is not None and self._model in (_ANY_MODEL, stored):
             self.pipeline = load(Path(path, _MODEL_FILE), effort=self._effort)
             self._model = stored
         return self
@@ -157,7 +159,7 @@ def _add_extensions() -> None:
 
 @Language.factory(
     "corefx",
-    default_config={"model": None, "effort": "high", "prefix": "coref_clusters"},
+    default_config={"model": _ANY_MODEL, "effort": "high", "prefix": "coref_clusters"},
     assigns=["doc.spans", "doc._.coref_clusters", "doc._.resolved_text"],
 )
 def make_component(

@@ -99,6 +99,15 @@ def test_an_override_beats_the_stored_model(tmp_path, own_model, has_own):
     assert nlp.get_pipe("corefx").pipeline.resolver.method == "head-match"
 
 
+def test_none_overrides_the_stored_model_with_the_english_one(tmp_path, own_model):
+    make_nlp(model=str(own_model)).to_disk(tmp_path / "nlp")
+    nlp = spacy.load(tmp_path / "nlp", config={"components.corefx.model": None})
+    assert groups(nlp(KEYS)) == groups(make_nlp()(KEYS)) != {}
+    # A copy that was only loaded, and never named in the config, is saved again.
+    make_nlp().from_disk(tmp_path / "nlp").to_disk(tmp_path / "again")
+    assert groups(spacy.load(tmp_path / "again")(KEYS)) == {}
+
+
 @pytest.mark.parametrize(
     ("data", "message"), [(b"junk", "damaged"), (b'{"version": 9, "model": null}', "newer")]
 )
