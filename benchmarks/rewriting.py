@@ -22,6 +22,8 @@ from corefx.results.rewriting import DEFAULT_THRESHOLD
 
 PICTURE = Path(__file__).parents[1] / "docs/images/rewriting-reliability.png"
 THIRD_PERSON = {"it", "its", "they", "them", "their", "theirs"}.union(*GENDERS.values())
+FIRST_PERSON = {"i", "me", "my", "mine"}
+PERSONS = {"third person": THIRD_PERSON, "I": FIRST_PERSON, "you": {"you", "your", "yours"}}
 GROUPS = {
     "GUM, informative": {"academic", "bio", "news", "textbook", "voyage", "whow"},
     "GUM, stories and opinion": {"essay", "fiction", "letter", "speech"},
@@ -66,21 +68,50 @@ def tally(pairs: Iterable[tuple[corefx.Document, corefx.Resolution]]) -> Tally:
         for edit in result.rewrite(threshold=0).edits:
             token = token_at[edit.start_char]
             if is_complete or token in nouns:
-                words = set(re.findall(r"\w+", edit.replacement.lower()))
+                words = set(words_of(edit.replacement))
                 total.confidences.append(edit.confidence)
                 total.rights.append(bool(words & nouns.get(token, set())))
     return total
 
 
-def nouns_of_pronouns(gold: corefx.Document) -> dict[int, frozenset[str]]:
-    """For the token of each third-person pronoun, the words that head its entity's nouns."""
+def tally_annotations(
+    pairs: Iterable[tuple[corefx.Document, corefx.Resolution]], pronouns: set[str]
+) -> Tally:
+    """For the names that `style="annotate"` puts after these pronouns. Beside the entity's nouns,
+    the label of whoever says its "I" is right."""
+    total = Tally()
+    for gold, result in pairs:
+        nouns = nouns_of_pronouns(gold, pronouns)
+        total.n_pronouns += len(nouns)
+        token_at = {mention.start_char: mention.start_token for mention in result.mentions}
+        for edit in result.rewrite(threshold=0, style="annotate").edits:
+            if words_of(edit.original)[0] in pronouns:
+                name = words_of(edit.replacement.removeprefix(edit.original))
+                total.confidences.append(edit.confidence)
+                right = nouns.get(token_at[edit.start_char], frozenset())
+                total.rights.append(not right.isdisjoint(name))
+    return total
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+def nouns_of_pronouns(
+    gold: corefx.Document, wanted: set[str] = THIRD_PERSON
+) -> dict[int, frozenset[str]]:
+    """For the token of each wanted pronoun, the words that head its entity's nouns."""
     words, tags = [word.lower() for word in gold.strings(gold.form)], gold.strings(gold.upos)
+    speakers = gold.strings(gold.speaker)
     heads, found = gold.syntactic_heads(), {}
     for cluster in gold.mentions.clusters():
         tokens = heads[cluster].tolist()
         nouns = " ".join(words[token] for token in tokens if tags[token] in ("NOUN", "PROPN"))
-        pronouns = (token for token in tokens if words[token] in THIRD_PERSON)
-        found |= dict.fromkeys(pronouns, frozenset(re.findall(r"\w+", nouns)))
+        if wanted is not THIRD_PERSON:
+            labels = {speakers[token] for token in tokens if words[token] in FIRST_PERSON}
+            nouns = " ".join([nouns, *labels])
+        pronouns = (token for token in tokens if words[token] in wanted)
+        found |= dict.fromkeys(pronouns, frozenset(words_of(nouns)))
     return found
 
 
@@ -123,6 +154,9 @@ def main() -> None:
     print_row("At the default threshold", ["% changed", "% right", "calib. error"])
     for name, each in tallies.items():
         print_row(f"  {name}", [*each.at(DEFAULT_THRESHOLD), each.calibration_error()])
+    print_row("Annotating GUM dev", ["% annotated", "% right"])
+    for name, pronouns in PERSONS.items():
+        print_row(f"  {name}", tally_annotations(gum, pronouns).at(DEFAULT_THRESHOLD))
     if len(sys.argv) == 1:
         plot(tallies)
 

@@ -130,3 +130,8 @@ def test_chains_agree_with_their_twin(seed):
         assert chains.proper(mention).confidence == pytest.approx(closed * weakest)
     with pytest.raises(IndexError):
         chains.candidates(len(words))
+
+
+def test_a_key_of_names_that_could_never_match_is_refused():
+    with pytest.raises(corefx.UsageError, match="keys of names are names in the text, not 0"):
+        corefx.load().resolve("Tom left. He ran.").rewrite(names={0: "Mr. Ray"})

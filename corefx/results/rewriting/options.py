@@ -32,6 +32,9 @@ def rewrite(
         raise UsageError(f"only must be a function of a cluster, not {only!r:.60}")
     if not (names is None or callable(names) or isinstance(names, Mapping)):
         raise UsageError(f"names must be a dict, or a function of a cluster, not {names!r:.60}")
+    for key in names if isinstance(names, Mapping) else ():
+        if not isinstance(key, str):
+            raise UsageError(f"the keys of names are names in the text, not {key!r:.60}")
     clusters = [] if only is None and names is None else clusters_of(table, singletons=True)
     left_out = {entity for entity, each in enumerate(clusters) if only and not only(each)}
     given = {} if names is None else _given_names(table, clusters, names)
