@@ -14,7 +14,7 @@ that it was added to, and has that mention's head or a word of the head's own na
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import corefx
@@ -152,6 +152,26 @@ def with_cluster_names(result: corefx.Resolution, size: int) -> Iterator[Chunk]:
         yield chunk._replace(edits=edits)
 
 
+def linked_share(gold: Gold, result: corefx.Resolution, size: int) -> tuple[int, int]:
+    """The most that any naming can do: of the entities that a chunk leaves unnamed, how many share
+    a cluster with one of their names; and how many there are."""
+    parsed = result._table.names.parsed
+    heads = (parsed.char_span(head, head + 1)[0] for head in parsed.heads)
+    cluster_at = dict(zip(heads, parsed.entities, strict=True))
+
+    def clusters(mentions: Iterable[GoldMention]) -> set[int]:
+        return {cluster_at[each.head] for each in mentions if each.head in cluster_at}
+
+    linked = []
+    for chunk in result.chunks(size):
+        here = gold.headed_in(chunk.start_char, chunk.end_char)
+        named = {each.entity for each in here if each.tag == "PROPN"}
+        for entity in {each.entity for each in here} & gold.first_name.keys() - named:
+            names = clusters(each for each in gold.of_entity[entity] if each.tag == "PROPN")
+            linked.append(bool(names & clusters(each for each in here if each.entity == entity)))
+    return sum(linked), len(linked)
+
+
 Pairs = list[tuple[Gold, corefx.Resolution]]
 
 
@@ -194,6 +214,8 @@ def main(pairs: Pairs) -> None:
             options = {"size": size, "threshold": threshold}
             report(f"threshold {threshold}", pairs, lambda result, o=options: result.chunks(**o))
         report("baseline: cluster names", pairs, lambda each, s=size: with_cluster_names(each, s))
+        linked, unnamed = map(sum, zip(*(linked_share(*pair, size) for pair in pairs), strict=True))
+        print(f"linked to a name at all: {linked} of {unnamed} unnamed ({linked / unnamed:.0%})")
 
 
 if __name__ == "__main__":

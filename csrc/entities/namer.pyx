@@ -110,8 +110,8 @@ cdef class Namer:
             self.full_names[key] = best_name(alike) or own
         return <Name>self.full_names[key]
 
-    def count_bearers(self, str word not None):
-        """How many different proper names of several words end in this one."""
+    def bearers_of(self, str word not None):
+        """The entities' different names of several words that end in this one, in order."""
         cdef i32 entity
         cdef Name name
         if self.bearers is None:
@@ -119,8 +119,11 @@ cdef class Namer:
             for entity in range(self.parsed.doc.n_mentions):
                 name = self.best_proper(entity) if self.first_mention[entity] >= 0 else None
                 if name is not None and name.stop - name.start > 1:
-                    self.bearers.setdefault(self.parsed.form(name.stop - 1), set()).add(name.text)
-        return len(self.bearers.get(word, ()))
+                    alike = self.bearers.setdefault(self.parsed.form(name.stop - 1), {})
+                    alike.setdefault(name.text, name.start)
+            for last, alike in self.bearers.items():
+                self.bearers[last] = tuple(sorted(alike, key=alike.get))
+        return self.bearers.get(word, ())
 
     def of_conjuncts(self, i32 mention):
         """The name of the list that a mention is one item of."""

@@ -6,7 +6,9 @@ is, each mention with a sure way to a name outside the range is put forward for 
 
 from corefx._core.base.types cimport i32
 from corefx._core.document.batch cimport Doc
-from corefx._core.document.flags cimport AUTHOR, HEADING, MARKUP, STARTS_PARAGRAPH, layout_of
+from corefx._core.document.flags cimport (
+    AUTHOR, FIELD_NAME, HEADING, MARKUP, STARTS_PARAGRAPH, layout_of
+)
 from corefx._core.entities.display cimport Name
 from corefx._core.entities.namer cimport Namer
 from corefx._core.entities.parsed cimport ParsedText
@@ -32,13 +34,19 @@ def find_breaks(ParsedText parsed not None):
             last -= 1
         position = doc.start_char[token]
         all_sentences.append(position)
-        if layout_of(doc.flags[last]) < HEADING:
+        if layout_of(doc.flags[last]) < HEADING and not is_label(doc, last, token):
             sentences.append(position)
             if doc.flags[token] & STARTS_PARAGRAPH:
                 paragraphs.append(position)
     for breaks in paragraphs, sentences, all_sentences:
         breaks.append(len(parsed.text))
     return paragraphs, sentences, all_sentences
+
+
+cdef bint is_label(const Doc* doc, i32 last, i32 following) noexcept:
+    # "Tom:" belongs with what Tom says, but a signature ends its letter.
+    return layout_of(doc.flags[last]) == FIELD_NAME or (
+        layout_of(doc.flags[last]) == AUTHOR and doc.speaker[last] == doc.speaker[following])
 
 
 def scan(Chains chains not None, i32 start, i32 end, double threshold, dict given not None):

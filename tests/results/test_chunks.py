@@ -26,6 +26,10 @@ NAMED = [
     (ADA, "[1:person Okafor/NNP] Mills/NNP shut.", "Okafor Mills shut."),
     (ADA, "[1.7:person Okafor/NNP] left.", "Ada Okafor left."),
     (f"[2 *Tom/NNP Okafor/NNP], {ADA}", "[1.7:person Okafor/NNP] left.", "Okafor left."),
+    (f"[2 *Tom/NNP Okafor/NNP], {ADA}", "[1:person Okafor/NNP] left.", "Okafor left."),
+    (f"{ADA}, [2 *Tom/NNP Okafor/NNP]", "[1:person Okafor/NNP] left.", "Ada Okafor left."),
+    ("How To Be/VB [1:person Wise/NNP *Ada/NNP]", "[1:person Ada/NNP] left.", "Ada left."),
+    ("In [1:person November/NNP *Ada/NNP]", "[1:person Ada/NNP] left.", "Ada left."),
     ("[1 The dogs/NNS] all", "[1 They] ate [1 their] food.", "The dogs ate their food."),
     (
         "[1:organization The Red/NNP Cross/NNP Society/NNP]",
@@ -92,6 +96,12 @@ def test_cuts_fall_at_the_largest_break():
     assert cut("Trains", 4) == ["Trai", "ns"]
     assert cut(f"{one} {two} {three}", 6, 0, lambda text: len(text.split()))[1] == three
     assert cut("") == cut(" \n") == []
+
+
+@pytest.mark.kernel
+def test_a_speakers_label_stays_with_the_turn():
+    turns = ["Ada: I am late.", "Tom: You are not late at all.", "Ada: Good."]
+    assert cut("\n".join(turns), 30) == turns
 
 
 @pytest.mark.kernel

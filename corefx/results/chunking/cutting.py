@@ -21,7 +21,7 @@ class Breaks(NamedTuple):
     """The characters at which a chunk may start. Each list rises and ends at the text's length."""
 
     paragraphs: list[int]
-    """Without those that follow a heading."""
+    """Without those that follow a heading or a label."""
     sentences: list[int]
     """Likewise."""
     all_sentences: list[int]

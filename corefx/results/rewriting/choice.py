@@ -102,7 +102,7 @@ class Chooser:
             choice = Candidate(name, 1 - doubt, own)
         elif (best := self.names.best_proper(entity)) and is_short_for(self.names, own, best):
             doubt = 1 - self.chains.link(max(own.mention, best.mention))
-            if self.names.count_bearers(own.text.rpartition(" ")[2]) < 2:
+            if len(self.names.bearers_of(own.text.rpartition(" ")[2])) < 2:
                 doubt *= _SHORT_NAME_DOUBT
             choice = Candidate(best, 1 - doubt, best)
         else:

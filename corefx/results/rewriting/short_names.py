@@ -14,6 +14,8 @@ from corefx.text.english.words import FEMALE_NOUNS, MALE_NOUNS
 _TITLES = usage.COURTESY_TITLES | usage.ROLES | {"the"}
 _PERSON_NOUNS = frozenset(f"{MALE_NOUNS} {FEMALE_NOUNS}".split())
 _LINKING = usage.NAME_PARTICLES | {"of", "and", "for", "the", "&"}
+# Without the months that are given names too.
+_DATES = frozenset({"january", "february", "july", "september", "october", "november", "december"})
 
 
 def is_short_for(names: EntityNames, short: Name, full: Name) -> bool:
@@ -21,7 +23,7 @@ def is_short_for(names: EntityNames, short: Name, full: Name) -> bool:
     mine, theirs = _words(short), _words(full)
     if not mine or len(theirs) <= len(mine) or not all(map(_is_name_word, theirs)):
         return False
-    if _runs_on(names, full.stop):
+    if _runs_on(names, full.stop) or full.words & _DATES:
         return False
     if mine[0].replace(".", "") == "".join(word[0] for word in theirs if word[0].isupper()):
         return len(mine) == 1
@@ -35,9 +37,25 @@ def is_short_for(names: EntityNames, short: Name, full: Name) -> bool:
         is_bare = len(short.text.split()) == 1 and mine[0] not in _PERSON_NOUNS
         is_given_name = is_start and is_bare and len(theirs) == 2 and not is_oblique
         is_plural = parsed.is_plural(parsed.heads[short.mention])
-        return not is_plural and (is_surname or is_given_name)
+        if is_plural or _has_stray_word(names, full):
+            return False
+        return is_given_name or (is_surname and _is_main_bearer(names, short, full))
     has_article = parsed.words[short.start] == "the" == full.text[:3].lower()
     return has_article and (is_end or (is_start and kinds == {"organization"}))
+
+
+def _is_main_bearer(names: EntityNames, short: Name, full: Name) -> bool:
+    """A bare surname is that of whoever was introduced first, and not of a relative named later."""
+    bearers = names.bearers_of(short.text.rpartition(" ")[2])
+    return len(short.text.split()) > 1 or full.text not in bearers[1:]
+
+
+def _has_stray_word(names: EntityNames, full: Name) -> bool:
+    """Whether it starts inside a heading that runs on into the text: "How to Be Wise Ada sat"."""
+    return _runs_on(names, full.start) and names.parsed.tags[full.start - 1] not in (
+        "PROPN",
+        "NOUN",
+    )
 
 
 def _words(name: Name) -> list[str]:
