@@ -157,9 +157,16 @@ def _visible(page: RawText, path: str) -> RawText:
 def _any(entries: Iterator[Entry]) -> Generator[Entry, None, bool]:
     """Yields them, and returns whether there were any."""
     found = False
-    for entry in entries:
-        found = True
-        yield entry
+    try:
+        for entry in entries:
+            found = True
+            yield entry
+    except InputError as error:
+        if not found:
+            raise
+        # Skipping it costs more than the one row that it names.
+        cause = f"{error.cause}; the rest of the file is not read"
+        raise InputError(cause, error.path, error.line) from None
     return found
 
 

@@ -6,7 +6,7 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeAlias
 
 from corefx.base.errors import InputError
 from corefx.formats.encodings import decode
@@ -25,6 +25,8 @@ from corefx.formats.rows import Cells, Table
 from corefx.formats.streams import Input
 
 _SAMPLED_LINES = 1000
+
+_Rows: TypeAlias = Iterator[tuple[int, list[str] | InputError]]
 
 
 class Delimited(Table):
@@ -62,6 +64,9 @@ class Delimited(Table):
     def _records(self, skips_spaces: bool) -> Iterator[tuple[int, list[str], InputError | None]]:
         width = len(self.names)
         for line, cells in self._split(skips_spaces):
+            if isinstance(cells, InputError):
+                yield line, [""] * width, cells
+                continue
             if not any(map(str.strip, cells)):
                 continue
             fault = None
@@ -74,8 +79,8 @@ class Delimited(Table):
                 cells = cells[:width] + [""] * (width - len(cells))
             yield line, cells, fault
 
-    def _split(self, skips_spaces: bool) -> Iterator[tuple[int, list[str]]]:
-        """Each row's first line and cells."""
+    def _split(self, skips_spaces: bool) -> _Rows:
+        """Each row's first line, and its cells or why it has none."""
         separator = self._header.separator
         number = self._header.end + 1
         if separator == "\t" and len(self.names) > 1:
@@ -94,27 +99,31 @@ class Delimited(Table):
         reader = csv.reader(
             lines(), delimiter=separator, skipinitialspace=skips_spaces, strict=True
         )
-        try:
-            for cells in reader:
+        while True:
+            try:
+                if (cells := next(reader, None)) is None:
+                    return
                 yield number, cells
-                number += len(taken)
-                taken.clear()
-            return
-        except csv.Error as error:
-            fault = self.error(f"the row's quotes or line ends are wrong: {error}", number)
-        if separator != "\t" or (len(taken) > 1 and len(self.names) == 1):
-            raise fault
-        yield from self._split_at_tabs(chain(taken, self._lines), number, fault)
+            except csv.Error as error:
+                extent = f", up to line {number + len(taken) - 1}" if len(taken) > 1 else ""
+                cause = f"the row's quotes or line ends are wrong{extent}: {error}"
+                fault = self.error(cause, number)
+                if separator == "\t" and (len(taken) == 1 or len(self.names) > 1):
+                    yield from self._split_at_tabs(chain(taken, self._lines), number, fault)
+                    return
+                yield number, fault
+            number += len(taken)
+            taken.clear()
 
-    def _split_at_tabs(
-        self, lines: Iterator[str], number: int, fault: InputError | None
-    ) -> Iterator[tuple[int, list[str]]]:
+    def _split_at_tabs(self, lines: Iterator[str], number: int, fault: InputError | None) -> _Rows:
         """Much TSV has no quoting, and there a quotation mark is part of the text."""
         for at, line in enumerate(lines, number):
             cells = line.rstrip("\r\n").split("\t")
             if fault and line.strip() and len(cells) < len(self.names):
-                raise fault
-            yield at, cells
+                cause = f"the row is too short, and the quotes on line {fault.line} do not parse"
+                yield at, self.error(cause, at)
+            else:
+                yield at, cells
 
 
 def _is_unquoted(lines: list[str], width: int) -> bool:

@@ -19,6 +19,8 @@ _NO_DOCUMENT = re.compile(
     r"|py[cio]?|ipynb|sh|bat|pl|js|css|exe|dll|so|ini|cfg|conf|toml|ya?ml|db|sqlite|lnk|log|lock"
     r"|model|assoc|pkl|pickle|np[yz]|bin|ann|(.*_)?skel|md5|sha\d+|bak|orig|old|tmp|swp|part|.*~"
 )
+# An empty file beside the parts of a table.
+_SPARK_MARKER = "_SUCCESS"
 
 
 def list_files(paths: Iterable[StrPath], skip: Callable[[Path], bool] | None = None) -> list[str]:
@@ -68,7 +70,7 @@ def _walk(folder: Path, seen: set[Path], skip: Callable[[Path], bool] | None) ->
         return
     subfolders = []
     for child in children:
-        if child.name.startswith(".") or (skip and skip(child)):
+        if child.name.startswith(".") or child.name == _SPARK_MARKER or (skip and skip(child)):
             continue
         if os.path.isdir(child):  # noqa: PTH112
             subfolders.append(child)

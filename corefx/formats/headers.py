@@ -107,9 +107,6 @@ def _is_data(split: Split, above: list[Split], head: Sequence[str]) -> bool:
     follows_gap = split.start > 0 and not head[split.start - 1].strip(PUNCTUATION + ' "\r\n')
     if follows_gap and split.has_only_names and len(split.cells) > 1:
         return False
-    # A title may be as wide as the table, but no row of data holds "id" beside the name.
-    if split.has_only_names and "id" in split.keys and not any("id" in each.keys for each in above):
-        return False
     return any(
         (other.separator, other.is_padded) == (split.separator, split.is_padded)
         and len(other.cells) >= max(len(split.cells), 2)

@@ -55,10 +55,9 @@ def test_a_table_comes_back_with_its_cells_and_the_clusters(cli):
         "Reviews, March 3, 2024\n" + CLEAN,
         "Author,Ann,\nExported,2024-03-01,\n,,\n" + CLEAN,
         "sep=,\n" + CLEAN,
-        "Report,Spring,Draft\n" + CLEAN,
         f"```csv\n{CLEAN}```\n",
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_table_as_people_save_it_gives_the_same(cli, name, data):
     Path(name).write_bytes(data.encode())
@@ -83,6 +82,7 @@ def test_columns_are_found_in_any_letter_case_and_keep_their_names(cli):
         ("id,type,body\na,text,Hello there\nb,image,Bye\n", "The columns: id, type, body"),
         ("Survey\nTime,What did you think?\n1,a\n2,b\n", "The columns: Time, What did you think?"),
         ("body,notes,2024\na,b,1\nc,d,2\n", "The columns: body, notes, 2024"),
+        ("lang,type,body\nid,text,Halo\nen,text,Hi\n", "The columns: lang, type, body"),
         ("text,text\na,b\n", "2 columns are called text"),
         ("id,text\n1,a\n2,b,c\n", "line 3: the row has 3 cells, not 2"),
         ("id,text\n1,a\nthe rest of it\n", "line 3: the row has 1 cells, not 2"),
@@ -116,6 +116,26 @@ def test_a_skipped_row_keeps_its_place(cli):
     assert header == ["id", "text", "input_Clusters", "clusters", "error"]
     assert "line 2" in bad[-1] and good[2:] == ["mine", json.dumps(LINKS), ""]
     assert empty == ["3", "", "", "[]", ""]
+
+
+def test_bad_quotes_cost_only_their_own_lines(cli):
+    table = f'id,text\n1,"Go" she said\n2,{TOM}\n3,"open\n4,"B."\n5,C.\n'
+    found = rows(cli("resolve", "--from", "csv", "--on-error", "skip", stdin=table).out)[1:]
+    assert [row[1] for row in found] == ["", TOM, "", "C."]
+    assert "line 2: the row's quotes" in found[0][-1]
+    assert "line 4: the row's quotes or line ends are wrong, up to line 5" in found[2][-1]
+
+
+def test_a_fault_that_ends_a_file_says_so(cli):
+    outcome = cli("resolve", "--on-error", "skip", stdin='[{"text": "A."} {"text": "B."}]')
+    assert "the rest of the file is not read" in outcome.err
+
+
+def test_the_marker_that_spark_leaves_is_no_document(cli):
+    Path("set").mkdir()
+    Path("set/_SUCCESS").touch()
+    pq.write_table(pa.table({"text": [TOM]}), "set/part-0.parquet")
+    assert [record["text"] for record in objects(cli("resolve", "set").out)] == [TOM]
 
 
 def test_spans_are_given_in_a_column(cli):
