@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
@@ -77,9 +78,18 @@ class _Columns(dict[int, list[Any]]):
                 # Python's own types hold no nanoseconds, and JSON has none of them.
                 column = column.cast("string")
             values = column.to_pylist()
-        if types.is_floating(column.type):
-            values = [value if value == value else None for value in values]
+        if types.is_floating(column.type) or types.is_nested(column.type):
+            values = _finite(values)
         return self.setdefault(place, values)
+
+
+def _finite(value: Any) -> Any:
+    """With None for NaN and a word for infinity, since JSON has neither."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else str(value)
+    if isinstance(value, list | tuple):
+        return list(map(_finite, value))
+    return {key: _finite(each) for key, each in value.items()} if type(value) is dict else value
 
 
 class ArrowCells:

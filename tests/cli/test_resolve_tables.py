@@ -333,3 +333,10 @@ def test_a_folder_gets_a_file_for_each_input(cli):
     names = ["Dr. Smith.jsonl", "a.md.jsonl", "a.txt.jsonl", "c.jsonl", "sub/b.jsonl"]
     assert written("in/out/", "--to", "jsonl") == written("in/out", "--to", "jsonl") == names
     assert len(objects(Path("in/out/c.jsonl").read_text())) == 2
+
+
+def test_json_from_parquet_holds_no_nan_or_infinity(cli):
+    nan, inf = float("nan"), float("inf")
+    pq.write_table(pa.table({"text": ["Hi."], "x": [-inf], "y": [{"a": [nan, 1.0]}]}), "a.parquet")
+    (row,) = objects(cli("resolve", "a.parquet", "--to", "jsonl").out)
+    assert (row["x"], row["y"]) == ("-inf", {"a": [None, 1.0]})
