@@ -30,6 +30,7 @@ cdef class Attribution:
     cdef People people
     cdef Roles* roles   # by speech
     cdef i32 first_unknown
+    cdef list deferred  # the documents of a batch whose pronouns are to be revised
     cdef list trace     # if not None, it is given the features, for training
     cdef bint is_traced
 

@@ -50,6 +50,7 @@ cdef class Attribution:
                   list trace=None):
         self.speeches = Speeches(lists, person_type)
         self.weights = weights
+        self.deferred = []
         self.trace = trace
         self.is_traced = trace is not None
 

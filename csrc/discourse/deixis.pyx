@@ -3,22 +3,32 @@
 A tag often comes after its quotation, where a resolver that reads from left to right cannot use
 it, and a wrong "I" would join two people. So these pronouns are set aside while the other mentions
 are resolved, and then given to the entities of the speaker and the listener. The "she" of "she
-said" joins the speaker too, and a quotation's "he" and "she" are chosen again.
+said" joins the speaker too, and a quotation's "he" and "she" are chosen again. The "I" of a
+quotation within a quotation joins the subject of its own tag.
 """
 
 from libc.string cimport memcpy
 
 from corefx._core.base.arena cimport Arena
-from corefx._core.base.types cimport i32, u32
+from corefx._core.base.types cimport i32, u8, u32
 from corefx._core.discourse.attribution cimport Attribution, Roles
 from corefx._core.discourse.cues cimport FIRST_PERSON, PERSONAL, cues_of
 from corefx._core.discourse.people cimport join_narrator
 from corefx._core.discourse.referents cimport resolve_quoted_pronouns
 from corefx._core.discourse.speeches cimport Speeches
+from corefx._core.discourse.voices cimport Turn
 from corefx._core.document.batch cimport N_MENTION_COLUMNS, Batch, Doc, mention_columns
 from corefx._core.document.lexicon cimport Lexicon
-from corefx._core.text.categories cimport PRON
+from corefx._core.text.categories cimport HE, PRON, SHE, SUBJECT
+from corefx._core.text.tokenfacts cimport Token
 
+cdef enum:
+    # In tokens.
+    MAX_INNER = 100
+    INNER_TAG_BEFORE = 10
+    INNER_TAG_AFTER = 2
+
+cdef float INNER_CONFIDENCE = 0.8
 cdef float UNKNOWN_CONFIDENCE = 0.6  # that two pronouns of someone unknown are one person's
 
 
@@ -26,17 +36,20 @@ def set_aside_pronouns(Batch batch not None, Attribution attribution not None):
     """Move the detected ones behind each document's `n_mentions`. Heads need not be set."""
     cdef Doc* doc
     cdef i32 index
+    cdef u8[::1] is_deferred = bytearray(batch.n_docs)
     with nogil:
         for index in range(batch.n_docs):
             doc = &batch.docs[index]
-            if doc.wants_mentions and has_quotation_mark(doc) and has_pronoun(doc):
+            if doc.wants_mentions and has_quotation_mark(doc):
                 batch.scratch.reset()
                 attribution.speeches.read(doc, batch.scratch)
                 set_aside(doc, attribution.speeches, batch.scratch)
+                is_deferred[index] = doc.n_set_aside or has_he_or_she(attribution.speeches)
+    attribution.deferred = [index for index in range(batch.n_docs) if is_deferred[index]]
 
 
 def restore_pronouns(Batch batch not None, Attribution attribution not None):
-    """Put them back among the resolved mentions.
+    """Put them back among the resolved mentions, and revise each "he" and "she" of a speech or tag.
 
     Returns, by the index of each such document, what `Attribution.quotations` would.
     """
@@ -44,19 +57,18 @@ def restore_pronouns(Batch batch not None, Attribution attribution not None):
     cdef const i32* mention_of
     cdef i32 index
     quotations = {}
-    for index in range(batch.n_docs):
-        doc = &batch.docs[index]
-        if doc.n_set_aside:
-            with nogil:
-                batch.scratch.reset()
-                attribution.speeches.read(doc, batch.scratch)
-                attribution.speeches.find(batch.scratch)
-                join_narrator(attribution.speeches, batch.scratch)
-                attribution.attribute(True, batch.scratch)
-                move_tags(doc, attribution, attribution.speeches, batch.scratch)
-                resolve_quoted_pronouns(attribution)
-                mention_of = restore(doc, attribution, batch.scratch)
-            quotations[index] = attribution.rows(mention_of)
+    for index in attribution.deferred:
+        doc = batch.checked(index)
+        with nogil:
+            batch.scratch.reset()
+            attribution.speeches.read(doc, batch.scratch)
+            attribution.speeches.find(batch.scratch)
+            join_narrator(attribution.speeches, batch.scratch)
+            attribution.attribute(True, batch.scratch)
+            move_tags(doc, attribution, attribution.speeches, batch.scratch)
+            resolve_quoted_pronouns(attribution)
+            mention_of = restore(doc, attribution, batch.scratch)
+        quotations[index] = attribution.rows(mention_of)
     return quotations
 
 
@@ -77,12 +89,56 @@ cdef inline u32 person_of(const Doc* doc, i32 token) noexcept nogil:
     return cues_of(<u32>(<Lexicon>doc.lexicon).entries[doc.form[token]].folded_hash) & PERSONAL
 
 
-cdef bint has_pronoun(const Doc* doc) noexcept nogil:
-    cdef i32 mention
-    for mention in range(doc.n_mentions):
-        if doc.end[mention] == doc.start[mention] + 1 and person_of(doc, doc.start[mention]):
+cdef bint has_he_or_she(Speeches speeches) noexcept nogil:
+    # In a speech, or as its tag.
+    cdef const Turn* turn
+    cdef i32 number, token
+    for number in range(speeches.voices.n_turns):
+        turn = &speeches.voices.turns[number]
+        if not turn.is_speech:
+            continue
+        if is_he_or_she(speeches, turn.reporter):
             return True
+        for token in range(turn.start, turn.end):
+            if is_he_or_she(speeches, token):
+                return True
     return False
+
+
+cdef inline bint is_he_or_she(Speeches speeches, i32 token) noexcept nogil:
+    return speeches.voices.facts.strings[speeches.tokens[token].form_id].listed.pronoun in (HE, SHE)
+
+
+cdef i32 inner_reporter(Speeches speeches, i32 token) noexcept nogil:
+    # Tom, for a token of the inner quotation of “Tom told me, ‘I am ill.’” Or -1.
+    cdef const u8* is_nested = speeches.voices.is_nested
+    cdef const Token* tokens = speeches.tokens
+    cdef const Turn* outer = speeches.voices.at(token)
+    cdef i32 start = token, end = token, verb, subject
+    while is_nested[start - 1] and token - start < MAX_INNER:
+        start -= 1
+    while is_nested[end] and end - token < MAX_INNER:
+        end += 1
+    for verb in range(end + 1, min(end + 1 + INNER_TAG_AFTER, outer.end)):
+        if is_nested[verb] or tokens[verb].sentence != tokens[end - 1].sentence:
+            break
+        if tokens[verb].is_speech_verb:
+            return verb + 1 if verb == end + 1 else verb - 1
+    for verb in range(start - 1, max(start - INNER_TAG_BEFORE, outer.start), -1):
+        if is_nested[verb] or tokens[verb].sentence != tokens[start - 1].sentence:
+            break
+        subject = tokens[verb].children[<int>SUBJECT]
+        if tokens[verb].is_speech_verb and outer.start < subject < start:
+            return subject
+    return -1
+
+
+cdef inline bint is_deictic(const Doc* doc, Speeches speeches, i32 token) noexcept nogil:
+    if not (speeches.voices.at(token).is_speech and speeches.tokens[token].word_class == PRON):
+        return False
+    if speeches.voices.is_nested[token]:
+        return person_of(doc, token) == FIRST_PERSON and inner_reporter(speeches, token) >= 0
+    return person_of(doc, token) != 0
 
 
 cdef int set_aside(Doc* doc, Speeches speeches, Arena scratch) except -1 nogil:
@@ -90,9 +146,7 @@ cdef int set_aside(Doc* doc, Speeches speeches, Arena scratch) except -1 nogil:
     cdef i32 mention, token, n_kept = 0
     for mention in range(doc.n_mentions):
         token = doc.start[mention]
-        if (doc.end[mention] == token + 1 and speeches.voices.at(token).is_speech
-                and speeches.tokens[token].word_class == PRON and person_of(doc, token)
-                and not speeches.voices.is_nested[token]):
+        if doc.end[mention] == token + 1 and is_deictic(doc, speeches, token):
             aside[doc.n_set_aside] = token
             doc.n_set_aside += 1
             continue
@@ -135,12 +189,13 @@ cdef const i32* restore(Doc* doc, Attribution attribution, Arena scratch) except
     # Merges two sorted lists of mentions, numbers the entities anew, and mends the links of the
     # mentions that changed entity. Returns a mention, or -1, for each of the old numbers.
     cdef i32 n_kept = doc.n_mentions, total = n_kept + doc.n_set_aside
-    cdef i32 n_old = attribution.first_unknown + 2 * attribution.speeches.size
+    cdef i32 first_spare = attribution.first_unknown + 2 * attribution.speeches.size
+    cdef i32 n_old = first_spare + doc.n_set_aside
     cdef i32* latest = <i32*>scratch.filled(n_old * sizeof(i32), 0xFF)
     cdef i32* moved_to = <i32*>scratch.filled((n_kept + 1) * sizeof(i32), 0xFF) + 1
     cdef i32* type_of = <i32*>scratch.take(n_old * sizeof(i32))
     cdef i32 column, mention, token, entity, link, n_entities = 0
-    cdef i32 kept = 0, aside = n_kept
+    cdef i32 kept = 0, aside = n_kept, source
     cdef const Roles* roles
     cdef Doc old
     for column in range(N_MENTION_COLUMNS):
@@ -164,12 +219,19 @@ cdef const i32* restore(Doc* doc, Attribution attribution, Arena scratch) except
             token = old.start[aside]
             aside += 1
             roles = &attribution.roles[attribution.speeches.speech_at(token)]
-            if person_of(doc, token) == FIRST_PERSON:
+            source = token
+            if attribution.speeches.voices.is_nested[token]:
+                source = inner_reporter(attribution.speeches, token)
+            if person_of(doc, source) == FIRST_PERSON:
                 entity = roles.speaker
                 doc.confidence[mention] = roles.confidence
-            else:
+            elif person_of(doc, source):
                 entity = roles.listener
                 doc.confidence[mention] = roles.listener_confidence
+            else:
+                source = attribution.speeches.mention_at[source]
+                entity = old.entity[source] if source >= 0 else first_spare + aside - n_kept - 1
+                doc.confidence[mention] = INNER_CONFIDENCE
             if entity >= attribution.first_unknown:
                 doc.confidence[mention] = UNKNOWN_CONFIDENCE
             doc.start[mention] = token

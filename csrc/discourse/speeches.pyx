@@ -203,7 +203,8 @@ cdef i32 subject_of_participle(Speeches self, const Turn* turn, i32 earliest) no
     cdef i32 token, verb
     for token in range(turn.start - 1, max(turn.start - 6, earliest - 1), -1):
         if self.tokens[token].sentence != self.tokens[turn.start - 1].sentence or (
-                self.tokens[turn.start - 1].word not in (COLON, COMMA)):
+                self.tokens[turn.start - 1].word not in (COLON, COMMA)
+                and not self.tokens[turn.start - 1].is_speech_verb):
             break
         verb = token if self.tokens[token].is_speech_verb else -1
         for _ in range(MAX_CLIMB):

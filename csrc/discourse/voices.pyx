@@ -10,9 +10,10 @@ from corefx._core.discourse.cues cimport (
 from corefx._core.document.flags cimport NO_SPACE_AFTER, STARTS_PARAGRAPH
 from corefx._core.document.lexicon cimport Lexicon
 from corefx._core.text.categories cimport (
-    CLOSES, CLOSES_SINGLE, COMPOUND, CONJUNCT, FLAT, NOUN, OBJECT, OPENS, OPENS_SINGLE, POSSESSOR,
-    PRON, PROPN, PUNCT, STRAIGHT, SUBJECT, VERB, VOCATIVE
+    ADJ, CLOSES, CLOSES_SINGLE, COMPOUND, CONJUNCT, FLAT, NOUN, OBJECT, OPENS, OPENS_SINGLE,
+    POSSESSOR, PRON, PROPN, PUNCT, STRAIGHT, SUBJECT, VERB, VOCATIVE
 )
+from corefx._core.text.tokenfacts cimport CAPITALIZED, LOWER
 
 
 cdef enum:
@@ -72,15 +73,16 @@ cdef class Voices:
             is_spaced |= tokens[index].flags & NO_SPACE_AFTER
             self.turn_of[index] = inner if index < talk.ended else outer
             mark = mark_at(tokens, index, False)
-            if index >= talk.ended and (mark == OPENS or mark == OPENS_SINGLE):
-                # A straight mark that has just closed a quotation opens none.
+            if index >= talk.ended and (mark == OPENS or mark == OPENS_SINGLE) and not (
+                    faces_back(tokens, index)):
+                # A mark that has just closed a quotation opens none.
                 if index > talk.ended or mark_at(tokens, index, True) == mark and not (
                         is_spaced and is_adrift(tokens, index)):
                     end = quotation_end(self.facts, index, mark)
                     if mark == OPENS_SINGLE and not tokens[end].mark:
                         continue
                     take_turn(self.facts, &talk, index, end)
-                    describe_quotation(&talk.turn, tokens, self.is_nested)
+                    describe_quotation(&talk.turn, self.facts, self.is_nested)
                     spoken.exchange = talk.turn.exchange
                     inner = self.add(talk.turn)
         return 0
@@ -107,6 +109,10 @@ cdef inline int side_of(const Token* tokens, i32 index) noexcept nogil:
     # Which way a straight mark faces, by the spaces around it or else by its tag; 0 if unclear.
     cdef bint clings_left = tokens[index - 1].flags & NO_SPACE_AFTER
     cdef bint clings_right = tokens[index].flags & NO_SPACE_AFTER
+    if clings_left and tokens[index + 1].mark and (
+            tokens[index - 1].word in (COMMA, FULL_STOP, QUESTION, EXCLAMATION)):
+        # The inner one of two closing marks.
+        return CLOSES
     if clings_left == clings_right:
         return tokens[index].mark_tag
     return CLOSES if clings_left else OPENS
@@ -116,6 +122,12 @@ cdef inline bint is_adrift(const Token* tokens, i32 index) noexcept nogil:
     # The last mark of: "If only " She stopped.
     return tokens[index].mark == STRAIGHT and not (
         tokens[index].flags & (NO_SPACE_AFTER | STARTS_PARAGRAPH))
+
+
+cdef inline bint faces_back(const Token* tokens, i32 index) noexcept nogil:
+    # The last mark of „No,“ and of the misprint “No,“.
+    return (tokens[index - 1].flags & NO_SPACE_AFTER and not tokens[index].flags & NO_SPACE_AFTER
+            and tokens[index - 1].word in (COMMA, FULL_STOP, QUESTION, EXCLAMATION))
 
 
 cdef inline int mark_at(const Token* tokens, i32 index, bint is_inside) noexcept nogil:
@@ -159,7 +171,8 @@ cdef i32 quotation_end(TokenFacts facts, i32 opening, int opening_mark) noexcept
     return fallback or min(opening + MAX_QUOTATION, facts.size)
 
 
-cdef void describe_quotation(Turn* turn, const Token* tokens, u8* is_nested) noexcept nogil:
+cdef void describe_quotation(Turn* turn, TokenFacts facts, u8* is_nested) noexcept nogil:
+    cdef const Token* tokens = facts.tokens
     cdef bint is_single = tokens[turn.start].mark >= OPENS_SINGLE, has_verb = False
     cdef i32 index, inner = -1
     cdef int mark
@@ -181,6 +194,9 @@ cdef void describe_quotation(Turn* turn, const Token* tokens, u8* is_nested) noe
     cdef bint is_punctuated = tokens[turn.end - 1].word_class == PUNCT
     if turn.end == turn.start + 1 or before.lemma == CALL and (before - 1).lemma == BE:
         turn.is_speech = False
+    elif not (is_punctuated or before.is_speech_verb or is_broken_off(tokens, turn)) and (
+            is_title_case(facts, turn)):
+        turn.is_speech = False
     elif before.sentence != before[1].sentence or before.is_speech_verb and has_verb:
         turn.is_speech = is_punctuated or is_broken_off(tokens, turn) or has_verb and (
             turn.reporter >= 0 or turn.cues & PERSONAL
@@ -193,6 +209,21 @@ cdef void describe_quotation(Turn* turn, const Token* tokens, u8* is_nested) noe
     else:
         turn.is_speech = has_verb and (
             turn.reporter >= 0 and turn.cues & PERSONAL or turn.end - turn.start > MAX_PHRASE)
+
+
+cdef bint is_title_case(TokenFacts facts, const Turn* turn) noexcept nogil:
+    # “I'm Ready”, “Gone with the Wind”; but not a shout in capitals.
+    cdef const Token* token
+    cdef i32 index, n_capitalized = 0
+    cdef int shape
+    for index in range(turn.start + 2, turn.end):
+        token = &facts.tokens[index]
+        shape = facts.strings[token.form_id].shape
+        n_capitalized += shape == CAPITALIZED and token.word_class != PRON
+        if shape == LOWER and not token[-1].flags & NO_SPACE_AFTER and (
+                token.word_class in (NOUN, VERB, ADJ, PRON) or token.parent < 0):
+            return False
+    return n_capitalized > 0 and turn.is_closed
 
 
 cdef inline bint is_broken_off(const Token* tokens, const Turn* turn) noexcept nogil:

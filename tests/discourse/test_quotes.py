@@ -108,6 +108,22 @@ def test_a_nested_quotation_has_its_own_i(outer, inner):
     text = f"{speech} said Mary."
     assert said(text) == [(speech, "Mary")]
     assert with_word("Mary", text) == {"Mary", "me"}
+    assert with_word("Peter", text) == {"Peter", "I"}
+
+
+@pytest.mark.parametrize(
+    ("speech", "who"),
+    [("I said, ‘My leg hurts.’", "Mary"), ("You said, ‘My leg hurts.’", "Peter"),
+     ("‘My leg hurts,’ said George.", "George")],
+)  # fmt: skip
+def test_a_nested_i_follows_its_own_tag(speech, who):
+    assert who in with_word("My", f"Mary told Peter, “{speech}”")
+
+
+def test_he_and_she_are_revised_without_a_quoted_i():
+    text = 'Anna met Tom.\n\n"Where is Paul?" she asked.\n\n"He went home," he said.'
+    assert speakers_of(text, corefx.load()) == ["Anna", "Tom"]
+    assert with_word("Paul", text, corefx.load()) == {"Paul", "He"}
 
 
 @pytest.mark.parametrize("marks", ['""', "“”", "‘’"])
@@ -134,6 +150,10 @@ def test_a_speech_of_several_paragraphs_is_one_turn(marks):
         ('"It is late," was Mary\'s short reply.', ["Mary"]),
         ('Mary sat down. "If only I " She stopped.\n\nIt rained.', ["Mary"]),
         ('Peter was ill, and in the words of Mary, "He has not slept for days."', ["Mary"]),
+        ('Mary hated the play, stating "The end was the best part."', ["Mary"]),
+        ("„I am tired,“ said Mary. „You are not,“ said Peter.", ["Mary", "Peter"]),
+        ("“I am tired,“ said Mary.\n\n“You are not,“ said Peter.", ["Mary", "Peter"]),
+        ('"I\'m Ready" is a song by Peter.', []),
         ('Mary called it a "gift", but the "gift" was a bill.', []),
         ('The film was called "Who Is There?" and it failed.', []),
     ],
