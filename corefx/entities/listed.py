@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
@@ -22,7 +23,10 @@ MAX_NAME_LENGTH = 1000
 _FIELDS = ("name", "aliases", "gender", "type")
 _GENDERS = {"female": "female", "f": "female", "male": "male", "m": "male"}
 _SORTS = {"female": Gender.FEMALE, "male": Gender.MALE}
-_PEOPLE = ("person", "per", "people", "human", "character")
+PEOPLE = ("person", "per", "people", "human", "character")
+_HAS_FORMS = re.compile(r"[A-Z][. ]*[A-Z]\b|n['’]t")
+_INITIALS = re.compile(r"\b[A-Z](?:(?:\. ?| )[A-Z]\b)+")
+_ACRONYM = re.compile(r"\b[A-Z]{2,4}\b")
 
 
 class Listed(NamedTuple):
@@ -33,7 +37,7 @@ class Listed(NamedTuple):
 
     @property
     def is_thing(self) -> bool:
-        return not self.gender and self.type is not None and self.type.lower() not in _PEOPLE
+        return not self.gender and self.type is not None and self.type.lower() not in PEOPLE
 
     @property
     def sort(self) -> int:
@@ -111,6 +115,14 @@ def _checked_name(name: object) -> str:
 
 def _spellings(entity: Listed) -> list[str]:
     names = [entity.name, *entity.aliases]
+    for name in list(filter(_HAS_FORMS.search, names)):
+        # "J. K." may be "JK", "USA" may be "U.S.A.", and "Don't" is two tokens.
+        forms = (
+            _INITIALS.sub(lambda found: re.sub(r"\W", "", found[0]), name),
+            _ACRONYM.sub(lambda found: ".".join(found[0]), name),
+            name.replace("n't", " n't").replace("n’t", " n't"),
+        )
+        names += [form for form in forms if form != name]
     accented = [name for name in names if not name.isascii()]
     return names + [unicodedata.normalize(to, name) for name in accented for to in ("NFC", "NFD")]
 

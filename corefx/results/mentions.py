@@ -6,8 +6,10 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from corefx._core.base.labels import group
+from corefx.entities.listed import PEOPLE
 from corefx.results.candidates import candidates_of
 from corefx.results.table import MentionTable
+from corefx.text.language import ENGLISH
 
 _ENTITY_FIELDS = "name", "aliases", "gender", "type"
 
@@ -112,17 +114,23 @@ class Cluster(list[Mention]):
     @property
     def aliases(self) -> list[str]:
         """Its other proper names in the text, commonest first."""
-        names = self[0]._table.names.proper_names([mention._index for mention in self])
+        table, mentions = self[0]._table, [mention._index for mention in self]
+        listed = table.listed.get(self._entity)
+        names = table.names.proper_names(mentions, (listed.name, *listed.aliases) if listed else ())
         own = self.name.casefold()
         return [name for name in names if name.casefold() != own]
 
     @property
     def gender(self) -> str | None:
-        """None, or "female" or "male": as listed, or as its pronouns, titles and nouns say."""
-        listed = self[0]._table.listed.get(self._entity)
+        """None, or "female" or "male": as listed, or as its words or given name say."""
+        table, mentions = self[0]._table, [mention._index for mention in self]
+        listed = table.listed.get(self._entity)
         if listed and (listed.gender or listed.is_thing):
             return listed.gender
-        return self[0]._table.names.gender([mention._index for mention in self])
+        if gender := table.names.gender(mentions):
+            return gender
+        is_person = (self.type or "").lower() in PEOPLE and table.language == ENGLISH
+        return table.names.given_name_gender(mentions) if is_person else None
 
     @property
     def type(self) -> str | None:

@@ -11,9 +11,11 @@ from corefx._core.base.interrupts cimport allow_interrupt
 from corefx._core.document.lexicon cimport Entry, Lexicon
 from corefx._core.entities.counters cimport cell_of, open_counters
 from corefx._core.entities.listed cimport SOME_PERSON, SOME_THING, Matches
-from corefx._core.entities.lists cimport FAMILIAR, MALE_TITLE, MISS, MISSUS, MISTER, PLAIN, RANK
+from corefx._core.entities.lists cimport (
+    EntityWord, FAMILIAR, MALE_TITLE, MISS, MISSUS, MISTER, PLAIN, RANK
+)
 from corefx._core.entities.names cimport Wording
-from corefx._core.entities.parsing cimport Name, is_nickname, is_same_word
+from corefx._core.entities.parsing cimport Name, Word, is_nickname, is_same_word
 from corefx._core.text cimport categories as c
 from corefx._core.text.tokenfacts cimport Token
 
@@ -57,7 +59,7 @@ cdef int take_census(Census* census, const Doc* doc, const Mention* mentions, co
     census.ties = <Tie*>scratch.take(census.max_ties * sizeof(Tie))
     census.tie_numbers = open_counters(census.max_ties, scratch)
     split_names(census, table, facts, known, scratch)
-    tie_by_words(census, table, facts, known, scratch)
+    tie_by_words(census, doc, table, facts, words, known, scratch)
     tie_by_context(census, mentions, doc.n_mentions, facts.size, scratch)
     return 0
 
@@ -254,6 +256,10 @@ cdef int split_names(Census* census, const Table* table, TokenFacts facts, Known
             lead -= min(variant.count - 1, 10)
         if lead > 0 or lead == 0 and variant.address == PLAIN:
             variant.given = word
+            if known is not None and known.given_name_gender(word) == c.FEMALE and (
+                    not table.wordings[variant.words].n_fuller):
+                # "Mary" is also a last name, as in "Queen Mary", but it is hardly a man's.
+                variant.votes[<int>c.FEMALE] = max(variant.votes[<int>c.FEMALE], GIVEN_NAME_VOTES)
         else:
             variant.surname = word
     return 0
@@ -292,8 +298,8 @@ cdef Tie* relate(Census* census, i32 shorter, i32 fuller, Relation relation) noe
     return tie
 
 
-cdef int tie_by_words(Census* census, const Table* table, TokenFacts facts, KnownWords known,
-                      Arena scratch) except -1 nogil:
+cdef int tie_by_words(Census* census, const Doc* doc, const Table* table, TokenFacts facts,
+                      EntityWords words, KnownWords known, Arena scratch) except -1 nogil:
     cdef i32* first = <i32*>scratch.filled(table.n_wordings * sizeof(i32), 0xFF)
     cdef i32* counts = <i32*>scratch.filled(table.n_wordings * sizeof(i32), 0)
     cdef Counters listed = open_counters(census.n_variants, scratch)
@@ -316,7 +322,9 @@ cdef int tie_by_words(Census* census, const Table* table, TokenFacts facts, Know
             variant.with_words = counts[variant.words]
             tie_to_all(census, index, variant.next, table, facts, known)
             for place in range(wording.n_fuller):
-                tie_to_all(census, index, first[wording.fuller[place]], table, facts, known)
+                if not is_namesake(variant, &table.wordings[wording.fuller[place]].name, doc, table,
+                                   facts, words, known):
+                    tie_to_all(census, index, first[wording.fuller[place]], table, facts, known)
             if wording.alias_of >= 0:
                 tie_alias(census, index, first[wording.alias_of], wording)
     for index in range(census.n_variants):
@@ -326,6 +334,25 @@ cdef int tie_by_words(Census* census, const Table* table, TokenFacts facts, Know
                 relate(census, index, namesake[0] - 1, LISTED_WITH)
             namesake[0] = namesake[0] or index + 1
     return 0
+
+
+cdef bint is_namesake(const Variant* own, const Name* full, const Doc* doc, const Table* table,
+                      TokenFacts facts, EntityWords words, KnownWords known) noexcept nogil:
+    # Whether a full name is not the listed one: "Tom Li", where "Li" is listed for "Ada Li".
+    if own.listed <= 0 or own.n_words != 1 or full.n_own_words < 2:
+        return False
+    cdef const u64* ends = &(<Matches>doc.listed).gazetteer.ends[own.listed - 1, 0]
+    cdef const Word* first = &full.words[0]
+    cdef u32 last = full.words[full.n_own_words - 1].hash
+    cdef const EntityWord* given = &words.rows[words.index.find(ends[0])]
+    if not ends[0] or given.name_word or words.rows[words.index.find(ends[1])].name_word:
+        return False
+    if table.wordings[own.words].name.words[0].hash != <u32>ends[1]:
+        return last != <u32>ends[1] and last != table.wordings[own.words].name.words[0].hash
+    return not (first.hash == <u32>ends[0] or first.is_initial or is_common_word(full, facts, known)
+                or first.nickname_of and first.nickname_of == given.nickname_of
+                or known is not None and (known.is_nickname(first.hash, ends[0])
+                                          or known.is_nickname(ends[0], first.hash)))
 
 
 cdef void tie_alias(Census* census, i32 own, i32 other, const Wording* wording) noexcept nogil:

@@ -10,6 +10,9 @@ cpdef enum Sort:
     SOME_PERSON = 3
     SOME_THING
 
+cdef enum:
+    MAX_WEIGHED = 64    # bearers of a shared name that are compared at each use
+
 cdef enum Spelling:
     # The least strict of a name's listed spellings.
     ANY_CASE = 1
@@ -23,6 +26,7 @@ cdef struct Match:
     i32 body        # the first of them after any article
     i32 limit       # a mention that ends after this token is a coordination
     i32 row
+    i32 bearer      # of a shared name, from 1, if the stage has settled it; or 0
 
 
 @cython.final
@@ -31,7 +35,9 @@ cdef class Gazetteer:
     cdef const i32[::1] starts      # by row: where its bearers start; a mere beginning has none
     cdef const i32[::1] bearers
     cdef const u8[::1] spellings    # by row
+    cdef const i32[::1] owners      # by row: the one entity, from 1, whose `name` it is; or 0
     cdef const u8[::1] sorts        # by entity
+    cdef const u64[:, ::1] ends     # by entity: the folded first and last words of `name`, or 0
 
     cdef inline i32 n_bearers(self, i32 row) noexcept nogil:
         return self.starts[row + 1] - self.starts[row]
@@ -47,6 +53,9 @@ cdef class Matches:
     cdef i32[::1] match_at  # by token: a match's number from 1, or 0
     cdef Match* matches
     cdef object memory
+
+    cdef inline Match* match_of(self, const Doc* doc, i32 mention) noexcept nogil:
+        return &self.matches[self.match_at[doc.head[mention]]]
 
     # The row of the listed name that a mention is, or 0. Heads must be set.
     cdef i32 row_of(self, const Doc* doc, i32 mention) noexcept nogil

@@ -1,7 +1,7 @@
 """The user's entities: a hashed trie of their names, and where a document uses them.
 
-A name's key is a running hash of its pieces, which are runs of letters and digits, and other
-symbols. Case, spaces and full stops only separate, so a key does not depend on tokenisation.
+A name's key is a running hash of its pieces, which are runs of letters, runs of digits, and
+other symbols. Case, spaces and full stops only separate, so tokenisation hardly matters.
 """
 
 cimport cython
@@ -10,7 +10,7 @@ from corefx._core.base.hashing cimport absorb, combine, scramble
 from corefx._core.document.characters cimport (
     Py_UNICODE_ISALPHA, Py_UNICODE_ISDIGIT, Py_UNICODE_ISUPPER, folded
 )
-from corefx._core.document.lexicon cimport read_utf8
+from corefx._core.document.lexicon cimport hash_folded, read_utf8
 
 import numpy as np
 
@@ -28,10 +28,13 @@ cdef u64 add_piece(u64 key, const u8* text, Py_ssize_t length, Py_ssize_t* posit
     cdef u64 piece = 0
     cdef Py_ssize_t before
     cdef Py_UCS4 character
+    cdef bint is_letter, has_letters = False
     while position[0] < length:
         before = position[0]
         character = read_utf8(text, position)
-        if Py_UNICODE_ISALPHA(character) or Py_UNICODE_ISDIGIT(character):
+        is_letter = Py_UNICODE_ISALPHA(character)
+        if (is_letter or Py_UNICODE_ISDIGIT(character)) and (not piece or is_letter == has_letters):
+            has_letters = is_letter
             piece = combine(piece, folded(<unsigned int>character))
         elif piece:
             position[0] = before
@@ -59,20 +62,34 @@ cdef u8 spelling_of(str name):
     return ANY_CASE
 
 
+cdef int hash_ends(str name, u64* ends) except -1:
+    # Only of a name whose words are in the usual order.
+    cdef list words = name.split()
+    cdef bytes word
+    cdef Py_ssize_t end, last = len(words) - 1
+    if last > 0 and words[0].isalpha() and words[last].isalpha():
+        for end in range(2):
+            word = words[end * last].encode()
+            ends[end] = hash_folded(word, len(word))
+    return 0
+
+
 @cython.final
 cdef class Gazetteer:
-    """`names` has a list of strings for each entity, and `sorts` a Gender, a Sort or 0."""
+    """For each entity, `names` has its name and then others, and `sorts` a Gender, a Sort or 0."""
 
     def __init__(self, list names not None, const u8[::1] sorts not None):
         cdef dict row_of = {0: 0}
+        cdef dict owner_of = {}
         cdef list pairs = []
+        cdef u64[:, ::1] ends = np.zeros((len(names), 2), dtype=np.uint64)
         cdef bytes text
         cdef u64 key
-        cdef Py_ssize_t entity, position
+        cdef Py_ssize_t entity, place, position
         if len(names) != sorts.shape[0]:
             raise ValueError("there must be a sort for each entity")
         for entity in range(len(names)):
-            for name in names[entity]:
+            for place, name in enumerate(names[entity]):
                 text = name.encode()
                 key = position = 0
                 while position < len(text):
@@ -80,6 +97,11 @@ cdef class Gazetteer:
                     row_of.setdefault(key, len(row_of))
                 if key:
                     pairs += row_of[key], entity, spelling_of(name)
+                if key and not place:
+                    owner_of[row_of[key]] = 0 if row_of[key] in owner_of else entity + 1
+                    hash_ends(name, &ends[entity, 0])
+        owners = np.zeros(len(row_of), dtype=np.int32)
+        owners[list(owner_of)] = list(owner_of.values())
         rows, entities, spellings = np.array(pairs, dtype=np.int64).reshape(-1, 3).T
         least = np.full(len(row_of), ALL_CAPITALS, dtype=np.uint8)
         np.minimum.at(least, rows, spellings.astype(np.uint8))
@@ -88,7 +110,9 @@ cdef class Gazetteer:
         self.starts = np.searchsorted(rows, np.arange(len(row_of) + 1)).astype(np.int32)
         self.bearers = entities.astype(np.int32)
         self.spellings = least
+        self.owners = owners
         self.sorts = sorts
+        self.ends = ends
 
 
 @cython.final
@@ -103,7 +127,7 @@ cdef class Matches:
     cdef i32 row_of(self, const Doc* doc, i32 mention) noexcept nogil:
         if not self.match_at[doc.head[mention]]:
             return 0
-        cdef const Match* match = &self.matches[self.match_at[doc.head[mention]]]
+        cdef const Match* match = self.match_of(doc, mention)
         if doc.start[mention] <= match.body and match.end <= doc.end[mention] <= match.limit:
             return match.row
         return 0

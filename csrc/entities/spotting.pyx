@@ -8,17 +8,19 @@ from libc.string cimport memcpy
 
 from corefx._core.base.arena cimport Arena
 from corefx._core.base.interrupts cimport allow_interrupt
-from corefx._core.base.types cimport i32, u8, u64
+from corefx._core.base.types cimport i32, u8, u32, u64
+from corefx._core.discourse.cues cimport word_hash
 from corefx._core.document.batch cimport Batch, Doc
 from corefx._core.document.characters cimport Py_UNICODE_ISALPHA, Py_UNICODE_ISUPPER
-from corefx._core.document.flags cimport MARKUP, layout_of
+from corefx._core.document.flags cimport MARKUP, NO_SPACE_AFTER, STARTS_PARAGRAPH, layout_of
 from corefx._core.document.lexicon cimport Entry, Lexicon, read_utf8
 from corefx._core.entities.listed cimport (
-    ALL_CAPITALS, ANY_CASE, Gazetteer, Match, Matches, extend_key
+    ALL_CAPITALS, ANY_CASE, SOME_THING, Gazetteer, Match, Matches, extend_key
 )
 from corefx._core.entities.lists cimport LEGAL_FORM, MALE_TITLE, TITLE, UNMARRIED_TITLE, EntityWords
+from corefx._core.entities.senses cimport is_month
 from corefx._core.text cimport categories as c
-from corefx._core.text.tokenfacts cimport UPPER, Token, TokenFacts, WordLists
+from corefx._core.text.tokenfacts cimport LOWER, UPPER, Token, TokenFacts, WordLists
 
 cdef enum:
     MIN_REPEATS = 4     # as a proper noun, before a word's other uses are doubted
@@ -26,6 +28,8 @@ cdef enum:
 cdef enum Edge:
     STARTS_MENTION = 1
     ENDS_MENTION = 2
+
+cdef u32 HYPHEN = word_hash("-")
 
 
 def repair_names(Batch batch not None, EntityWords words not None):
@@ -224,7 +228,7 @@ cdef int add_listed(Batch batch, Doc* doc, Matches found, TokenFacts facts, Enti
         allow_interrupt(token)
         if first_row[doc.form[token]] < 0:
             first_row[doc.form[token]] = found.gazetteer.index.find(with_token(0, doc, token))
-        match = Match(token, token, token, doc.n_tokens, 0)
+        match = Match(token, token, token, doc.n_tokens, 0, 0)
         if first_row[doc.form[token]]:
             find_longest(doc, found.gazetteer, &match)
         if match.row and edges == NULL:
@@ -274,7 +278,8 @@ cdef void find_longest(const Doc* doc, Gazetteer gazetteer, Match* match) noexce
         longer = with_token(key, doc, token)
         n_idle = n_idle + 1 if longer == key else 0
         row = gazetteer.index.find(longer)
-        if not row or n_idle > 1 or layout_of(doc.flags[token]) == MARKUP:
+        if not row or n_idle > 1 or layout_of(doc.flags[token]) == MARKUP or (
+                token > match.start and doc.flags[token] & STARTS_PARAGRAPH):
             break
         if gazetteer.n_bearers(row) and not n_idle:
             match.end = token + 1
@@ -289,6 +294,13 @@ cdef inline bint has_capital(TokenFacts facts, i32 token) noexcept nogil:
 cdef inline bint opens_speech(const Token* tokens, i32 token) noexcept nogil:
     # Where any word has a capital.
     return tokens[token - 1].sentence != tokens[token].sentence or tokens[token - 1].mark
+
+
+cdef inline bint is_hyphenated(TokenFacts facts, i32 token, i32 step) noexcept nogil:
+    # To another capitalised word, as in "Anne-Marie".
+    cdef const Token* hyphen = &facts.tokens[token + step]
+    return hyphen.word == HYPHEN and hyphen.flags & hyphen[-1].flags & NO_SPACE_AFTER and (
+        has_capital(facts, token + 2 * step))
 
 
 cdef bint is_naming(Match* match, Gazetteer gazetteer, TokenFacts facts, EntityWords words,
@@ -309,6 +321,16 @@ cdef bint is_naming(Match* match, Gazetteer gazetteer, TokenFacts facts, EntityW
                     facts, match.start).name_word):
             return False
     if match.start == last and not is_lone_name(last, gazetteer.spellings[match.row], facts):
+        return False
+    if gazetteer.sorts[gazetteer.bearer(match.row, 0)] != SOME_THING and (
+            match.start == last and is_month(tokens, last)
+            or gazetteer.spellings[match.row] != ALL_CAPITALS and not is_mention and (
+                is_hyphenated(facts, match.start, -1) or is_hyphenated(facts, last, 1))):
+        return False
+    if gazetteer.spellings[match.row] == ALL_CAPITALS and not is_mention and LOWER in (
+            facts.strings[tokens[match.start].form_id].shape,
+            facts.strings[tokens[last].form_id].shape) and match.start < last:
+        # "Am I a fool?" does not name I.A.
         return False
     if match.start < last and not (
             is_capitalized or is_mention or gazetteer.spellings[match.row] == ANY_CASE):

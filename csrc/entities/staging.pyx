@@ -8,13 +8,16 @@ from libc.math cimport INFINITY, expf, logf
 
 from corefx._core.base.interrupts cimport allow_interrupt
 from corefx._core.base.types cimport i32, u8, u32
+from corefx._core.document.lexicon cimport Entry, Lexicon, hash_folded
 from corefx._core.entities.census cimport APPOSED_TO, STATED, Census, Tie, Variant
 from corefx._core.entities.characters cimport list_variants
 from corefx._core.entities.counters cimport Counters, cell_of, find_cell, open_counters
-from corefx._core.entities.listed cimport Matches
+from corefx._core.entities.listed cimport MAX_WEIGHED, SOME_THING, Gazetteer, Matches
 from corefx._core.entities.names cimport Wording, root_of, set_gender
 from corefx._core.entities.namesets cimport MAX_SET, score_set
+from corefx._core.entities.senses cimport is_month, is_place
 from corefx._core.features.shapes cimport Bag, put_in_bag
+from corefx._core.knowledge.semantics cimport INANIMATE
 from corefx._core.text cimport categories as c
 
 cdef enum:
@@ -41,35 +44,50 @@ cdef struct Character:
     u32 full_name
     u32 suffix
     i32 latest          # the ordinal of its last name so far
+    i32 listed          # the user's entity from 1, or 0
     i32[3] votes        # by Gender
     u8 gender
     u8 is_sure
     u8 is_person
-    u8 is_listed
+    u8 is_thing
+    u8 has_long_name
 
 
 cdef int assign_characters(const Characters* found, const Doc* doc, Mention* mentions, Table* table,
-                           Arena scratch) except -1 nogil:
+                           TokenFacts facts, KnownWords known, Arena scratch) except -1 nogil:
     cdef const Census* census = found.model.census
     cdef Counters listed = open_counters(census.n_variants, scratch)
-    cdef Character* cast = describe_characters(found, table, &listed, scratch)
+    cdef Character* cast = describe_characters(found, doc, table, &listed, scratch)
     cdef Bearers* bearers = find_bearers(found, doc, &listed, scratch)
     cdef i32* assigned = <i32*>scratch.filled((doc.n_mentions + 1) * sizeof(i32), 0xFF)
-    cdef i32 index, variant, character
+    cdef Counters surnames = index_surnames(census, scratch)
+    cdef i32 index, variant, character, family
     cdef Mention* mention
     for index in range(doc.n_mentions):
         allow_interrupt(index)
         variant = census.variant_of[index]
+        mention = &mentions[index]
+        family = find_family(mention, &surnames, facts)
+        if family and (variant < 0 or not census.variants[variant].listed):
+            set_full_name(mention, table.n_wordings + 2 * census.n_variants + family, False)
+            continue
         if variant < 0:
             continue
-        mention = &mentions[index]
         character = found.character_of[variant]
         if bearers[variant].count > (census.variants[variant].listed >= 0):
             character = choose_bearer(found, cast, bearers, mention, assigned)
         character = cast[character].same_as
+        if has_other_sense(mention, &census.variants[variant], &cast[character], facts, known):
+            name_thing(mention, 1 + table.n_wordings + census.n_variants + variant)
+            if census.variants[variant].listed < 0:
+                (<Matches>doc.listed).match_of(doc, index).bearer = listed_thing(
+                    (<Matches>doc.listed).gazetteer, -census.variants[variant].listed)
+            continue
+        if census.variants[variant].listed < 0:
+            (<Matches>doc.listed).match_of(doc, index).bearer = cast[character].listed
         bearers[variant].presence = 1 + presence(&bearers[variant], mention.head)
         bearers[variant].seen_at = mention.head
-        if cast[character].is_person or cast[character].is_listed:
+        if cast[character].is_person or cast[character].listed:
             assigned[mention.ordinal] = character
             name_character(mention, &cast[character])
     for index in range(doc.n_mentions):
@@ -78,8 +96,57 @@ cdef int assign_characters(const Characters* found, const Doc* doc, Mention* men
     return 0
 
 
-cdef Character* describe_characters(const Characters* found, Table* table, Counters* listed,
-                                    Arena scratch) except NULL nogil:
+cdef Counters index_surnames(const Census* census, Arena scratch) except * nogil:
+    # A variant, from 1, for each.
+    cdef Counters surnames = open_counters(census.n_variants, scratch)
+    cdef const Variant* variant
+    cdef i32 index
+    cdef u32 word
+    for index in range(census.n_variants):
+        variant = &census.variants[index]
+        # The word after "Miss" may have been taken for a given name.
+        word = variant.surname or (variant.given if variant.address else 0)
+        if word and not variant.has_article:
+            cell_of(&surnames, word)[0] = index + 1
+    return surnames
+
+
+cdef i32 find_family(const Mention* mention, const Counters* surnames,
+                     TokenFacts facts) noexcept nogil:
+    # Of "the Hales" and "the Miss Hales", which the tagger often takes for one person; or 0.
+    cdef Entry entry = (<Lexicon>facts.lexicon).entries[facts.tokens[mention.core].form_id]
+    cdef const u8* text = (<Lexicon>facts.lexicon).text + entry.offset
+    if not mention.determiner or mention.is_coordinated or entry.length < 3 or (
+            text[entry.length - 1] != c"s"
+            or not facts.strings[facts.tokens[mention.core].form_id].initial):
+        return 0
+    return find_cell(surnames, <u32>hash_folded(text, entry.length - 1))
+
+
+cdef inline bint has_other_sense(const Mention* mention, const Variant* variant,
+                                 const Character* character, TokenFacts facts,
+                                 KnownWords known) noexcept nogil:
+    # A person's name, in "June left in June" and "Paris Hilton flew to Paris".
+    if not character.is_person or variant.n_words != 1 or variant.address or variant.listed > 0:
+        return False
+    if is_month(facts.tokens, mention.head):
+        return True
+    # A frequent name that has shown no gender may be a place's throughout.
+    return (character.has_long_name or character.listed) and (
+        character.gender or variant.count <= SURE_VOTES) and is_place(mention, known)
+
+
+cdef i32 listed_thing(Gazetteer gazetteer, i32 row) noexcept nogil:
+    # The bearer of a shared name, from 1, that may be a place; or 0.
+    cdef i32 place
+    for place in range(min(gazetteer.n_bearers(row), <i32>MAX_WEIGHED)):
+        if gazetteer.sorts[gazetteer.bearer(row, place)] == SOME_THING:
+            return 1 + gazetteer.bearer(row, place)
+    return gazetteer.owners[row]
+
+
+cdef Character* describe_characters(const Characters* found, const Doc* doc, Table* table,
+                                    Counters* listed, Arena scratch) except NULL nogil:
     cdef const Census* census = found.model.census
     cdef Character* cast = <Character*>scratch.filled(census.n_variants * sizeof(Character), 0)
     cdef u8* is_taken = <u8*>scratch.filled(table.n_wordings, 0)
@@ -100,7 +167,11 @@ cdef Character* describe_characters(const Characters* found, Table* table, Count
         variant = &census.variants[index]
         character = &cast[cast[found.character_of[index]].same_as]
         character.is_person |= variant.is_person != 0 and variant.listed >= 0
-        character.is_listed |= variant.listed > 0
+        character.has_long_name |= variant.n_words > 1
+        if variant.listed > 0:
+            character.listed = variant.listed
+            character.is_thing = (
+                (<Matches>doc.listed).gazetteer.sorts[variant.listed - 1] == SOME_THING)
         character.suffix = character.suffix or variant.suffix
         character.votes[1] += variant.votes[1]
         character.votes[2] += variant.votes[2]
@@ -155,11 +226,16 @@ cdef Bearers* find_bearers(const Characters* found, const Doc* doc, const Counte
                 add_bearer(&bearers[tie.shorter], character, gain(found, tie.shorter, character))
     for index in range(census.n_variants):
         variant = &census.variants[index]
-        if variant.listed >= 0:
+        if variant.listed >= 0 or (
+                (<Matches>doc.listed).gazetteer.n_bearers(-variant.listed) > MAX_WEIGHED):
             continue
         for place in range((<Matches>doc.listed).gazetteer.n_bearers(-variant.listed)):
             character = find_cell(
                 listed, 1 + (<Matches>doc.listed).gazetteer.bearer(-variant.listed, place)) - 1
+            if character >= 0 and bearers[index].count == MAX_BEARERS:
+                # With more than can be compared, it is left to go to the nearest.
+                bearers[index].count = 0
+                break
             if character >= 0:
                 add_bearer(&bearers[index], character, 0)
     return bearers
@@ -213,19 +289,38 @@ cdef i32 choose_bearer(const Characters* found, const Character* cast, const Bea
     return best
 
 
-cdef void name_character(Mention* mention, Character* character) noexcept nogil:
+cdef void set_full_name(Mention* mention, u32 full_name, bint is_person) noexcept nogil:
     cdef Bag* names = &mention.identity.full_names
     names[0] = Bag([0, 0, 0, 0, 0, 0, 0, 0], 0, 0)
-    put_in_bag(names, character.full_name)
+    put_in_bag(names, full_name)
     mention.identity.full_name = mention.identity.outer_name = names.words[0]
     mention.identity.short_for = mention.identity.short_for and names.words[0]
-    mention.identity.person_name = names.words[0] * character.is_person
+    mention.identity.person_name = names.words[0] * is_person
+
+
+cdef void make_thing(Mention* mention) noexcept nogil:
+    if mention.number != c.PLURAL:
+        mention.referent = c.NAMED_THING
+    mention.likely_gender = mention.noun_gender = mention.mined.name_gender = 0
+    mention.mined.animacy = mention.mined.likely_animacy = INANIMATE
+    mention.mined.person_level = 1
+
+
+cdef void name_thing(Mention* mention, u32 full_name) noexcept nogil:
+    set_full_name(mention, full_name, False)
+    make_thing(mention)
+
+
+cdef void name_character(Mention* mention, Character* character) noexcept nogil:
+    set_full_name(mention, character.full_name, character.is_person)
     mention.identity.name_suffix = character.suffix
     mention.identity.marital_title = 0
     mention.identity.last_naming = character.latest
     mention.identity.is_name_part = False
     character.latest = mention.ordinal
-    if character.is_person:
+    if character.is_thing and mention.referent not in (c.MAN, c.WOMAN):
+        make_thing(mention)
+    elif character.is_person:
         mention.identity.stated_gender = character.gender * character.is_sure
         set_gender(mention, character.gender, False)
 

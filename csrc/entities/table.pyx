@@ -64,7 +64,7 @@ cdef class EntityTable(Pass):
         take_census(&census, doc, mentions, &names, facts, self.words, known, scratch)
         if census.n_variants:
             self.clusterer.cluster(&characters, &census, count, scratch)
-            assign_characters(&characters, doc, mentions, &names, scratch)
+            assign_characters(&characters, doc, mentions, &names, facts, known, scratch)
         for index in range(count):
             allow_interrupt(index)
             mention = &mentions[index]

@@ -217,6 +217,43 @@ def test_a_cluster_has_its_aliases_and_gender():
     assert door.aliases == [] and door.gender is None
 
 
+@pytest.mark.parametrize(
+    ("name", "gender"),
+    [("Pierre Moen", "male"), ("Mary", "female"), ("Moen", None), ("Pierre and Mary", None)],
+)
+def test_a_given_name_gives_a_gender(name, gender):
+    first = corefx.load().resolve(f"{name} smiled. Later {name} left.").clusters[0]
+    assert (first[0].text, first.gender) == (name, gender)
+
+
+def test_a_given_name_that_is_also_a_last_name_steers_pronouns():
+    entity = entity_of("Mary met Peter. He smiled. She left.")
+    assert entity("Mary") == entity("She") != entity("He") == entity("Peter")
+
+
+def test_a_place_is_not_the_person_who_has_its_name():
+    entity = entity_of("Paris Hilton flew to Paris. She loved the city.")
+    assert entity("She") == entity("Paris Hilton") != entity("Paris")
+    entity = entity_of("George Washington lived in Washington. Hugh wrote to Washington.")
+    assert entity("Washington", 0) != entity("George Washington") == entity("Washington", 1)
+
+
+def test_a_family_is_none_of_its_members():
+    entity = entity_of("Miss Bennet sat down. Later we visited the Miss Bennets.")
+    assert entity("the Miss Bennets") != entity("Miss Bennet")
+    entity = entity_of("Mr. Hale sat down. Mrs. Hale stood. The Hales were tired.")
+    assert entity("The Hales") not in (entity("Mr. Hale"), entity("Mrs. Hale"))
+
+
+def test_a_stray_name_is_no_alias_unless_it_is_listed():
+    text = "Hugh Moen, alias Peter Dahl, came in. Mr. Moen sat. " + "Then Moen spoke. " * 120
+    model, cast = corefx.load(), [{"name": "Moen", "aliases": ["Peter Dahl"]}]
+    cluster = model.resolve(text).clusters[0]
+    assert "Peter Dahl" in [mention.text for mention in cluster]
+    assert {cluster.name, *cluster.aliases} == {"Moen", "Hugh Moen", "Mr. Moen"}
+    assert "Peter Dahl" in model.resolve(text, entities=cast).clusters[0].aliases
+
+
 def test_a_repeated_name_is_found_where_the_tagger_misses_it_and_pronouns_stay():
     text = 'Then Swift came in. "Sit down, Swift," I said. So I waited until Swift sat. ' * 5
     result = corefx.load().resolve(text)

@@ -53,6 +53,13 @@ def test_aliases_join_and_the_cluster_takes_what_was_given():
         ("We met Hugh and Colin.", "Hugh", ["Hugh"]),
         ("We saw Hugh. Moen was out.", "Hugh Moen", None),
         ("The dose of aspirin was low.", "aspirin", ["aspirin"]),
+        ("We read JK Moen today.", "J. K. Moen", ["JK Moen"]),
+        ("We toured the U.S.A. today.", "USA", ["U.S.A."]),
+        ("Am I a fool?", "IA", None),
+        ("We saw Don't Wait Up.", "Don't Wait Up", ["Don't Wait Up"]),
+        ("Hugh\n\nMoen was out.", "Hugh Moen", None),
+        ("We met Anne-Marie.", "Marie", None),
+        ("May was born in May. We met on 3 May 1990.", "May", ["May"]),
     ],
 )
 def test_only_a_use_as_that_name_counts(text, name, found):
@@ -72,6 +79,35 @@ def test_a_shared_alias_is_settled_at_each_use():
     cast = [{"name": name, "aliases": ["the Boss"]} for name in ("Hugh", "Colin", "Nils")]
     assert named(text, cast) == {"Hugh": ["Hugh", "The Boss"], "Colin": ["Colin", "The Boss"]}
     assert named("The Boss sat down.", cast) == {}
+
+
+@pytest.mark.parametrize("n_bearers", [3, 10, 200])
+@pytest.mark.parametrize("resolver", [None, corefx.HeadMatchResolver()], ids=str)
+def test_an_alias_of_many_goes_to_each_in_turn(n_bearers, resolver):
+    names = [f"Hugh Mo{a}{b}n" for a in "bcdfgklmprstvz" for b in "aeioubcdfgklmpr"][:n_bearers]
+    text = " ".join(f"{name} came in. The Boss sat down." + " It rained." * 60 for name in names)
+    cast = [{"name": name, "aliases": ["the Boss"]} for name in names]
+    found = named(text, cast, resolver and corefx.Pipeline(resolver))
+    assert [found[name].count("The Boss") for name in names] == [1] * n_bearers
+
+
+def test_a_name_that_is_anothers_alias_can_still_be_its_owners():
+    cast = [{"name": "Paris Moen", "aliases": ["Paris"]}, {"name": "Paris", "type": "place"}]
+    assert named("We saw Paris.", cast) == {"Paris": ["Paris"]}
+    found = named("Paris Moen lives in Paris. Paris sings.", cast)
+    assert found == {"Paris Moen": ["Paris Moen", "Paris"], "Paris": ["Paris"]}
+
+
+def test_a_listed_short_name_takes_no_namesake_along():
+    cast = [{"name": "William Moen", "aliases": ["Moen", "Billy"]}]
+    text = "We saw Moen. Ruth Moen waved. Later Bill Moen left."
+    assert named(text, cast) == {"William Moen": ["Moen", "Bill Moen"]}
+    assert named("Billy sang. Later Billy Dahl danced.", cast) == {"William Moen": ["Billy"]}
+
+
+def test_a_listed_thing_is_it():
+    found = named("Acme hired Tom. He likes it.", [{"name": "Acme", "type": "firm"}])
+    assert found == {"Acme": ["Acme", "it"]}
 
 
 def test_given_mentions_are_never_added_to():
