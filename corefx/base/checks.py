@@ -1,7 +1,7 @@
 """Checks of settings, with messages that name the setting."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from numbers import Integral, Real
 
 from corefx.base.errors import UsageError
@@ -13,6 +13,11 @@ MAX_STEPS = 2**60
 def check_name(setting: str, value: object, names: Collection[str]) -> None:
     if not isinstance(value, str) or value not in names:
         raise UsageError(f"{setting} must be one of {', '.join(names)}, not {value!r}")
+
+
+def check_flag(setting: str, value: object) -> None:
+    if not isinstance(value, Hashable) or value not in (True, False):
+        raise UsageError(f"{setting} must be True or False, not {value!r:.60}")
 
 
 def check_count(setting: str, value: object, minimum: int = 0, maximum: int = MAX_STEPS) -> None:

@@ -17,12 +17,14 @@ from corefx._core.learning.multiclass import Rows
 from corefx._core.learning.updates import ConfidenceWeighted
 from corefx._core.learning.weights import Weights
 from corefx.base.arrays import Doubles, Floats, Longs, as_ints
-from corefx.base.checks import check_amount, check_count
+from corefx.base.checks import check_amount, check_count, check_flag
 from corefx.base.errors import ModelError, UsageError
 
 VERSION = 1
 """Of its pickles, which name this module."""
 MAX_WEIGHTS = 2**30
+# Standardised features and small counts lie within this.
+_MAX_UNSCALED = 4.0
 _INPUT: dict[str, Any] = {"accept_sparse": "csr", "dtype": np.float64, "order": "C"}
 
 
@@ -59,6 +61,7 @@ class ConfidenceWeightedClassifier(ClassifierMixin, BaseEstimator):  # type: ign
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Learn from the start, in `passes` passes over the rows."""
         check_count("passes", self.passes, 1)
+        check_flag("shuffle", self.shuffle)
         if self.__sklearn_is_fitted__():
             del self._weights
         X, labels = self._checked(X, y, None)
@@ -90,15 +93,18 @@ class ConfidenceWeightedClassifier(ClassifierMixin, BaseEstimator):  # type: ign
     @property
     def coef_(self) -> Floats:
         """A row of weights for each class; with two classes, only one."""
+        check_is_fitted(self)
         return self._weights[:-1].T
 
     @property
     def intercept_(self) -> Floats:
+        check_is_fitted(self)
         return self._weights[-1, :]
 
     @property
     def variances_(self) -> Floats:
         """How unsure each entry of `coef_` still is."""
+        check_is_fitted(self)
         return self._variances[:-1].T
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -121,6 +127,7 @@ class ConfidenceWeightedClassifier(ClassifierMixin, BaseEstimator):  # type: ign
         """The rows, and the place of each one's label in `classes_`, which the first call sets."""
         for name in ("confidence", "variance", "C"):
             check_amount(name, getattr(self, name), positive=True)
+        check_flag("fit_intercept", self.fit_intercept)
         if not 0.5 < self.confidence < 1:
             raise UsageError(f"confidence must lie between 0.5 and 1, not {self.confidence}")
         is_first = not self.__sklearn_is_fitted__()
@@ -143,6 +150,7 @@ class ConfidenceWeightedClassifier(ClassifierMixin, BaseEstimator):  # type: ign
         weights = Weights((np.zeros(shape, np.float32) if is_first else self._weights).ravel())
         variances = self.variance if is_first else self._variances.ravel()
         rule = ConfidenceWeighted(weights, self.confidence, variances, self.C)
+        _cap_variances(rule.variances().reshape(shape), X, self.variance)
         for order in orders:
             rows.learn(rule, order.astype(np.int64), as_ints(labels), bool(self.fit_intercept))
         if not (np.isfinite(weights.current()).all() and np.isfinite(rule.variances()).all()):
@@ -150,6 +158,20 @@ class ConfidenceWeightedClassifier(ClassifierMixin, BaseEstimator):  # type: ign
         self._weights: Floats = weights.current().reshape(shape)
         self._variances: Floats = rule.variances().reshape(shape)
         return self
+
+
+def _cap_variances(variances: Floats, X: Any, initial: float) -> None:
+    """In place, as if large features were scaled down: they would drown out all the others."""
+    if sparse.issparse(X):
+        largest, is_large = np.zeros(X.shape[1]), np.abs(X.data) > _MAX_UNSCALED
+        np.maximum.at(largest, X.indices[is_large], np.abs(X.data[is_large]))
+    else:
+        largest = np.maximum(X.max(axis=0), -X.min(axis=0))
+    large = np.flatnonzero(largest > _MAX_UNSCALED)
+    caps = initial * (_MAX_UNSCALED / largest[large, None]) ** 2
+    if (caps < np.finfo(np.float32).tiny).any():
+        raise UsageError(f"a feature reaches {largest.max():.3g}: scale the features down")
+    variances[large] = np.minimum(variances[large], caps)
 
 
 def _as_rows(X: Any) -> Rows:

@@ -9,7 +9,7 @@ from operator import eq
 
 import numpy as np
 
-from corefx.base.checks import check_count
+from corefx.base.checks import check_count, check_flag
 from corefx.base.errors import CorefxWarning, InputError, UsageError
 from corefx.base.progress import Progress
 from corefx.document.document import Document
@@ -51,8 +51,7 @@ class Recipe:
 
     def __post_init__(self) -> None:
         check_mention_source(self.mentions)
-        if not isinstance(self.thorough, bool | np.bool_):
-            raise UsageError(f"thorough must be True or False, not {self.thorough!r:.60}")
+        check_flag("thorough", self.thorough)
         check_count("seed", self.seed, 0, 2**63 - 1)
         names = self.corpus_names
         if not isinstance(names, list | tuple) or not all(isinstance(n, str) for n in names):

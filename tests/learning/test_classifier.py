@@ -5,7 +5,7 @@ from statistics import NormalDist
 import numpy as np
 import pytest
 from scipy import sparse
-from sklearn.datasets import load_digits
+from sklearn.datasets import load_breast_cancer, load_digits, load_wine
 from sklearn.utils.estimator_checks import check_estimator
 
 from corefx import ConfidenceWeightedClassifier, ModelError, UsageError
@@ -69,6 +69,17 @@ def test_it_learns_digits():
     assert model.score(X[1200:] / 16, y[1200:].astype(str)) > 0.88
 
 
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("load", [load_breast_cancer, load_wine])
+def test_features_of_very_different_sizes_are_all_learned(load, form):
+    X, y = load(return_X_y=True)
+    for seed, sign in (0, 1), (1, -1):
+        model = ConfidenceWeightedClassifier(random_state=seed).fit(form(sign * X[::2]), y[::2])
+        assert model.score(sign * X[1::2], y[1::2]) > 0.85
+    with pytest.raises(UsageError, match="scale the features down"):
+        model.fit(form(X * 1e30), y)
+
+
 def test_repeated_entries_add_up_and_the_matrix_is_left_alone():
     X = sparse.csr_array(([1.0, 2.0, 1.0], [0, 0, 1], [0, 2, 3]), shape=(2, 2))
     found = ConfidenceWeightedClassifier().fit(X, [0, 1]).coef_
@@ -88,6 +99,9 @@ def test_bad_input_is_refused():
     for name, value in ("confidence", 1), ("C", 0), ("variance", "x"), ("passes", 0):
         with pytest.raises(UsageError, match=name):
             ConfidenceWeightedClassifier(**{name: value}).fit(X, y)
+    for name in "shuffle", "fit_intercept":
+        with pytest.raises(UsageError, match=f"{name} must be True or False"):
+            ConfidenceWeightedClassifier(**{name: "no"}).fit(X, y)
     broken = sparse.csr_array(X)
     broken.indices[0] = 10**6
     with pytest.raises(ValueError, match="ind"):
