@@ -1,6 +1,7 @@
 """`corefx sweep`: a fit for each combination of settings, and the best model."""
 
 import warnings
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +15,7 @@ from corefx.training.corpora import Corpora
 from corefx.training.preparation import Recipe
 from corefx.training.sweep import report
 from corefx.training.sweep.grid import label, parse_grid
-from corefx.training.sweep.journal import BEST_MODEL, check_folder, open_journal
+from corefx.training.sweep.journal import BEST_MODEL, check_folder, is_own_file, open_journal
 from corefx.training.sweep.run import Sweep
 from corefx.training.train import init_path, open_init
 
@@ -58,7 +59,7 @@ def command(
     check_folder(output)
     recipe = Recipe(open_init(init), mentions, thorough, seed, corpus_name or ())
     sweep = Sweep(method, parse_grid(assignments), recipe, associations)
-    files = options.Files.of(corpus, syntax, dev)
+    files = options.Files.of(corpus, syntax, dev, skip=partial(is_own_file, output))
     with connect(scheduler) as client, progress_bars() as progress:
         corpora = Corpora.read(*files.documents(source_format, encoding, on_error))
         with open_journal(output, sweep.inputs(corpora, init and init_path(init))) as journal:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 from typer import Argument, Option
@@ -13,7 +14,7 @@ from corefx.formats.encodings import checked_encoding
 from corefx.formats.files import list_files
 from corefx.formats.names import checked_format
 from corefx.resolvers.registry import METHODS, MethodName
-from corefx.training.corpora import read_corpus
+from corefx.training.corpora import not_empty, read_corpus
 
 
 def one_of(names: Iterable[str]) -> str:
@@ -57,8 +58,8 @@ class Files(NamedTuple):
     dev: list[str]
 
     @classmethod
-    def of(cls, *paths: list[str] | None) -> Files:
-        return cls(*(list_files(each or []) for each in paths))
+    def of(cls, *paths: list[str] | None, skip: Callable[[Path], bool] | None = None) -> Files:
+        return cls(*(list_files(each or [], skip) for each in paths))
 
     def documents(
         self, source_format: str | None, encoding: str | None, on_error: str
@@ -67,6 +68,6 @@ class Files(NamedTuple):
         encoding = encoding and checked_encoding(encoding)
         return (
             read_corpus(self.corpus, format, on_error, encoding),
-            read_corpus(self.syntax, None, on_error, encoding),
-            read_corpus(self.dev, None, on_error, encoding),
+            not_empty(read_corpus(self.syntax, None, on_error, encoding), self.syntax),
+            not_empty(read_corpus(self.dev, None, on_error, encoding), self.dev),
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from corefx.base.atomic import StrPath
 from corefx.base.errors import CorefxWarning, InputError, UsageError
@@ -27,7 +27,7 @@ class Corpora(NamedTuple):
     @classmethod
     def read(cls, corpus: Corpus, syntax: Corpus, dev: Corpus) -> Corpora:
         documents = without_copies(_documents(corpus, "corpus"))
-        return cls(documents, list(_documents(syntax, "syntax")), list(_documents(dev, "dev")))
+        return cls(documents, _optional(syntax, "syntax"), _optional(dev, "dev"))
 
 
 def read_corpus(
@@ -46,10 +46,30 @@ def read_corpus(
             warnings.warn(f"skipped {error}", CorefxWarning, stacklevel=2)
 
 
+def not_empty(documents: Iterable[Document], files: Sequence[StrPath]) -> Iterator[Document]:
+    """The documents of `files`. Having none would pass for having been given no file."""
+    count = 0
+    for document in documents:
+        count += 1
+        yield document
+    if files and not count:
+        raise InputError("there is no document in it", os.fspath(files[0]))
+
+
+def _optional(corpus: Corpus, argument: str) -> list[Document]:
+    items = _items(corpus)
+    files = items if isinstance(items, Sequence) else ()
+    return list(not_empty(_documents(items, argument), files))
+
+
+def _items(corpus: Corpus) -> Iterable[Any]:
+    is_one = isinstance(corpus, str | bytes | Mapping) or not isinstance(corpus, Iterable)
+    return [corpus] if is_one else corpus  # type: ignore[return-value]
+
+
 def _documents(corpus: Corpus, argument: str) -> Iterator[Document]:
     """They come without what a reader keeps for writing, which is most of their memory."""
-    is_one = isinstance(corpus, str | bytes | Mapping) or not isinstance(corpus, Iterable)
-    for item in [corpus] if is_one else corpus:  # type: ignore[union-attr]
+    for item in _items(corpus):
         if not isinstance(item, Document | str | os.PathLike):
             raise UsageError(f"{argument} takes paths or Documents, not {type(item).__name__}")
         documents = [item] if isinstance(item, Document) else read_corpus(list_files([item]))

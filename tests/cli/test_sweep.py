@@ -155,6 +155,7 @@ def test_a_folder_is_never_mixed_up_or_overwritten(sweep, tmp_path, no_plot):
     before = outcome(folder)
     assert "another corpus:" in sweep(*GRID, corpus=EXAMPLES / "formats/sample.conllu").err
     assert "another --thorough:" in sweep(*GRID, "--thorough").err
+    assert "another --corpus-name:" in sweep(*GRID, "--corpus-name", "Tiny").err
     journal = json.loads((folder / "sweep.json").read_text())
     for damaged in journal | {"version": 2}, journal | {"results": [1]}, []:
         (folder / "sweep.json").write_text(json.dumps(damaged))
@@ -167,3 +168,31 @@ def test_a_journal_of_the_first_version_opens(tmp_path):
     with open_journal(tmp_path, json.loads(Path(stored).read_text())["inputs"]) as journal:
         assert len(journal.results) == 2
         assert journal.best.settings["ranker_passes"] == 1 and journal.lacks_model
+
+
+@pytest.mark.parametrize("folder", ["corpus", "corpus/runs"])
+def test_a_sweep_in_the_folder_of_its_corpus_resumes(sweep, tmp_path, no_plot, folder):
+    (corpus := tmp_path / "corpus").mkdir()
+    shutil.copy(TINY, corpus)
+    assert sweep("--set", "ranker_passes=1", folder=folder, corpus=corpus).status == 0
+    assert sweep("--set", "ranker_passes=1,2", folder=folder, corpus=corpus).status == 0
+    assert len(sweep.fits) == 1
+
+
+def test_a_killed_sweep_leaves_no_summary_of_an_earlier_run(sweep, tmp_path, no_plot):
+    assert sweep("--set", "ranker_passes=1").status == 0
+    sweep.killed_after = 1
+    assert sweep("--set", "ranker_passes=1,2,3").status == 130
+    assert len(rows(tmp_path / "runs/results.csv")) == 2
+    assert not (tmp_path / "runs/summary.csv").exists()
+
+
+@pytest.mark.parametrize("name", ["dev", "syntax"])
+def test_an_empty_dev_corpus_or_treebank_is_refused_at_once(cli, tmp_path, name):
+    (empty := tmp_path / "empty.conllu").touch()
+    dev = ("--dev", TINY) * (name != "dev")
+    for command in ("train",), ("sweep", "--set", "seed=0", *dev):
+        status, _, err = cli(*command, TINY, f"--{name}", empty, "-o", tmp_path / command[0])
+        assert status and "empty.conllu: there is no document" in err
+    with pytest.raises(corefx.InputError, match=r"empty\.conllu: there is no document"):
+        corefx.train(TINY, **{name: empty})

@@ -18,6 +18,7 @@ from corefx.pipeline.pipeline import Pipeline
 FORMAT, VERSION = "corefx sweep", 1
 JOURNAL, BEST_MODEL = "sweep.json", "best.model"
 RESULTS, SUMMARY, PLOT = "results.csv", "summary.csv", "results.png"
+FILES = (JOURNAL, BEST_MODEL, RESULTS, SUMMARY, PLOT)
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,9 @@ class Journal:
         return bool(self.results) and (not path.exists() or hash_file(path) != self.model_hash)
 
     def add(self, result: Result, model: Pipeline) -> None:
+        # These are written last, and after a kill they would tell of other fits than the rest.
+        for name in (SUMMARY, PLOT):
+            (self.folder / name).unlink(missing_ok=True)
         self.results[key_of(result.settings)] = result
         if self.best is result:
             model.save(self.folder / BEST_MODEL)
@@ -75,11 +79,16 @@ def hash_file(path: StrPath) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
+def is_own_file(folder: Path, path: Path) -> bool:
+    """Whether a sweep into `folder` writes `path`, which a corpus's folder may then hold."""
+    return path.name in FILES and path.parent.resolve() == folder.resolve()
+
+
 def check_folder(folder: Path) -> None:
     """Refuse, before any work, a folder in which a sweep would replace files of another's."""
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder}: expected a folder, not a file")
-    for name in () if (folder / JOURNAL).exists() else (BEST_MODEL, RESULTS, SUMMARY, PLOT):
+    for name in () if (folder / JOURNAL).exists() else FILES:
         if (folder / name).exists():
             raise UsageError(f"{folder / name} is not from a sweep, so it will not be replaced")
 
@@ -89,7 +98,7 @@ def open_journal(folder: Path, inputs: dict[str, Any]) -> Iterator[Journal]:
     """The folder's journal, or a new one, for this process alone."""
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder / ".lock", folder, "sweep"):
-        for name in (JOURNAL, BEST_MODEL, RESULTS, SUMMARY, PLOT):
+        for name in FILES:
             # The drafts of a run that was killed as it wrote.
             for draft in folder.glob(f".{name}.*.part"):
                 draft.unlink()

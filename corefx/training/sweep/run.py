@@ -46,6 +46,7 @@ class Sweep:
             "--method": self._method,
             "--init": init and hash_file(init),
             "--associations": self._associations and hash_file(self._associations),
+            "--corpus-name": list(self._recipe.corpus_names) or None,
             **{f"--{name}": value for name, value in self._recipe.to_meta().items()},
         }
 
