@@ -82,14 +82,14 @@ class Parameterized:
                     f"{', '.join(self.get_params())}"
                 )
         params |= {name: params[name]._remade(each) for name, each in inner.items()}
-        if lost := [name for name, value in params.items() if _is_custom(value)]:
+        if lost := [name for name, value in params.items() if is_custom(value)]:
             raise UsageError(
                 f"a stored model does not keep its {', '.join(lost)}: give that to set_params"
             )
         return type(self)(**params)
 
 
-def _is_custom(value: object) -> bool:
+def is_custom(value: object) -> bool:
     return isinstance(value, str) and value == CUSTOM
 
 

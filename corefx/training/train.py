@@ -90,6 +90,11 @@ def make_resolver(
         return method.set_params(init=init.resolver) if init else method
     if not isinstance(method, str):
         raise UsageError(f"method must be a method's name or a Resolver, not {method!r:.60}")
+    # The resolver cannot tell this preset from one that was left open.
+    if init and settings.get("preset") == "default":
+        old = init.meta["settings"].get("preset", "default")
+        if old != "default":
+            raise UsageError(f"init has the {old} preset, which cannot become 'default'")
     kind, given = resolver_class(method), settings | ({"init": init.resolver} if init else {})
     known = kind._defaults()
     if unknown := [name for name in given if name not in known]:

@@ -3,6 +3,7 @@ import random
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 import corefx
 from corefx import AssociationTable, ModelError, SampleRankResolver, UnselResolver, UsageError
@@ -152,3 +153,10 @@ def test_the_widest_source_that_is_allowed_works():
     wide = source(width=1024, vectors=lambda document: np.ones((len(document.mentions), 1024)))
     resolver = SampleRankResolver(associations=EMPTY, features=[wide]).fit(TRAIN[:3])
     assert np.isfinite(resolver.predict(UNSEEN[0]).confidence).all()
+
+
+def test_a_pickled_model_is_cloned_and_fitted_anew_with_its_sources():
+    original = SampleRankResolver(features=[Vowels()], ranker_passes=1).fit(TRAIN[:4])
+    twin = pickle.loads(pickle.dumps(original))
+    for resolver in clone(twin), twin:
+        assert resolver.fit(TRAIN[:4])._fitted.feature_widths == {"vowels": 2}

@@ -140,3 +140,34 @@ def test_fit_many_does_common_work_once(jobs, monkeypatch):
     assert calls == ["describe_corpus", "cross_fit_networks", "cross_fit_networks"]
     assert reports == [("fits", done, 4) for done in range(5)]
     assert all(each.history_[-1] == each.score(TINY[3:]) for each in resolvers)
+
+
+def test_a_stored_model_is_fitted_anew_with_the_options_that_it_shows(stored, tmp_path):
+    options = {"dropout": 0.6, "ranker_passes": 2, "early_stopping": True}
+    original = SampleRankResolver(**options).fit(TINY, dev=TINY)
+    wanted = stored(original)
+    for twin in corefx.load(tmp_path / "model").resolver, pickle.loads(pickle.dumps(original)):
+        with pytest.raises(UsageError, match="needs a dev corpus"):
+            twin.fit(TINY)
+        assert stored(twin.fit(TINY, dev=TINY)) == wanted
+    with pytest.raises(UsageError, match="does not keep its associations"):
+        pickle.loads(pickle.dumps(quick().fit(TINY))).fit(TINY)
+
+
+@pytest.mark.parametrize(
+    ("method", "name"),
+    [
+        ("samplerank", "steps_per_mention"),
+        ("unsel", "teacher"),
+        ("unsel", "learner"),
+        ("ainf", "diagonal"),
+        ("ainf", "same_head"),
+        ("ainf", "filters"),
+        ("sucre", "features"),
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_refused_by_its_name(method, name):
+    resolver = resolver_class(method)(preset="paper", associations=EMPTY)
+    for value in "off", -2:
+        with pytest.raises(UsageError, match=f"{name} must be"):
+            resolver.set_params(**{name: value})

@@ -50,13 +50,16 @@ def test_a_model_of_the_first_format_can_be_continued(name, tmp_path):
     assert new.meta["init"]["version"] == "0.1.0" and new.resolver.score(TINY) > 0.2
 
 
-def test_a_feature_source_may_be_added_and_is_needed_from_then_on():
+def test_a_feature_source_may_be_added_and_is_needed_from_then_on(tmp_path):
     plain = SampleRankResolver(associations=EMPTY).fit(TRAIN[:20])
     options = {"learning_rate": 0.007, "ranker_passes": 8}
     informed = SampleRankResolver(init=plain, features=[Vowels()], **options).fit(TRAIN)
     assert share_solved(plain) < 0.7 and share_solved(informed) > 0.9
-    with pytest.raises(ModelError, match="'vowels'"):
-        SampleRankResolver(init=informed)
+    informed.save(tmp_path / "informed")
+    with pytest.raises(ModelError, match="init needs the feature source 'vowels' of width 2"):
+        corefx.train(TRAIN, init=tmp_path / "informed")
+    further = SampleRankResolver(init=informed).fit(TRAIN[:5])
+    assert share_solved(further) > 0.9 and further._meta()["settings"]["features"] == "custom"
     blank = source(name="blank", vectors=lambda document: np.zeros((len(document.mentions), 2)))
     assert (
         share_solved(SampleRankResolver(init=informed, features=[blank, Vowels()]).fit(TRAIN[:5]))
@@ -69,6 +72,7 @@ def test_a_feature_source_may_be_added_and_is_needed_from_then_on():
     [
         ({"method": "sucre"}, "sucre has no setting init"),
         ({"preset": "paper"}, "cannot become 'paper'"),
+        ({"init": MODELS / "version-1/samplerank-paper.model", "preset": "default"}, "become"),
         ({"associations": EMPTY}, "its own word knowledge"),
         ({"syntax": TINY}, "tagger and parser are kept"),
         ({"init": 3}, "init must be"),

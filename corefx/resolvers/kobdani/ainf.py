@@ -9,6 +9,7 @@ import numpy as np
 
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Doubles, Ints
+from corefx.base.checks import check_flag
 from corefx.base.errors import UsageError
 from corefx.base.progress import Progress, silent
 from corefx.document.document import Document
@@ -48,6 +49,8 @@ class AInfResolver(PairwiseResolver):
         same_head: bool = False,
     ) -> None:
         self._settings = Settings.choose(preset, filters, best_first, veto)
+        check_flag("diagonal", diagonal)
+        check_flag("same_head", same_head)
         self._diagonal, self._same_head = bool(diagonal), bool(same_head)
         self._cues = WEIGHTS
         if preset == "paper":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, Self, TypeAlias, get_args
 
@@ -71,7 +71,7 @@ class Settings:
         is_default = preset == "default"
         if filters is None:
             filters = () if is_default else PAPER_FILTERS
-        if not all(isinstance(item, Filter) for item in filters):
+        if not isinstance(filters, Iterable) or not all(isinstance(f, Filter) for f in filters):
             raise UsageError("filters must be a list of Filter objects")
         if best_first not in (None, True, False) or veto not in (None, True, False):
             raise UsageError("best_first and veto must be True, False or None")

@@ -70,7 +70,8 @@ class SucreResolver(PairwiseResolver):
         self._settings = Settings.choose(preset, filters, best_first, veto)
         if features is None:
             features = PAPER_FEATURES if preset == "paper" else DEFAULT_FEATURES
-        if not features or not all(isinstance(item, Comparison) for item in features):
+        is_list = isinstance(features, Iterable) and features
+        if not is_list or not all(isinstance(item, Comparison) for item in features):
             raise UsageError("features must be a list of one or more Comparison objects")
         check_count("seed", seed, 0, 2**63 - 1)
         self._features, self._seed = tuple(features), seed

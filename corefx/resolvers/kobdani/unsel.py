@@ -44,6 +44,9 @@ class UnselResolver(Resolver):
         seed: int = 0,
     ) -> None:
         check_count("rounds", rounds, 1)
+        for name, given in (("teacher", teacher), ("learner", learner)):
+            if not isinstance(given, Resolver | None):
+                raise UsageError(f"{name} must be a resolver, not {given!r:.60}")
         table = as_table(associations)
         self._teacher: Resolver | None = teacher or AInfResolver(preset=preset, associations=table)
         second = resolver_class("sucre" if preset == "paper" else "samplerank")

@@ -12,8 +12,8 @@ import numpy as np
 from corefx._core.base.arena import Arena
 from corefx._core.document.batch import Batch
 from corefx.base.archive import Section, State
-from corefx.base.checks import check_count
-from corefx.base.errors import InputError, UsageError
+from corefx.base.checks import check_amount, check_count, check_flag
+from corefx.base.errors import InputError, ModelError, UsageError
 from corefx.base.memo import Memo
 from corefx.base.progress import Progress, silent
 from corefx.document.batch import Source, store_prediction
@@ -28,7 +28,7 @@ from corefx.features.sources import FeatureSource, checked_sources, match_source
 from corefx.ranking.ranker import RankerOptions
 from corefx.resolvers import provenance
 from corefx.resolvers.base import Resolver, checked_dev, dev_note, parsed, resolve_each
-from corefx.resolvers.params import plain
+from corefx.resolvers.params import CUSTOM, is_custom, plain
 from corefx.resolvers.provenance import Meta
 from corefx.resolvers.samplerank import presets, training
 from corefx.resolvers.samplerank.fitted import Fitted
@@ -75,12 +75,14 @@ class SampleRankResolver(Resolver):
         features: Iterable[FeatureSource] = (),
         init: Resolver | None = None,
     ) -> None:
+        check_flag("early_stopping", early_stopping)
+        if steps_per_mention is not None:
+            check_amount("steps_per_mention", steps_per_mention)
         if patience is not None:
             check_count("patience", patience, 1)
             if not early_stopping:
                 raise UsageError("patience is for early stopping: ask for that too")
-        if early_stopping not in (True, False):
-            raise UsageError(f"early_stopping must be True or False, not {early_stopping!r:.60}")
+        self._is_restored = False
         self._associations = associations
         self._feature_sources = checked_sources(features)
         self._start: Fitted | None = None
@@ -120,9 +122,15 @@ class SampleRankResolver(Resolver):
         if self._associations is not None:
             raise UsageError("init has its own word knowledge: leave out associations")
         # Its inputs keep their places, before any new ones.
-        known = match_sources(self._start.feature_widths, self._feature_sources)
+        offered = (*learner._feature_sources, *self._feature_sources)
+        try:
+            known = match_sources(self._start.feature_widths, offered)
+        except ModelError:
+            widths = self._start.feature_widths.items()
+            needed = " and ".join(f"{name!r} of width {width}" for name, width in widths)
+            raise ModelError(f"init needs the feature source {needed} among `features`") from None
         added = (each for each in self._feature_sources if each not in known)
-        self._feature_sources = (*known, *added)
+        self._feature_sources = checked_sources((*known, *added))
         new = presets.choose(old.preset, update or old.learning.update, passes, seed)
         if new.learning.update != old.learning.update:
             if not old.has_ranker:
@@ -189,6 +197,10 @@ class SampleRankResolver(Resolver):
     ) -> Self:
         from corefx.knowledge.table import as_table
 
+        if self._is_restored:
+            # Its state lacks the options that only training reads.
+            vars(self).update(vars(self._remade({})._fit_sharing(documents, dev, memo, progress)))
+            return self
         settings, start = self._settings, self._start
         self._check_dev(dev)
         kept = memo.get("documents", None, lambda: training.with_mentions(documents))
@@ -211,6 +223,12 @@ class SampleRankResolver(Resolver):
         self._provenance["init"] = self._start_meta
         return self
 
+    def _remade(self, changes: dict[str, Any]) -> Self:
+        # A pickled or loaded model has its sources, though its record of them reads "custom".
+        has_sources = self._feature_sources and is_custom(self.get_params()["features"])
+        own = {"features": self._feature_sources} if has_sources else {}
+        return super()._remade(own | changes)
+
     def _settings_used(self) -> Meta:
         settings, walks = self._settings, (self._settings.training, self._settings.decoding)
         chosen: Meta = {
@@ -220,6 +238,8 @@ class SampleRankResolver(Resolver):
             "passes": settings.passes,
             "seed": settings.seed,
         }
+        if self._feature_sources:
+            chosen["features"] = CUSTOM
         # An option sets both walks, so it stands only for what they have in common.
         if walks[0].proposer == walks[1].proposer:
             chosen["proposer"] = walks[0].proposer
@@ -302,6 +322,7 @@ class SampleRankResolver(Resolver):
     @classmethod
     def _from_state(cls, state: Section) -> Self:
         resolver = cls()
+        resolver._is_restored = True
         resolver._settings = presets.restore(state.section("settings"))
         resolver._fitted = Fitted.from_state(state, resolver._settings)
         return resolver
