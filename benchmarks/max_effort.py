@@ -1,6 +1,6 @@
 """The effort max beside the default one.
 
-python -m benchmarks.max_effort [gum] [gap] [speed] [litbank] [languages] [doubtful]
+python -m benchmarks.max_effort [gum] [gap] [speed] [litbank] [languages]
 
 With COREFX_ENCODER_CACHE set, all but `speed` encode each window only once.
 """
