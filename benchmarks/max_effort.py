@@ -1,11 +1,12 @@
 """The effort max beside the default one.
 
-python -m benchmarks.max_effort [gum] [gap] [speed] [litbank] [languages]
+python -m benchmarks.max_effort [gum] [gap] [speed] [litbank] [russian] [spanish]
 
 With COREFX_ENCODER_CACHE set, all but `speed` encode each window only once.
 """
 
 import sys
+from functools import partial
 from statistics import mean
 
 import corefx
@@ -70,8 +71,7 @@ def speed() -> None:
 
 
 def litbank() -> None:
-    """Trained on every second document of its training split."""
-    pipelines = trained(list(corefx.read(data_folder() / "litbank/train.conll.gz"))[::2])
+    pipelines = trained(data_folder() / "litbank/train.conll.gz")
     key = list(corefx.read(data_folder() / "litbank/dev.conll.gz"))
     print_row("LitBank dev, CoNLL F1, with singletons", EFFORTS)
     for mentions in ("given", "detect"):
@@ -79,23 +79,30 @@ def litbank() -> None:
         print_row(f"  --mentions {mentions}", scores)
 
 
-def languages() -> None:
-    """Two-fold cross-validation over documents, with gold syntax."""
-    for name in ("ru_rucor", "es_ancora"):
-        documents = list(corefx.read(data_folder() / "corefud" / name / "dev.conllu.gz"))
-        halves = documents[::2], documents[1::2]
-        folds = [(trained(train), key) for train, key in (halves, halves[::-1])]
-        print_row(f"{name}, CoNLL F1, no singletons", EFFORTS)
-        for mentions in ("given", "detect"):
-            scores = [[score(p, key, key, mentions).conll for p in both] for both, key in folds]
-            print_row(f"  --mentions {mentions}", map(mean, zip(*scores, strict=True)))
+def cross_validate(name: str) -> None:
+    """Over two folds of a CorefUD development file's documents, with gold syntax."""
+    documents = list(corefx.read(data_folder() / "corefud" / name / "dev.conllu.gz"))
+    halves = documents[::2], documents[1::2]
+    folds = [(trained(train), key) for train, key in (halves, halves[::-1])]
+    print_row(f"{name}, CoNLL F1, no singletons", EFFORTS)
+    for mentions in ("given", "detect"):
+        scores = [[score(p, key, key, mentions).conll for p in both] for both, key in folds]
+        print_row(f"  --mentions {mentions}", map(mean, zip(*scores, strict=True)))
 
+
+MEASURES = {
+    "gum": gum,
+    "gap": gap,
+    "litbank": litbank,
+    "russian": partial(cross_validate, "ru_rucor"),
+    "spanish": partial(cross_validate, "es_ancora"),
+}
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or ["speed", "gum", "gap"]
     if "speed" in chosen:
         speed()
     cache_windows()
-    for measure in (gum, gap, litbank, languages):
-        if measure.__name__ in chosen:
+    for name, measure in MEASURES.items():
+        if name in chosen:
             measure()

@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from corefx._core.document.batch import Batch
-from corefx.base.archive import Section
+from corefx.base.archive import Section, State
 from corefx.base.atomic import StrPath
 from corefx.base.errors import InputError, ModelError
 from corefx.document.batch import Source, document_at
@@ -69,6 +69,7 @@ class EncodedResolver(SampleRankResolver):
     Fitted anew, it has no heads and is a plain SampleRank resolver.
     """
 
+    _is_slow = True
     _stored_heads: Section
     _source: StrPath | None
     _fast: Resolver
@@ -109,6 +110,10 @@ class EncodedResolver(SampleRankResolver):
         ]
         fitted = replace(self._learned(), pairs=replace(self._links, read=read))
         return self._with(_fitted=fitted, _read=())._resolve(batch, sources)
+
+    def _file_state(self) -> State:
+        heads = {"heads": self._links.reader.heads.to_state()} if self._links else {}
+        return {**super()._file_state(), **heads}
 
     def _with(self, **changes: object) -> Self:
         twin = object.__new__(type(self))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefx.base.arrays import Floats, Ints
-from corefx.base.errors import ModelError
+from corefx.base.errors import ModelError, UsageError
 from corefx.encoder.checkpoint import CONFIG, TOKENIZER, WEIGHTS
 from corefx.encoder.windows import MAX_SUBWORDS
 
@@ -43,6 +43,8 @@ class Transformer:
 
         from corefx.encoder.graph import Shape, build_session
 
+        if not hasattr(Tokenizer, "compile"):
+            raise UsageError("the effort max needs tokenizers 1.0: pip install 'corefx[encoder]'")
         try:
             config = json.loads((folder / CONFIG).read_bytes())
             if config["model_type"] not in _MODEL_TYPES or config["hidden_act"] != "gelu":

@@ -187,6 +187,8 @@ class Pipeline:
         if not (batch_size is None or (hasattr(batch_size, "__index__") and batch_size > 0)):
             raise UsageError(f"batch_size must be 1 or more, not {batch_size!r}")
         documents, characters = _LOCAL_BATCH if client is None else _CLUSTER_BATCH
+        if client is None and self.resolver._is_slow:
+            documents = 1
         job = self._job(mentions, entities=entities)
 
         def results(items: Iterable[Item]) -> Iterator[Resolution]:

@@ -39,6 +39,8 @@ class Resolver(Parameterized, ABC):
     _provenance: Meta | None = None
     """Set by fitting or loading."""
     _needs_fit: ClassVar[bool] = True
+    _is_slow: ClassVar[bool] = False
+    """A batch would save it nothing, and would keep threads idle and results waiting."""
     _effort = "high"
     _feature_sources: tuple[FeatureSource, ...] = ()
 

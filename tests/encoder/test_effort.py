@@ -52,7 +52,7 @@ def test_results_do_not_depend_on_batches_threads_storage_or_the_spool(trained, 
     texts = [STORY, *ODD, DOGS]
     alone = [seen(trained.resolve(text)) for text in texts]
     loaded = corefx.load(model, effort="max")
-    assert list(map(seen, loaded.pipe(texts))) == alone
+    assert list(map(seen, loaded.pipe(texts, batch_size=99))) == alone
     assert list(map(seen, loaded.pipe(texts, jobs=2, batch_size=3))) == alone
     monkeypatch.setattr(spool, "MAX_BYTES_IN_MEMORY", 0)
     assert list(map(seen, pickle.loads(pickle.dumps(loaded)).pipe(texts))) == alone
@@ -65,7 +65,7 @@ def test_a_model_that_takes_one_document_at_a_time_encodes_each_once(model, monk
     monkeypatch.setattr(type(pipeline.resolver._fitted), "takes_batches", lambda *_: False)
     run, calls = Transformer.run, []
     monkeypatch.setattr(Transformer, "run", lambda self, ids: calls.append(1) or run(self, ids))
-    assert list(map(seen, pipeline.pipe(texts))) == wanted and len(calls) == 2
+    assert list(map(seen, pipeline.pipe(texts, batch_size=9))) == wanted and len(calls) == 2
 
 
 def test_given_spans_may_be_longer_than_a_window(trained):
@@ -89,6 +89,17 @@ def test_an_explanation_adds_up_to_the_links_score(trained):
 def test_a_pipeline_at_another_effort_keeps_the_heads(trained, model):
     kept = pickle.loads(pickle.dumps(corefx.load(model, effort="low")))._own_state()["heads"]
     assert np.array_equal(kept["ranker"]["roles"], trained._heads["ranker"]["roles"])
+
+
+def test_a_resolver_saved_alone_keeps_them_too(trained, tmp_path):
+    trained.resolver.save(tmp_path / "resolver")
+    assert corefx.load(tmp_path / "resolver", effort="max").resolve("Ada lost her keys.").mentions
+
+
+def test_a_result_comes_before_the_next_text_is_read(trained):
+    texts = iter([DOGS, DOGS, DOGS])
+    next(trained.pipe(texts))
+    assert len(list(texts)) == 2
 
 
 def test_listed_entities_and_candidates_work_as_at_other_efforts(trained):
