@@ -53,7 +53,7 @@ def gap() -> None:
 
 def speed() -> None:
     """The encoder's own calls are timed within the same run."""
-    pipeline, texts = corefx.load(effort="max"), raw_texts()[::6]
+    pipeline, texts = corefx.load(effort="max"), raw_texts()[::8]
     pipeline.resolve("Ada lost her keys.")
     run, seconds = Transformer.run, []
 
