@@ -13,6 +13,7 @@ from corefx._core.entities.census cimport APPOSED_TO, STATED, Census, Tie, Varia
 from corefx._core.entities.characters cimport list_variants
 from corefx._core.entities.counters cimport Counters, cell_of, find_cell, open_counters
 from corefx._core.entities.listed cimport MAX_WEIGHED, SOME_THING, Gazetteer, Matches
+from corefx._core.entities.lists cimport MISS
 from corefx._core.entities.names cimport Wording, root_of, set_gender
 from corefx._core.entities.namesets cimport MAX_SET, score_set
 from corefx._core.entities.senses cimport is_month, is_place
@@ -27,6 +28,7 @@ cdef enum:
 cdef float FADING = 250     # tokens over which presence falls by a factor of e
 cdef float OFF_STAGE = 0.1  # the presence of someone who has not been named for long
 cdef float CLASH = 3        # for the wrong gender, or for being another person of the clause
+cdef float CLAIM = 2        # what the use of a shared name must add, for one bearer to own it
 cdef float HABIT = 0.5      # the more a name is used, the likelier it has one bearer
 
 
@@ -35,6 +37,7 @@ cdef struct Bearers:
     i32[6] characters   # MAX_BEARERS
     float[6] gains
     i32 count
+    bint is_open        # its own character has no better claim than the others
     float presence
     i32 seen_at         # the token where that was so
 
@@ -213,17 +216,15 @@ cdef Bearers* find_bearers(const Characters* found, const Doc* doc, const Counte
     cdef const Variant* variant
     cdef const Tie* tie
     cdef i32 index, place, character
+    cdef Characters by_words = found[0]
+    by_words.model.context_scores = <float*>scratch.filled(census.n_ties * sizeof(float), 0)
     for index in range(1, census.n_ties):
         tie = &census.ties[index]
         variant = &census.variants[tie.shorter]
         character = found.character_of[tie.fuller]
         if (0 < tie.relation < APPOSED_TO and variant.n_words == 1 and not variant.listed
                 and character != found.character_of[tie.shorter]):
-            if not bearers[tie.shorter].count:
-                add_bearer(&bearers[tie.shorter], found.character_of[tie.shorter],
-                           gain(found, tie.shorter, found.character_of[tie.shorter]))
-            if gain(found, tie.shorter, character) > 0:
-                add_bearer(&bearers[tie.shorter], character, gain(found, tie.shorter, character))
+            add_rival(found, &by_words, &bearers[tie.shorter], tie.shorter, character)
     for index in range(census.n_variants):
         variant = &census.variants[index]
         if variant.listed >= 0 or (
@@ -239,6 +240,23 @@ cdef Bearers* find_bearers(const Characters* found, const Doc* doc, const Counte
             if character >= 0:
                 add_bearer(&bearers[index], character, 0)
     return bearers
+
+
+cdef void add_rival(const Characters* found, const Characters* by_words, Bearers* bearers,
+                    i32 variant, i32 rival) noexcept nogil:
+    # The search leaves "Miss Hale" with whichever sister the text says least against. If little
+    # speaks for that one either, all are judged by their names alone, and the stage decides.
+    cdef const Variant* own = &found.model.census.variants[variant]
+    cdef i32 character = found.character_of[variant]
+    if not bearers.count:
+        bearers.is_open = own.address == MISS and own.surname and (
+            gain(found, variant, character) < gain(by_words, variant, character) + CLAIM)
+    if bearers.is_open:
+        found = by_words
+    if not bearers.count:
+        add_bearer(bearers, character, gain(found, variant, character))
+    if gain(found, variant, rival) > 0:
+        add_bearer(bearers, rival, gain(found, variant, rival))
 
 
 cdef float gain(const Characters* found, i32 variant, i32 character) noexcept nogil:
@@ -277,7 +295,7 @@ cdef i32 choose_bearer(const Characters* found, const Character* cast, const Bea
         for member in range(list_variants(found, character, own, members)):
             total += presence(&bearers[members[member]], mention.head)
         score = bearers[own].gains[place] + logf(total)
-        if character == found.character_of[own]:
+        if character == found.character_of[own] and not bearers[own].is_open:
             score += HABIT * logf(found.model.census.variants[own].count)
         character = cast[character].same_as
         if vote | cast[character].gender == c.MALE | c.FEMALE or character in (

@@ -181,6 +181,13 @@ def test_a_shared_surname_goes_to_whoever_is_on_stage():
     assert entity("Moen", 0) == entity("Hugh Moen") != entity("Colin Moen") == entity("Moen", 1)
 
 
+def test_sisters_take_turns_at_being_miss():
+    pause = "The rain went on all night, and the roads were soon under water. " * 30
+    scene = "Then {0} Moen came in. {0} sat down. The vicar bowed to Miss Moen. "
+    entity = entity_of(pause.join(map(scene.format, ["Ruth", "Clara"] * 6)))
+    assert entity("Miss Moen", 2) == entity("Ruth") != entity("Clara") == entity("Miss Moen", 3)
+
+
 def test_a_name_that_only_callers_use_joins_the_one_who_answers():
     talk = '"Are you well, Miss Dahl?" asked Hugh.\n\n"Quite well," said Ingrid.\n\n'
     entity = entity_of(talk * 12)
