@@ -27,7 +27,7 @@ class Checkpoint:
     """Which encoder some heads were trained on."""
 
     name: str
-    """On the hub, or the absolute path of a folder."""
+    """On the hub, or the absolute path of a folder, which a model file leaves empty."""
     revision: str
     """The hub's commit, or empty."""
     hashes: tuple[str, ...]
@@ -44,6 +44,8 @@ class Checkpoint:
 
     def checked_folder(self, source: StrPath | None = None) -> Path:
         """Where exactly these files are. `source` is looked at in place of the stored name."""
+        if source is None and not self.name:
+            raise ModelError(f"the model was trained with an encoder from a folder: {_OR_FOLDER}")
         source = self.name if source is None else source
         folder = _locate(source, self.revision if source == self.name else None)
         for file, wanted in zip(_FILES, self.hashes, strict=True):
@@ -56,7 +58,7 @@ class Checkpoint:
                 )
             raise ModelError(
                 f"{folder / file} is damaged, or is not of the encoder that the model was trained "
-                f"with, {self.name}: its SHA-256 should be {wanted}"
+                f"with{self.name and ', '}{self.name}: its SHA-256 should be {wanted}"
             )
         return folder
 

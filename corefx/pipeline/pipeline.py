@@ -25,7 +25,13 @@ from corefx.features.sources import FeatureSource, checked_sources
 from corefx.pipeline.batches import in_batches
 from corefx.pipeline.driver import Job, Outcome, resolve_batch
 from corefx.pipeline.items import Item, resolve_items, with_contexts
-from corefx.pipeline.max_effort import ENGLISH_HEADS, at_max_effort, english_heads, stored_heads
+from corefx.pipeline.max_effort import (
+    ENGLISH_HEADS,
+    at_max_effort,
+    english_heads,
+    stored_heads,
+    without_folder,
+)
 from corefx.pipeline.upgrade import upgrade
 from corefx.resolvers.base import Resolver
 from corefx.resolvers.registry import restore_from_file
@@ -200,7 +206,8 @@ class Pipeline:
 
     def save(self, path: StrPath) -> None:
         """Write a model file that `corefx.load` opens."""
-        write_archive(path, {**self.resolver._file_state(), **self._own_state()})
+        heads = {"heads": without_folder(self._heads)} if self._heads else {}
+        write_archive(path, {**self.resolver._file_state(), **self._own_state(), **heads})
 
     def __repr__(self) -> str:
         return f"<Pipeline {self.resolver.method}>"

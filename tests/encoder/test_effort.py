@@ -4,6 +4,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -48,10 +49,12 @@ def test_the_heads_learn_their_corpus(trained, tiny, mentions):
     assert corefx.score(tiny, [result.document for result in results]).conll > 0.9
 
 
-def test_results_do_not_depend_on_batches_threads_storage_or_the_spool(trained, model, monkeypatch):
+def test_results_do_not_depend_on_batches_threads_storage_or_the_spool(
+    trained, model, folder, monkeypatch
+):
     texts = [STORY, *ODD, DOGS]
     alone = [seen(trained.resolve(text)) for text in texts]
-    loaded = corefx.load(model, effort="max")
+    loaded = corefx.load(model, effort="max", encoder=folder)
     assert list(map(seen, loaded.pipe(texts, batch_size=99))) == alone
     assert list(map(seen, loaded.pipe(texts, jobs=2, batch_size=3))) == alone
     monkeypatch.setattr(spool, "MAX_BYTES_IN_MEMORY", 0)
@@ -59,8 +62,8 @@ def test_results_do_not_depend_on_batches_threads_storage_or_the_spool(trained, 
     assert seen(corefx.load(model).resolve(STORY)) != alone[0]
 
 
-def test_a_model_that_takes_one_document_at_a_time_encodes_each_once(model, monkeypatch):
-    pipeline, texts = corefx.load(model, effort="max"), [DOGS, "", "The dog left."]
+def test_a_model_that_takes_one_document_at_a_time_encodes_each_once(model, folder, monkeypatch):
+    pipeline, texts = corefx.load(model, effort="max", encoder=folder), [DOGS, "", "The dog left."]
     wanted = list(map(seen, pipeline.pipe(texts)))
     monkeypatch.setattr(type(pipeline.resolver._fitted), "takes_batches", lambda *_: False)
     run, calls = Transformer.run, []
@@ -149,9 +152,16 @@ def test_bad_arguments_are_refused_before_any_training(tiny, folder):
             call()
 
 
-def test_a_missing_extra_is_named(model, monkeypatch):
+def test_a_missing_extra_is_named(model, folder, monkeypatch):
     monkeypatch.setattr(checkpoint, "find_spec", lambda name: name != "onnxruntime")
     with pytest.raises(corefx.UsageError, match=r"onnxruntime: pip install 'corefx\[encoder\]'"):
+        corefx.load(model, effort="max", encoder=folder)
+
+
+def test_a_model_file_does_not_tell_the_encoders_folder(model, folder):
+    with zipfile.ZipFile(model) as archive:
+        assert not any(folder.name.encode() + b'"' in archive.read(n) for n in archive.namelist())
+    with pytest.raises(corefx.ModelError, match=r"encoder from a folder: give encoder="):
         corefx.load(model, effort="max")
 
 
