@@ -1,6 +1,6 @@
 """The effort max beside the default one.
 
-python -m benchmarks.max_effort [gum] [gap] [speed] [litbank] [russian] [spanish]
+python -m benchmarks.max_effort [gum] [gap] [rewriting] [speed] [litbank] [russian] [spanish]
 
 With COREFX_ENCODER_CACHE set, all but `speed` encode each window only once.
 """
@@ -13,9 +13,11 @@ import corefx
 from benchmarks.encoder_cache import cache_windows
 from benchmarks.end_to_end import GENDERS, gap_f1, gap_rows, print_row, score
 from benchmarks.harness import cpu_timed, data_folder
+from benchmarks.rewriting import resolved, tally
 from benchmarks.texts import raw_texts, tokens_alone
 from corefx.encoder.transformer import Transformer
 from corefx.pipeline.pipeline import Pipeline
+from corefx.results.rewriting import DEFAULT_THRESHOLD
 
 EFFORTS = ("high", "max")
 
@@ -49,6 +51,16 @@ def gap() -> None:
     for gender, pronouns in GENDERS.items():
         some = [row for row in rows if row["Pronoun"].lower() in pronouns]
         print_row(f"  {gender}", [gap_f1(pipeline, some) for pipeline in pipelines])
+
+
+def rewriting() -> None:
+    """Each effort at its own default threshold."""
+    print_row("GUM dev, pronouns", ("rewritten", "right"))
+    for effort, pipeline in zip(EFFORTS, english(), strict=True):
+        counted = tally(resolved(pipeline, "gum/dev.conllu.gz"))
+        print_row(
+            f"  {effort}", counted.at(pipeline.resolver._rewrite_threshold or DEFAULT_THRESHOLD)
+        )
 
 
 def speed() -> None:
@@ -93,6 +105,7 @@ def cross_validate(name: str) -> None:
 MEASURES = {
     "gum": gum,
     "gap": gap,
+    "rewriting": rewriting,
     "litbank": litbank,
     "russian": partial(cross_validate, "ru_rucor"),
     "spanish": partial(cross_validate, "es_ancora"),

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from corefx.base.escape import printable
-from corefx.pipeline.pipeline import ENGLISH_MODEL, read_model
+from corefx.pipeline.pipeline import load, read_model
 
 
 def command(
@@ -17,7 +17,7 @@ def command(
     as_json: Annotated[bool, Option("--json", help="Print JSON, as `pipeline.meta`.")] = False,
 ) -> None:
     """Show a model's settings, corpus, version, language and dev score."""
-    meta = read_model(ENGLISH_MODEL if model is None else model).meta
+    meta = (load() if model is None else read_model(model)).meta
     for line in [json.dumps(meta)] if as_json else _lines(meta):
         print(printable(line))
 

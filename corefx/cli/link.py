@@ -46,6 +46,9 @@ def command(
     effort: Annotated[
         Literal["low", "medium", "high", "max"], Option(help="Less is faster, and less accurate.")
     ] = "high",
+    encoder: Annotated[
+        str | None, _named("FOLDER", "The transformer's files, for --effort max.")
+    ] = None,
     source_format: Annotated[
         str | None, _named("FORMAT", "As for resolve.  [default: recognised]", "--from")
     ] = None,
@@ -81,7 +84,7 @@ def command(
         raise UsageError(f"{output} is a folder: the entities go into one file")
     files = input_files(inputs or [], output, [model, entities])
     known = known_entities(entities, files, reader.encoding)
-    pipeline = load(model, effort=effort)
+    pipeline = load(model, effort=effort, encoder=encoder)
     documents: list[str | None] = []
     with progress_bars() as progress:
         pairs: Iterator[tuple[Any, Entry]] = ((each.content, each) for each in reader.read(files))

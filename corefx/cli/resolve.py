@@ -66,7 +66,7 @@ def command(
         float | None,
         Option(
             metavar="0..1",
-            help=f"Name only links this sure.  [default: {DEFAULT_THRESHOLD};"
+            help=f"Name only links this sure.  [default: {DEFAULT_THRESHOLD}, and more at max;"
             f" in chunks {CHUNK_THRESHOLD}]",
         ),
     ] = None,
@@ -130,7 +130,7 @@ def command(
     chunking = _chunking(chunk_size, chunk_overlap, rewrite or details)
     fields = Fields(
         singletons == "keep",
-        {"threshold": DEFAULT_THRESHOLD} | naming if rewrite else None,
+        {"threshold": None} | naming if rewrite else None,
         chunking and chunking | naming,
         text_field,
         on_error == "skip",

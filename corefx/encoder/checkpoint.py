@@ -36,7 +36,7 @@ class Checkpoint:
     @classmethod
     def find(cls, source: StrPath) -> tuple[Self, Path]:
         """A folder, or the newest version of a model on the hub, and where its files are."""
-        folder = _locate(source, None)
+        folder = _locate(source)
         hashes = tuple(_hash(folder / file) for file in _FILES)
         if Path(source).is_dir():
             return cls(str(folder), "", hashes), folder
@@ -46,12 +46,18 @@ class Checkpoint:
         """Where exactly these files are. `source` is looked at in place of the stored name."""
         if source is None and not self.name:
             raise ModelError(f"the model was trained with an encoder from a folder: {_OR_FOLDER}")
-        source = self.name if source is None else source
-        folder = _locate(source, self.revision if source == self.name else None)
+        is_on_hub = bool(self.revision) and (
+            source is None or (source == self.name and not Path(self.name).is_dir())
+        )
+        if is_on_hub:
+            _check_libraries()
+            folder = _download(self.name, self.revision)
+        else:
+            folder = _locate(self.name if source is None else source)
         for file, wanted in zip(_FILES, self.hashes, strict=True):
             if _hash(folder / file) == wanted:
                 continue
-            if source == self.name and self.revision:
+            if is_on_hub:
                 raise ModelError(
                     f"{folder / file} is damaged or half written: delete "
                     f"{folder.parents[1]}, and it will be downloaded again"
@@ -73,16 +79,20 @@ class Checkpoint:
         return cls(state.value("name", str), state.value("revision", str), hashes)
 
 
-def _locate(source: StrPath, revision: str | None) -> Path:
+def _check_libraries() -> None:
     if missing := [name for name in _LIBRARIES if not find_spec(name)]:
         raise UsageError(f"the effort max needs {missing[0]}: pip install 'corefx[encoder]'")
+
+
+def _locate(source: StrPath) -> Path:
+    _check_libraries()
     if not isinstance(source, str | os.PathLike) or not os.fspath(source):
         raise UsageError(f"encoder takes a folder or a name on the hub, not {source!r:.60}")
     if Path(source).is_dir():
         return Path(source).resolve()
     if not isinstance(source, str) or Path(source).is_absolute() or Path(source).exists():
         raise ModelError(f"{source}: there is no such folder for the encoder: {_OR_FOLDER}")
-    return _download(source, revision)
+    return _download(source, None)
 
 
 def _download(name: str, revision: str | None) -> Path:
@@ -104,8 +114,8 @@ def _download(name: str, revision: str | None) -> Path:
     except Exception as error:  # Those of the HTTP client, which differs between versions, too.
         cause = str(error).strip().partition("\n")[0]
         raise ModelError(
-            f"cannot download the encoder {name}: check the network and the disk and try again, "
-            f"or {_OR_FOLDER} ({cause})"
+            f"cannot download the encoder {name}, and no folder has that name: "
+            f"check the network and the disk and try again, or {_OR_FOLDER} ({cause})"
         ) from None
     return folder
 

@@ -14,7 +14,7 @@ import numpy as np
 from corefx._core.document.batch import Batch
 from corefx.base.archive import Section, State
 from corefx.base.atomic import StrPath
-from corefx.base.errors import InputError, ModelError
+from corefx.base.errors import InputError, ModelError, UsageError
 from corefx.document.batch import Source, document_at
 from corefx.document.repeats import digest
 from corefx.encoder.checkpoint import Checkpoint
@@ -24,6 +24,7 @@ from corefx.encoder.ranking import EncodedLinks
 from corefx.encoder.reader import Reader
 from corefx.encoder.transformer import Transformer
 from corefx.resolvers.base import Resolver
+from corefx.resolvers.provenance import without_folder
 from corefx.resolvers.samplerank.ranked import RankedLinks
 from corefx.resolvers.samplerank.resolver import SampleRankResolver
 from corefx.text.frontend import FrontEnd
@@ -64,17 +65,22 @@ def with_encoder(resolver: Resolver, stored: Section, source: StrPath | None) ->
 
 
 class EncodedResolver(SampleRankResolver):
-    """Its pair scores are `EncodedLinks`, and all else is the fast model's at the effort "high".
-
-    Fitted anew, it has no heads and is a plain SampleRank resolver.
-    """
+    """Its pair scores are `EncodedLinks`, and all else is the fast model's at the effort "high"."""
 
     _is_slow = True
+    # It is sure of so many more pronouns that it can ask more of each.
+    _rewrite_threshold = 0.75
     _stored_heads: Section
     _source: StrPath | None
     _fast: Resolver
     _read: Sequence[Sequence[Passage]] = ()
     """For each document of the batch in hand."""
+
+    def fit(self, *_: Any, **__: Any) -> Self:
+        raise UsageError(
+            'fit would leave the encoder out: use corefx.train(corpus, effort="max"), or the '
+            "resolver of another effort"
+        )
 
     @property
     def _links(self) -> EncodedLinks | None:
@@ -112,8 +118,12 @@ class EncodedResolver(SampleRankResolver):
         return self._with(_fitted=fitted, _read=())._resolve(batch, sources)
 
     def _file_state(self) -> State:
-        heads = {"heads": self._links.reader.heads.to_state()} if self._links else {}
-        return {**super()._file_state(), **heads}
+        if self._links is None:
+            return super()._file_state()
+        return {
+            **super()._file_state(),
+            "heads": without_folder(self._links.reader.heads.to_state()),
+        }
 
     def _with(self, **changes: object) -> Self:
         twin = object.__new__(type(self))

@@ -33,20 +33,22 @@ _CLUSTERS_KEY: Any = "._.", "coref_clusters", None, None
 class Component:
     """Sets fastcoref's two extensions, and `doc.spans["coref_clusters_N"]`, numbered from 1."""
 
-    def __init__(self, nlp: Language, model: str | None, effort: str, prefix: str) -> None:
+    def __init__(
+        self, nlp: Language, model: str | None, effort: str, prefix: str, encoder: str | None
+    ) -> None:
         from corefx.resolvers.base import EFFORTS
 
         check_name("effort", effort, EFFORTS)
         self._nlp = nlp
         self._model, self._prefix = model, prefix
-        self._effort: Any = effort
+        self._options: dict[str, Any] = {"effort": effort, "encoder": encoder}
 
     @cached_property
     def pipeline(self) -> "Pipeline":
         # Loaded late: a saved spaCy pipeline brings its own copy, and the original may be gone.
         from corefx.pipeline.pipeline import load
 
-        return load(self._model or None, effort=self._effort)
+        return load(self._model or None, **self._options)
 
     def __call__(self, doc: Doc, resolve_text: bool | None = None) -> Doc:
         """Unless `resolve_text` says otherwise, the text is rewritten if it is English."""
@@ -99,7 +101,7 @@ class Component:
 
         stored = self._stored_model(Path(path))
         if stored is not None and self._model in (_ANY_MODEL, stored):
-            self.pipeline = load(Path(path, _MODEL_FILE), effort=self._effort)
+            self.pipeline = load(Path(path, _MODEL_FILE), **self._options)
             self._model = stored
         return self
 
@@ -159,11 +161,16 @@ def _add_extensions() -> None:
 
 @Language.factory(
     "corefx",
-    default_config={"model": _ANY_MODEL, "effort": "high", "prefix": "coref_clusters"},
+    default_config={
+        "model": _ANY_MODEL,
+        "effort": "high",
+        "prefix": "coref_clusters",
+        "encoder": None,
+    },
     assigns=["doc.spans", "doc._.coref_clusters", "doc._.resolved_text"],
 )
 def make_component(
-    nlp: Language, name: str, model: str | None, effort: str, prefix: str
+    nlp: Language, name: str, model: str | None, effort: str, prefix: str, encoder: str | None
 ) -> Component:
     _add_extensions()
-    return Component(nlp, model, effort, prefix)
+    return Component(nlp, model, effort, prefix, encoder)

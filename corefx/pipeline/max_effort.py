@@ -17,14 +17,6 @@ def stored_heads(state: Section) -> State | None:
     return state.value("heads", dict) if state.has("heads") else None
 
 
-def without_folder(heads: State) -> State:
-    """Heads for a file, which must not tell the path of the user's encoder."""
-    encoder = heads.get("encoder")
-    if not isinstance(encoder, dict) or encoder.get("revision"):
-        return heads
-    return {**heads, "encoder": encoder | {"name": ""}}
-
-
 @cache
 def english_heads() -> State:
     return read_archive(ENGLISH_HEADS).value("heads", dict)

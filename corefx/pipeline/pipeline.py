@@ -30,10 +30,10 @@ from corefx.pipeline.max_effort import (
     at_max_effort,
     english_heads,
     stored_heads,
-    without_folder,
 )
 from corefx.pipeline.upgrade import upgrade
 from corefx.resolvers.base import Resolver
+from corefx.resolvers.provenance import of_heads, without_folder
 from corefx.resolvers.registry import restore_from_file
 from corefx.results.resolution import Resolution
 from corefx.results.table import LazyTable, MentionTable
@@ -72,7 +72,9 @@ def load(
         resolver = at_max_effort(resolver, heads, path or ENGLISH_HEADS, encoder)
     elif encoder is not None:
         raise UsageError("an encoder is only for the effort max")
-    return Pipeline._of(resolver, pipeline._front_end, heads)
+    loaded = Pipeline._of(resolver, pipeline._front_end, heads)
+    loaded._is_shipped = path is None and heads is None
+    return loaded
 
 
 @cache
@@ -109,6 +111,7 @@ class Pipeline:
         self.resolver = resolver
         self._front_end: FrontEnd | None = None
         self._heads: State | None = None
+        self._is_shipped = False
 
     @classmethod
     def _of(
@@ -123,7 +126,8 @@ class Pipeline:
     def meta(self) -> dict[str, Any]:
         """Where the model came from, as plain data. What is not known is None."""
         language = self._front_end.language if self._front_end else None
-        return {"language": language, **self.resolver._meta()}
+        encoder = of_heads(self._all_heads())
+        return {"language": language, **self.resolver._meta(), "encoder": encoder}
 
     def resolve(
         self,
@@ -206,7 +210,8 @@ class Pipeline:
 
     def save(self, path: StrPath) -> None:
         """Write a model file that `corefx.load` opens."""
-        heads = {"heads": without_folder(self._heads)} if self._heads else {}
+        known = self._all_heads()
+        heads = {"heads": without_folder(known)} if known else {}
         write_archive(path, {**self.resolver._file_state(), **self._own_state(), **heads})
 
     def __repr__(self) -> str:
@@ -214,6 +219,10 @@ class Pipeline:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.resolver, Section(self._own_state()))
+
+    def _all_heads(self) -> State | None:
+        """The shipped model's lie in a file beside it, which is read only if they are needed."""
+        return english_heads() if self._is_shipped else self._heads
 
     def _own_state(self) -> State:
         front_end = {"front_end": self._front_end._to_state()} if self._front_end else {}

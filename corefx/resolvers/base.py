@@ -41,6 +41,8 @@ class Resolver(Parameterized, ABC):
     _needs_fit: ClassVar[bool] = True
     _is_slow: ClassVar[bool] = False
     """A batch would save it nothing, and would keep threads idle and results waiting."""
+    _rewrite_threshold: ClassVar[float | None] = None
+    """For its results, in place of the usual default."""
     _effort = "high"
     _feature_sources: tuple[FeatureSource, ...] = ()
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import corefx
-from corefx.base.archive import Section
+from corefx.base.archive import Section, State
 from corefx.base.arrays import Hashes
 from corefx.document.document import Document
 from corefx.document.repeats import named_by_text
@@ -59,6 +59,22 @@ def summarize(documents: Sequence[Document]) -> Meta | None:
 def _distinct(values: Hashes) -> Hashes:
     ordered = np.sort(values)
     return np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))
+
+
+def without_folder(heads: State) -> State:
+    """Heads for a file, which must not tell the path of the user's encoder."""
+    encoder = heads.get("encoder")
+    if not isinstance(encoder, dict) or encoder.get("revision"):
+        return heads
+    return {**heads, "encoder": encoder | {"name": ""}}
+
+
+def of_heads(heads: State | None) -> Meta | None:
+    """The encoder that some heads need: its name on the hub, if any, and its files' hashes."""
+    encoder = heads and without_folder(heads).get("encoder")
+    return (
+        {**encoder, "name": encoder.get("name") or "custom"} if isinstance(encoder, dict) else None
+    )
 
 
 def of_fit(settings: Meta, corpus: Meta | None, dev: Meta | None, conll: float | None) -> Meta:

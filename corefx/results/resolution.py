@@ -29,6 +29,7 @@ class Resolution:
     ) -> None:
         self._table, self.error = table, error
         table.resolver = resolver
+        self._threshold = (resolver._rewrite_threshold if resolver else None) or DEFAULT_THRESHOLD
 
     @property
     def document(self) -> Document:
@@ -63,7 +64,7 @@ class Resolution:
     def rewrite(
         self,
         *,
-        threshold: float = DEFAULT_THRESHOLD,
+        threshold: float | None = None,
         nouns: bool = False,
         style: Style = "replace",
         only: Callable[[Cluster], object] | None = None,
@@ -71,11 +72,13 @@ class Resolution:
     ) -> Rewrite:
         """Replace English third-person pronouns by names, and list the edits.
 
-        A link less sure than `threshold` is left alone. With `nouns`, definite noun phrases
-        such as "the company" are replaced by proper names too. The `style` "annotate" keeps the
-        words and adds the name in brackets, also to "I" and "you". `only` picks the clusters to
-        rewrite. `names` maps a cluster's name to another, or is a function of a cluster.
+        A link less sure than `threshold` is left alone: by default 0.67, or 0.75 at the effort max.
+        With `nouns`, definite noun phrases such as "the company" are replaced by proper names too.
+        The `style` "annotate" keeps the words and adds the name in brackets, also to "I" and "you".
+        `only` picks the clusters to rewrite. `names` maps a cluster's name to another, or is a
+        function of a cluster.
         """
+        threshold = self._threshold if threshold is None else threshold
         return rewrite(self._table, threshold, nouns, style, only, names)
 
     def chunks(
@@ -139,4 +142,4 @@ class Resolution:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The model stays behind: it is far larger than the result.
-        return Resolution, (self._table, None, self.error)
+        return Resolution, (self._table, None, self.error), {"_threshold": self._threshold}

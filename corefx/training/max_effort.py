@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from corefx.base.archive import Section, State
 from corefx.base.atomic import StrPath
-from corefx.base.errors import UsageError
+from corefx.base.errors import CorefxWarning, UsageError
 from corefx.base.progress import Progress
 from corefx.document.document import Document
 from corefx.encoder.checkpoint import Checkpoint
@@ -63,6 +64,8 @@ class HeadsTrainer:
             default = ENGLISH_ENCODER if is_english else MULTILINGUAL_ENCODER
             checkpoint, folder = Checkpoint.find(default if source is None else source)
         if start and start.checkpoint.hashes != checkpoint.hashes:
+            cause = "the encoder's files are not those of init's heads, so the heads start afresh"
+            warnings.warn(cause, CorefxWarning, stacklevel=3)
             start = None
         return cls(checkpoint, open_transformer(checkpoint, folder), start)
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Sequence
 from typing import Any, Literal
 
 from corefx.base.atomic import StrPath
 from corefx.base.checks import check_name
-from corefx.base.errors import UsageError
+from corefx.base.errors import CorefxWarning, UsageError
 from corefx.base.progress import Progress, silent
 from corefx.knowledge.table import AssociationTable
 from corefx.pipeline.pipeline import ENGLISH_MODEL, MentionSource, Pipeline, read_model
@@ -58,6 +59,9 @@ def train(
 
         start = heads_of(init if init == "shipped" else recipe.init)
         heads = HeadsTrainer.open(resolver, corpora.documents, encoder, start)
+    elif init != "shipped" and recipe.init and recipe.init._heads:
+        cause = "the new model lacks init's heads for the effort max: train at that effort for them"
+        warnings.warn(cause, CorefxWarning, stacklevel=2)
     prepared = prepare(corpora, recipe, [resolver], progress)
     resolver.fit(prepared.examples(resolver), dev=prepared.dev, progress=progress)
     pipeline = prepared.pipeline(resolver)

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -94,9 +95,18 @@ def test_a_pipeline_at_another_effort_keeps_the_heads(trained, model):
     assert np.array_equal(kept["ranker"]["roles"], trained._heads["ranker"]["roles"])
 
 
-def test_a_resolver_saved_alone_keeps_them_too(trained, tmp_path):
+def test_a_resolver_saved_alone_keeps_them_too(trained, folder, tmp_path):
     trained.resolver.save(tmp_path / "resolver")
-    assert corefx.load(tmp_path / "resolver", effort="max").resolve("Ada lost her keys.").mentions
+    loaded = corefx.load(tmp_path / "resolver", effort="max", encoder=folder)
+    assert loaded.resolve("Ada lost her keys.").mentions
+
+
+def test_rewriting_asks_more_at_this_effort_even_of_a_pickled_result(trained, monkeypatch):
+    asked = []
+    monkeypatch.setattr("corefx.results.resolution.rewrite", lambda _, *rest: asked.append(rest[0]))
+    for result in (trained.resolve(DOGS), corefx.load().resolve(DOGS)):
+        pickle.loads(pickle.dumps(result)).rewrite()
+    assert asked == [0.75, 0.67]
 
 
 def test_a_result_comes_before_the_next_text_is_read(trained):
@@ -254,3 +264,54 @@ def test_the_other_efforts_import_nothing_of_it(model):
         "print(*(each for each in sys.modules if each.startswith(tuple(names))))"
     )
     assert subprocess.check_output([sys.executable, "-c", program]).strip() == b""
+
+
+def test_no_way_of_saving_tells_the_encoders_folder(trained, folder, tmp_path):
+    for number, each in enumerate([trained, trained.resolver, corefx.Pipeline(trained.resolver)]):
+        each.save(path := tmp_path / f"{number}.model")
+        assert str(folder).encode() not in zipfile.ZipFile(path).read("model.json")
+    assert (
+        trained.meta["encoder"]["name"] == "custom" and len(trained.meta["encoder"]["hashes"]) == 3
+    )
+
+
+def test_a_folder_named_like_the_hubs_model_is_never_taken_for_its_cache(
+    folder, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(folder, "maker/model")
+    named = checkpoint.Checkpoint("maker/model", "abc", ("0",) * 3)
+    with pytest.raises(corefx.ModelError, match="its SHA-256 should be") as caught:
+        named.checked_folder("maker/model")
+    assert "delete" not in str(caught.value)
+    good = checkpoint.Checkpoint("maker/model", "abc", checkpoint.Checkpoint.find(folder)[0].hashes)
+    monkeypatch.setattr(checkpoint, "_download", lambda *_: folder)
+    assert good.checked_folder() == folder
+
+
+def test_a_saved_copy_of_the_shipped_model_keeps_its_heads(tmp_path):
+    corefx.load().save(tmp_path / "copy.model")
+    assert corefx.load(tmp_path / "copy.model").meta == corefx.load().meta
+    assert corefx.load().meta["encoder"]["name"] == "FacebookAI/roberta-base"
+
+
+def test_heads_are_not_lost_in_silence(trained, tiny):
+    with pytest.raises(corefx.UsageError, match="would leave the encoder out"):
+        trained.resolver.fit(tiny)
+    with pytest.warns(corefx.CorefxWarning, match="lacks init's heads"):
+        corefx.train(tiny, init=trained)
+
+
+def test_link_and_spacy_take_the_encoders_folder(model, folder, capsys):
+    import spacy
+
+    from corefx.cli.app import main
+    from corefx.integrations import spacy as _  # noqa: F401
+
+    options = ["-m", str(model), "--effort", "max", "--encoder", str(folder)]
+    with suppress(SystemExit):
+        main(["link", str(EXAMPLES / "story.txt"), *options])
+    assert capsys.readouterr().out.startswith("entity,name")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("corefx", config={"model": str(model), "effort": "max", "encoder": str(folder)})
+    assert nlp(DOGS)._.coref_clusters
