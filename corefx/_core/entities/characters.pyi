@@ -4,6 +4,9 @@ from typing import final
 from corefx._core.entities.namesets import NameSets
 from corefx.base.arrays import Floats, Ints
 
+FEATURES: tuple[str, ...]
+__pyx_capi__: dict[str, object]
+
 @final
 class NameClusterer:
     def __init__(

@@ -3,6 +3,8 @@ from typing import final
 
 from corefx.base.arrays import Bytes
 
+__pyx_capi__: dict[str, object]
+
 class Sort(IntEnum):
     SOME_PERSON = 3
     SOME_THING = 4

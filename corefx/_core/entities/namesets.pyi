@@ -4,6 +4,7 @@ from corefx._core.engine.model.factors import Factor
 from corefx.base.arrays import Floats, Longs
 
 FEATURES: tuple[str, ...]
+__pyx_capi__: dict[str, object]
 
 @final
 class NameSets(Factor):
