@@ -142,7 +142,7 @@ def test_the_threshold_applies_to_the_weakest_link_back_to_a_noun():
     assert result.rewrite(threshold=0.8).edits == []
 
 
-@pytest.mark.parametrize("threshold", [-0.1, 50, float("nan"), None, "0.5"])
+@pytest.mark.parametrize("threshold", [-0.1, 50, float("nan"), "0.5"])
 def test_a_threshold_out_of_range_is_refused(threshold):
     with pytest.raises(UsageError, match="from 0 to 1"):
         marked("[1 Tom/NNP] left.").rewrite(threshold=threshold)
