@@ -1,6 +1,6 @@
 """Names for the array types that the kernels take, and the canonical numbering of labels."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -27,3 +27,9 @@ def renumber(labels: ArrayLike) -> Ints:
     if not (values.dtype == np.int32 and all_within(as_ints(values), 0, len(values))):
         values = np.unique(values, return_inverse=True)[1]
     return renumber_small(as_ints(values))
+
+
+def distinct_values(values: NDArray[Any]) -> NDArray[Any]:
+    """Those of an array of any shape, in ascending order."""
+    ordered = np.sort(values, axis=None)
+    return np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))

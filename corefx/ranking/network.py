@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from corefx._core.ranking import backprop, layers
 from corefx._core.ranking.layers import WIDTH
 from corefx.base.archive import Section, State
-from corefx.base.arrays import Floats, Ints, as_ints
+from corefx.base.arrays import Floats, Ints, as_ints, distinct_values
 from corefx.base.errors import UsageError
 from corefx.base.spool import spool
 from corefx.document.repeats import number_texts
@@ -214,10 +214,10 @@ def _common_keys(inputs: Inputs, corpus: Sequence[Attributes], min_texts: int) -
     columns, of_texts, categories = inputs.fields(), [], []
     for versions in _whole_texts(corpus):
         found = np.concatenate([layers.feature_keys(corpus[n].rows, columns) for n in versions])
-        of_texts.append(_distinct(found))
-        categories.append(_distinct(found[:, columns["width"] == 1]))
+        of_texts.append(distinct_values(found))
+        categories.append(distinct_values(found[:, columns["width"] == 1]))
     keys, counts = np.unique(np.concatenate(of_texts), return_counts=True)
-    is_category = np.isin(keys, _distinct(np.concatenate(categories)))
+    is_category = np.isin(keys, distinct_values(np.concatenate(categories)))
     min_texts = min(min_texts, len(of_texts) // _TEXTS_A_SIGHTING)
     common: Keys = keys[(counts >= min_texts) & (is_category | (counts >= MIN_DOCUMENTS))]
     return common
@@ -232,8 +232,3 @@ def _whole_texts(corpus: Sequence[Attributes]) -> Iterator[list[int]]:
     for versions in texts.values():
         length = max(len(documents[number]) for number in versions)
         yield [number for number in versions if len(documents[number]) == length]
-
-
-def _distinct(keys: Keys) -> Keys:
-    ordered = np.sort(keys, axis=None)
-    return ordered.compress(np.append(True, ordered[1:] != ordered[:-1]))

@@ -10,7 +10,7 @@ import numpy as np
 
 import corefx
 from corefx.base.archive import Section, State
-from corefx.base.arrays import Hashes
+from corefx.base.arrays import Hashes, distinct_values
 from corefx.document.document import Document
 from corefx.document.repeats import named_by_text
 from corefx.text.learning.privacy import MIN_DOCUMENTS
@@ -39,7 +39,7 @@ def summarize(documents: Sequence[Document]) -> Meta | None:
     texts: dict[str, list[Hashes]] = {}
     for document, own in zip(named_by_text(documents), words, strict=True):
         texts.setdefault(document.name, []).append(own)
-    of_texts = [_distinct(np.concatenate(versions)) for versions in texts.values()]
+    of_texts = [distinct_values(np.concatenate(versions)) for versions in texts.values()]
     distinct, counts = np.unique(np.concatenate(of_texts), return_counts=True)
     is_shared, digest = counts >= MIN_DOCUMENTS, hashlib.sha256()
     for document, own in zip(documents, words, strict=True):
@@ -54,11 +54,6 @@ def summarize(documents: Sequence[Document]) -> Meta | None:
         "mentions": sum(len(each.mentions) for each in documents),
         "hash": digest.hexdigest(),
     }
-
-
-def _distinct(values: Hashes) -> Hashes:
-    ordered = np.sort(values)
-    return np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))
 
 
 def without_folder(heads: State) -> State:
