@@ -15,9 +15,9 @@ RUNTIME = "corefx._core._runtime"
 
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined"]
 FLAGS = {
-    "release": ["-O3", "-g0"],
+    "release": ["-O3", "-g0", "-fno-wrapv"],
     "checked": ["-O1", "-g0"],
-    "sanitized": ["-O1", "-g1", "-fno-wrapv", "-DCOREFX_PORTABLE", *SANITIZERS],
+    "sanitized": ["-Og", "-g1", "-fno-wrapv", "-DCOREFX_PORTABLE", *SANITIZERS],
 }
 # Fused multiply-add would make results depend on the processor.
 PORTABLE_ARITHMETIC = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]

@@ -1,5 +1,7 @@
 """Fast coreference resolution and partition sampling. The names in `__all__` are the API."""
 
+import gc
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -118,7 +120,22 @@ if not TYPE_CHECKING:
             return import_module(f"corefx.{name}")
         if name not in _HOME_OF:
             raise AttributeError(f"module 'corefx' has no attribute {name!r}")
-        return getattr(import_module(f"corefx.{_HOME_OF[name]}"), name)
+        return getattr(_import(f"corefx.{_HOME_OF[name]}"), name)
+
+
+def _import(module: str) -> object:
+    """Importing makes many objects and no garbage, so the collector's passes would be wasted."""
+    if module in sys.modules or not gc.isenabled():
+        return import_module(module)
+    gc.disable()
+    try:
+        return import_module(module)
+    finally:
+        if not gc.get_freeze_count():
+            # This makes them old at once, without the two passes that would otherwise follow.
+            gc.freeze()
+            gc.unfreeze()
+        gc.enable()
 
 
 def __dir__() -> list[str]:

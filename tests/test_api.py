@@ -22,3 +22,13 @@ def test_resolving_imports_no_heavy_library():
         "print(*set(heavy) & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program]).strip() == b""
+
+
+def test_resolving_imports_neither_training_nor_rewriting():
+    program = (
+        "import gc, sys, corefx; corefx.load().resolve('Ada lost her keys.').clusters;"
+        "unused = 'hashlib', 'tempfile', 'corefx.results.rewriting', 'corefx.results.views',"
+        "'corefx.resolvers.samplerank.training', 'corefx.resolvers.samplerank.linear';"
+        "print(gc.isenabled(), *set(unused) & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b"True"

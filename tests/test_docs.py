@@ -21,13 +21,14 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("**/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("**/*.md"))]
 PYTHON, CONSOLE = (
     re.compile(rf"^```{language}\n(.*?)^```", re.MULTILINE | re.DOTALL)
     for language in ("python", "console")
 )
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
-LINK = re.compile(r"\]\((?!\w+:)([^)#\s]+)[^)]*\)")
+FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
+LINK = re.compile(r"\]\((?!\w+:)([^)\s]+)[^)]*\)")
 
 
 def prose(page):
@@ -121,10 +122,41 @@ def test_a_wrong_claim_is_noticed():
             run_python(code, "page", {})
 
 
+def links(page):
+    return LINK.findall(re.sub(r"`[^`]*`", "", FENCED.sub("", prose(page))))
+
+
+def anchors(page):
+    """As GitHub makes them of the headings."""
+    headings = re.findall(r"^#+ (.*)", FENCED.sub("", prose(page)), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def dead_links(page):
+    for link in links(page):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            yield link
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    text = re.sub(r"```.*?```|`[^`]*`", "", prose(page), flags=re.DOTALL)
-    assert [link for link in LINK.findall(text) if not (page.parent / link).exists()] == []
+def test_links_and_their_anchors_lead_somewhere(page):
+    assert list(dead_links(page)) == []
+
+
+def test_a_dead_link_is_noticed(tmp_path):
+    page = tmp_path / "a.md"
+    page.write_text(
+        "# `corefx link`, again\n```\n# Code\n```\n"
+        "[a](#corefx-link-again) [b](a.md#corefx-link-again) [c](a.md#code) [d](#gone) [e](b.md)"
+    )
+    assert list(dead_links(page)) == ["a.md#code", "#gone", "b.md"]
+
+
+def test_the_readme_links_to_every_page():
+    linked = {ROOT / link.partition("#")[0] for link in links(PAGES[0])}
+    assert [page.name for page in PAGES[1:] if page not in linked] == []
 
 
 def test_the_listed_attributes_exist_and_have_the_stated_shapes():

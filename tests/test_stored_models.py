@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import corefx
-from corefx.base.archive import Section, read_archive
+from corefx.base.archive import VERSION, Section, read_archive
 from corefx.features.attributes import describe
 from corefx.pipeline.upgrade import upgrade
 from corefx.resolvers.registry import METHODS
@@ -42,6 +42,26 @@ def arrays_in(tree):
 def test_each_version_has_a_model_of_every_method():
     for folder in MODELS.glob("version-*"):
         assert {corefx.load(path).resolver.method for path in folder.glob("*.model")} == {*METHODS}
+
+
+def layout(path):
+    """The names in a model's tree, at every depth."""
+
+    def names(tree):
+        for key, value in tree.items():
+            yield key
+            if isinstance(value, dict):
+                yield from (f"{key}.{name}" for name in names(value))
+
+    return set(names(read_archive(path)._state))
+
+
+def test_the_newest_folder_has_the_layout_that_is_written_today(tmp_path):
+    """If not, make it again or, once it is released, raise the version."""
+    empty = corefx.AssociationTable.empty()
+    corefx.train(TINY, associations=empty).save(tmp_path / "today")
+    stored = layout(MODELS / f"version-{VERSION}/extended/heads.model")
+    assert layout(tmp_path / "today") == {name for name in stored if not name.startswith("heads")}
 
 
 @pytest.mark.parametrize("name", SCORES)

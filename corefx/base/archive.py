@@ -23,6 +23,9 @@ VERSION = 2
 MAX_BYTES = 4 << 30
 _INDEX = "model.json"
 _ARRAY = "$array"
+_CHUNK_BYTES = 1 << 16
+_SAMPLE_BYTES = 1 << 13
+_ALIGNMENT = 64
 
 _Value = TypeVar("_Value")
 _Scalar = TypeVar("_Scalar", bound=np.generic)
@@ -62,13 +65,21 @@ class Section:
         )
         if array.dtype != dtype or not fits:
             raise self.damaged(f"{key} has the wrong type or shape: {array.dtype} {array.shape}")
-        if array.dtype.kind == "f" and not np.isfinite(array).all():
+        if array.dtype.kind == "f" and not _is_finite(array):
             raise self.damaged(f"{key} holds a number that is not finite")
         return array
 
     def damaged(self, cause: str) -> ModelError:
         where = f"in {self._prefix[:-1]}, " if self._prefix else ""
         return ModelError(f"{self._path}: the model is damaged: {where}{cause}")
+
+
+def _is_finite(array: NDArray[Any]) -> bool:
+    if array.dtype == np.float16:
+        # NumPy tests half floats one by one. Only infinity and NaN have all exponent bits set.
+        largest, most_negative = (array.view(kind).max(initial=0) for kind in (np.int16, np.uint16))
+        return bool(largest < 0x7C00 and most_negative < 0xFC00)
+    return bool(np.isfinite(array).all())
 
 
 def write_archive(path: StrPath, state: State, version: int = VERSION) -> None:
@@ -86,7 +97,15 @@ def write_archive(path: StrPath, state: State, version: int = VERSION) -> None:
         archive.writestr(zipfile.ZipInfo(_INDEX), index, zipfile.ZIP_DEFLATED)
         for number, array in enumerate(arrays):
             member = zipfile.ZipInfo(f"arrays/{number}")
-            archive.writestr(member, array.tobytes(), zipfile.ZIP_DEFLATED)
+            data = array.tobytes()
+            archive.writestr(member, data, _compression(data), compresslevel=1)
+
+
+def _compression(data: bytes) -> int:
+    """Inflating would be most of loading, so only what shrinks to a third is deflated."""
+    sample = data[len(data) // 2 :][:_SAMPLE_BYTES]
+    shrinks = 3 * len(zlib.compress(sample, 1)) < len(sample)
+    return zipfile.ZIP_DEFLATED if shrinks else zipfile.ZIP_STORED
 
 
 def read_archive(
@@ -132,7 +151,7 @@ def _read_state(archive: zipfile.ZipFile, path: StrPath) -> tuple[dict[str, Any]
             f"{path}: the model has format version {header['version']}, and this corefx reads "
             f"up to {VERSION}: upgrade corefx"
         )
-    unread = set(archive.namelist())
+    unread = _places(archive)
 
     def fetch(node: dict[str, Any]) -> Any:
         if _ARRAY not in node:
@@ -141,8 +160,31 @@ def _read_state(archive: zipfile.ZipFile, path: StrPath) -> tuple[dict[str, Any]
         if dtype.kind not in "biuf":
             raise ValueError(f"an array of {dtype}")
         # Each member is read once, so that the size limit bounds the memory.
-        unread.remove(name)
-        array = np.frombuffer(archive.read(name), dtype).reshape(node["shape"])
+        place = unread.pop(name)
+        _fill(place, archive, name)
+        array = np.frombuffer(place.toreadonly(), dtype).reshape(node["shape"])
         return array.astype(dtype.newbyteorder("="), copy=False)
 
     return dict(json.loads(index, object_hook=fetch)["state"]), header["version"]
+
+
+def _places(archive: zipfile.ZipFile) -> dict[str, memoryview]:
+    """Room for each member, in one block: NumPy asks for huge pages, which fill far faster."""
+    members = archive.infolist()
+    block = np.empty(sum(member.file_size + _ALIGNMENT for member in members), dtype=np.uint8)
+    places, end = {}, 0
+    for member in members:
+        start = end + -(block.ctypes.data + end) % _ALIGNMENT
+        end = start + member.file_size
+        places[member.filename] = block.data[start:end]
+    return places
+
+
+def _fill(place: memoryview, archive: zipfile.ZipFile, name: str) -> None:
+    filled = 0
+    with archive.open(name) as stream:
+        while chunk := stream.read(_CHUNK_BYTES):
+            place[filled : filled + len(chunk)] = chunk
+            filled += len(chunk)
+    if filled < len(place):
+        raise ValueError(f"{name} is too short")

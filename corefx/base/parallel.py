@@ -7,8 +7,8 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
@@ -30,6 +30,27 @@ class _Pool(Protocol):
         """Start a task, and return the call that waits for its result."""
 
     def close(self) -> None: ...
+
+
+class Start(Protocol):
+    def __call__(self, task: Callable[[], _Result], /) -> Callable[[], _Result]:
+        """Start a task, and return the call that waits for its result."""
+
+
+@contextmanager
+def side_tasks(threads: int) -> Iterator[Start]:
+    """Runs tasks beside the caller's work; with one thread, at once. A task may start one more."""
+    if threads == 1:
+        yield run_now
+        return
+    with closing(_ThreadPool(threads, lambda _, task: task(), None)) as pool:
+        yield pool.submit
+
+
+def run_now(task: Callable[[], _Result]) -> Callable[[], _Result]:
+    """The `Start` that uses no other thread."""
+    result = task()
+    return lambda: result
 
 
 def map_in_order(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -62,6 +61,9 @@ class _ArrayFile:
     """Written once and then read by any thread. A memory map would count as resident memory."""
 
     def __init__(self) -> None:
+        import tempfile
+
+        self._folder = tempfile.gettempdir()
         self._file: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115
         self._lock = threading.Lock()
         weakref.finalize(self, self._file.close)
@@ -71,7 +73,7 @@ class _ArrayFile:
         try:
             self._file.writelines(array.tobytes() for array in arrays)
         except OSError as error:
-            error.filename = tempfile.gettempdir()
+            error.filename = self._folder
             raise
         return offset, [(array.shape, array.dtype) for array in arrays]
 

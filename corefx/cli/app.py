@@ -1,5 +1,7 @@
 """The `corefx` program: finds the command, runs it, and turns failures into plain messages."""
 
+import atexit
+import gc
 import glob
 import os
 import signal
@@ -36,10 +38,15 @@ COMMANDS = {
 }
 
 FAILED, MISUSED, INTERRUPTED, TERMINATED = 1, 2, 130, 143
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command line. It always ends with SystemExit."""
+    if arguments is None:
+        # Searching the imports' objects for cycles, at exit too, would be a tenth of a short run.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     try:
         _run(list(sys.argv[1:] if arguments is None else arguments))
     except SystemExit as ending:

@@ -33,7 +33,7 @@ from corefx.formats.streams import Binary, is_terminal, open_output
 from corefx.formats.table_writers import OutputRow, write_rows
 from corefx.formats.writing import open_writer
 from corefx.results.resolution import Resolution
-from corefx.results.views import html, terminal
+from corefx.results.views import terminal
 
 RECORD_FORMATS = ("jsonl", "json", *TABLE_FORMATS)
 _FORMATS = (TEXT, HTML, *TABLE_FORMATS, "json", *CORPUS_FORMATS)
@@ -81,6 +81,8 @@ class Output:
             if self.format in RECORD_FORMATS:
                 self._write_json(results, stream)
                 return
+            from corefx.results.views import html
+
             page = html.page((result._table for result in _good(results)), bool(self.singletons))
             for part in page if self.format == HTML else self._texts(results, stream):
                 stream.write(part.encode(errors="replace"))

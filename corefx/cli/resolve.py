@@ -26,8 +26,7 @@ from corefx.formats.files import list_files
 from corefx.formats.names import HTML, TEXT, checked_format, suffix_of
 from corefx.integrations.dask import connect
 from corefx.pipeline.pipeline import load
-from corefx.results.chunking.chunks import CHUNK_THRESHOLD
-from corefx.results.rewriting import DEFAULT_THRESHOLD
+from corefx.results.thresholds import CHUNK_THRESHOLD, DEFAULT_THRESHOLD
 
 _FORMATS = "text, html, csv, tsv, parquet, json, jsonl, conllu, conll2012 or semeval."
 

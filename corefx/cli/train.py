@@ -25,8 +25,9 @@ def command(
     mentions: options.Mentions = "detect",
     thorough: options.Thorough = False,
     effort: Annotated[
-        Literal["high", "max"], Option(help="max also trains heads on a transformer.")
-    ] = "high",
+        Literal["high", "max"] | None,
+        Option(help="max also trains heads on a transformer. The default is high."),
+    ] = None,
     encoder: Annotated[
         str | None, Option(metavar="NAME", help="For max: a folder, or a name on the hub.")
     ] = None,

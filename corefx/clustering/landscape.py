@@ -20,8 +20,7 @@ from corefx._core.engine.model.pairs import PairGraph
 from corefx._core.engine.search.affinity import graph_guide, matrix_guide
 from corefx._core.engine.search.guided import Guided
 from corefx.base.arrays import Floats, Ints, as_ints
-from corefx.clustering.constraints import Constraints, contract
-from corefx.clustering.inputs import Csr, ScoresLike, read_scores
+from corefx.clustering.inputs import Csr
 from corefx.clustering.instance import Instance
 from corefx.engine.search import BLIND_SHARE, Search, dwell
 
@@ -110,8 +109,3 @@ class ScoreLandscape:
             below = scores[np.tril_indices(self.n_items, -1)]
             return greedy_labels(PairGraph(self.n_items), below, alone)
         return greedy_labels(self.graph, scores.data, alone)
-
-
-def score_landscape(scores: ScoresLike, absent: float = 0.0) -> ScoreLandscape:
-    """The landscape of scores without constraints, for callers that drive a walk themselves."""
-    return ScoreLandscape(contract(read_scores(scores, None), absent, Constraints()).instance)

@@ -1,4 +1,4 @@
-"""The file of the weights that attribute quotations. `scripts/english_speakers.py` writes it."""
+"""The weights that attribute quotations, as `examples/english_model/speakers.py` writes them."""
 
 from __future__ import annotations
 

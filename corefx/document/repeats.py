@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -21,6 +20,8 @@ _MIN_DOCUMENT_LENGTH = 10
 
 def digest(document: Document) -> bytes:
     """A hash of the tokens, their annotation and the mentions, but not of the name."""
+    import hashlib
+
     hashes, mentions = document.lexicon.hashes(), document.mentions
     columns = [hashes[getattr(document, name)] for name in STRING_COLUMNS]
     columns += [document.sentence_starts, document.parent, document.flags]
@@ -99,6 +100,8 @@ def assign_folds(names: Iterable[str], n_folds: int) -> list[int]:
 
 def _long_sentences(document: Document) -> dict[bytes, int]:
     """The length of each, by a hash of its case-folded words."""
+    import hashlib
+
     words = document.lexicon.hashes(folded=True)[document.form]
     edges = document.sentence_starts.tolist()
     return {

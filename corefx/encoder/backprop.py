@@ -90,7 +90,7 @@ class Trainer:
         self._rate = rate
         self._decay = decay
         self._dropped = round(256 * dropout)
-        self._rng = rng
+        self.rng = rng
         self._steps = 0
 
     def step(self, items: Inputs, members: Ints, tuples: Inputs, loss: Loss) -> None:
@@ -117,5 +117,5 @@ class Trainer:
             weights -= gradient
 
     def _dropout(self, like: Floats) -> Floats:
-        draws = np.frombuffer(self._rng.bytes(like.size), np.uint8).reshape(like.shape)
+        draws = np.frombuffer(self.rng.bytes(like.size), np.uint8).reshape(like.shape)
         return (draws >= self._dropped) * np.float32(256 / (256 - self._dropped))

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corefx.base.arrays import Bools, Floats, Ints, as_ints
-from corefx.base.progress import Progress
 from corefx.encoder.backprop import Trainer
 from corefx.encoder.links import Pairs, link_probabilities
 from corefx.encoder.network import Inputs, Network, softmax
@@ -23,6 +22,8 @@ _UNLIKELY_SHARE = 0.2
 _TYPE_WEIGHT = 0.3
 _MIN_STEPS = 1000
 _MAX_PASSES = 12
+
+_Example = TypeVar("_Example")
 
 
 class Schedule(NamedTuple):
@@ -56,29 +57,35 @@ class LinkExample(NamedTuple):
     is_right: Bools
 
 
-def fit_detector(
+def fit(
     start: Network,
-    examples: Sequence[SpanExample],
+    examples: Sequence[_Example],
+    step: Callable[[Trainer, _Example], None],
     schedule: Schedule,
     rng: np.random.Generator,
-    progress: Progress,
+    progress: Callable[[int, int], None],
 ) -> Network:
-    """Logistic loss on each span."""
+    """Train a head. `step` is `detector_step` or `ranker_step`."""
     order = _order(len(examples), schedule, rng)
     trainer = Trainer(start, len(order), *schedule[1:], rng)
     for done, number in enumerate(order, 1):
-        vectors, spans, is_mention = examples[number]
-        is_rare = spans.is_unlikely & ~is_mention
-        kept = np.flatnonzero(~is_rare | (rng.random(len(is_rare)) < _UNLIKELY_SHARE))
-        weights = np.where(is_rare[kept], 1 / _UNLIKELY_SHARE, 1).astype(np.float32)
-        trainer.step(
-            Inputs(vectors.astype(np.float32), spans.token_codes),
-            as_ints(spans.members[:, kept]),
-            spans._replace(codes=spans.codes[kept]).inputs(),
-            partial(span_loss, is_mention[kept], spans.offsets[kept], weights),
-        )
-        progress("the detector's head", done, len(order))
+        step(trainer, examples[number])
+        progress(done, len(order))
     return trainer.network.rounded()
+
+
+def detector_step(trainer: Trainer, example: SpanExample) -> None:
+    """Logistic loss on each span."""
+    vectors, spans, is_mention = example
+    is_rare = spans.is_unlikely & ~is_mention
+    kept = np.flatnonzero(~is_rare | (trainer.rng.random(len(is_rare)) < _UNLIKELY_SHARE))
+    weights = np.where(is_rare[kept], 1 / _UNLIKELY_SHARE, 1).astype(np.float32)
+    trainer.step(
+        Inputs(vectors.astype(np.float32), spans.token_codes),
+        as_ints(spans.members[:, kept]),
+        spans._replace(codes=spans.codes[kept]).inputs(),
+        partial(span_loss, is_mention[kept], spans.offsets[kept], weights),
+    )
 
 
 def span_loss(
@@ -87,23 +94,10 @@ def span_loss(
     return (sigmoid(scores + offsets) - is_mention) * weights, classes
 
 
-def fit_ranker(
-    start: Network,
-    examples: Sequence[LinkExample],
-    schedule: Schedule,
-    rng: np.random.Generator,
-    progress: Progress,
-) -> Network:
+def ranker_step(trainer: Trainer, example: LinkExample) -> None:
     """The likelihood of any right antecedent, or of none, and of each mention's type."""
-    order = _order(len(examples), schedule, rng)
-    trainer = Trainer(start, len(order), *schedule[1:], rng)
-    for done, number in enumerate(order, 1):
-        example = examples[number]
-        items = Inputs(example.numbers.astype(np.float32), example.codes)
-        pairs = example.pairs
-        trainer.step(items, pairs.members, pairs.inputs(), partial(link_loss, example))
-        progress("the ranker's head", done, len(order))
-    return trainer.network.rounded()
+    items, pairs = Inputs(example.numbers.astype(np.float32), example.codes), example.pairs
+    trainer.step(items, pairs.members, pairs.inputs(), partial(link_loss, example))
 
 
 def link_loss(example: LinkExample, scores: Floats, classes: Floats) -> tuple[Floats, Floats]:

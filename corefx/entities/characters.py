@@ -13,6 +13,7 @@ from corefx._core.engine.search.sampler import Walk
 from corefx._core.entities.characters import NameClusterer
 from corefx._core.entities.namesets import FEATURES, NameSets
 from corefx.base.arrays import Floats, Ints
+from corefx.base.errors import ModelError
 from corefx.engine import run
 
 WEIGHTS = Path(__file__).parents[1] / "models" / "characters.json"
@@ -43,8 +44,10 @@ def search(factor: NameSets, greedy: Ints) -> Ints:
 
 
 def shipped_weights() -> Floats:
-    by_name = json.loads(WEIGHTS.read_bytes())["weights"]
-    return np.array([by_name[name] for name in FEATURES], dtype=np.float32)
+    stored = json.loads(WEIGHTS.read_bytes())
+    if stored["version"] != VERSION:
+        raise ModelError(f"{WEIGHTS}: it is for another version of corefx: reinstall corefx")
+    return np.array([stored["weights"][name] for name in FEATURES], dtype=np.float32)
 
 
 @cache

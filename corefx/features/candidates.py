@@ -29,7 +29,7 @@ class Lookup(NamedTuple):
     limit: int
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Candidates:
     """Pairs of an earlier (`first`) and a later (`second`) mention, ordered by the later."""
 

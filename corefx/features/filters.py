@@ -11,7 +11,7 @@ import numpy as np
 from corefx._core.features.filtering import MAX_FILTERS, Sieve
 from corefx.base.arrays import Bools, Bytes, Ints, Longs, as_ints
 from corefx.base.errors import UsageError
-from corefx.features.attributes import Attributes
+from corefx.features.attributes import Attributes, Records
 from corefx.features.templates import Comparison, compile_comparisons
 
 WINDOW_SENTENCES = 10
@@ -48,7 +48,7 @@ class Filter:
         row[: len(outcomes)] = [outcome not in self.allows for outcome in outcomes]
         return row
 
-    def _applies(self, mentions: Attributes, name: str) -> Bools | bool:
+    def _applies(self, mentions: Records, name: str) -> Bools | bool:
         if name and name not in mentions.layout:
             raise UsageError(f"filter {self.comparison.name!r}: no such attribute: {name!r}")
         return not name or mentions[name] != 0
@@ -69,7 +69,7 @@ PAPER_FILTERS = (
 """Filters (i) to (iv) of Kobdani et al. (2011); (iii) takes two lines."""
 
 
-def make_sieve(filters: Sequence[Filter], mentions: Attributes) -> Sieve:
+def make_sieve(filters: Sequence[Filter], mentions: Records) -> Sieve:
     if len(filters) > MAX_FILTERS:
         raise UsageError(f"there can be at most {MAX_FILTERS} filters")
     scopes = np.zeros((len(mentions), 2), dtype=np.uint64)
@@ -88,11 +88,11 @@ def pass_filters(
     return make_sieve(filters, mentions).passes(as_ints(first), as_ints(second))
 
 
-def window_sizes(sentence: Longs, reach: int = WINDOW_SENTENCES) -> Ints:
-    """How many earlier mentions lie within `reach` sentences of each mention."""
+def window_sizes(sentence: Longs) -> Ints:
+    """How many earlier mentions lie within WINDOW_SENTENCES of each mention."""
     # A mention may start in the sentence before its head's, so the numbers need not be sorted.
     rising = np.maximum.accumulate(sentence)
-    sizes = np.arange(len(rising)) - rising.searchsorted(rising - reach)
+    sizes = np.arange(len(rising)) - rising.searchsorted(rising - WINDOW_SENTENCES)
     return as_ints(np.minimum(sizes, MAX_CANDIDATES))
 
 

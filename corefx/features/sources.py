@@ -13,6 +13,8 @@ from corefx.base.errors import ModelError, UsageError
 from corefx.document.document import Document
 from corefx.features.attributes import BUILT_IN, Attributes, Layout, extended
 
+# Larger inputs drown all the others.
+_MAX_VALUE = 20
 MAX_WIDTH = 1024
 """Of all of a model's sources together."""
 
@@ -75,6 +77,8 @@ def add_vectors(mentions: Attributes, sources: Iterable[FeatureSource]) -> None:
             vectors = np.asarray_chkfinite(given, dtype=np.float32)
             if vectors.shape != (len(mentions), source.width):
                 raise ValueError(f"it gave the shape {vectors.shape}")
+            if (largest := np.abs(vectors).max()) > _MAX_VALUE:
+                raise ValueError(f"it gave {largest:.3g}, so scale them to about -1 to 1")
         except (TypeError, ValueError) as error:
             raise UsageError(
                 f"the feature source {source.name!r} must give {source.width} finite numbers for "

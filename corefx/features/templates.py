@@ -101,13 +101,13 @@ class Comparison:
             return f"{self.name}: {', '.join(words)}"
         return f"{self.name}: {'alike' if values[0] == values[1] else 'different'}"
 
-    def _step(self, layout: Layout) -> tuple[str, Slot, Slot]:
+    def _step(self, layout: Layout) -> tuple[str, int, Slot, Slot]:
         shape = OPERATORS[self.operator].takes
         try:
             left, right = (locate(layout, name or self.first, shape) for name in ("", self.second))
         except UsageError as error:
             raise UsageError(f"comparison {self.name!r}: {error}") from None
-        return self.operator, left, right
+        return self.operator, len(self.outcomes), left, right
 
 
 class Rule(NamedTuple):

@@ -113,7 +113,7 @@ def _sniff(head: bytes, named: str | None) -> str:
     """The kind of file that starts with this UTF-8."""
     if markup := next((kind for kind, start in _MARKUP.items() if re.match(start, head)), None):
         return markup
-    lines = [line for line in head.splitlines() if line.strip()]
+    lines = list(filter(bytes.strip, head.splitlines()))
     filled = (line for line in lines if not line.lstrip().startswith(b"#"))
     sample = list(islice(filled, _SAMPLED_LINES))
     # A file that is named as text is doubted only if it is something else from its first line.

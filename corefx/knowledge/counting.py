@@ -7,13 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from corefx._core.knowledge.counts import count_sorted, merge_counts
-from corefx.base.arrays import Hashes, Ints, Longs
+from corefx._core.knowledge.counts import merge_counts
+from corefx._core.knowledge.rows import Accumulator, add_anaphors, add_row_sizes, fill_rows
+from corefx.base.arrays import Bytes, Hashes, Ints, Longs
 
 BLOCK_PAIRS = 1 << 17
 _SPILLED = np.dtype([("key", np.uint64), ("count", np.uint32)])
-_MAX_BUFFERED = (1 << 32) - 1
+# A pair takes 4 bytes, so that no count of a run passes 32 bits.
+_MAX_MEMORY = 4 * ((1 << 32) - 1)
 # A block of each run is in memory during a merge, with about as much again in partial results.
 _MERGE_BYTES_PER_PAIR = 96
 
@@ -34,45 +37,58 @@ class Block(NamedTuple):
 
 
 class Counter:
-    """Counts pair keys in a buffer of `memory` bytes, which it spills into `folder` when full."""
+    """Counts pairs of words in about `memory` bytes, and spills into `folder` beyond that."""
 
     def __init__(self, vocabulary_size: int, memory: int, folder: Path) -> None:
         self.totals = np.zeros((2, vocabulary_size), dtype=np.int64)
-        """How often each word was the antecedent, and the anaphor, of a spilled pair."""
-        self._memory, self._folder = memory, folder
-        self._buffer = np.empty(min(max(memory // 8, 1), _MAX_BUFFERED), dtype=np.uint64)
-        self._filled = 0
+        """How often each word was the antecedent, and the anaphor, of a counted pair."""
+        self._memory, self._folder = min(memory, _MAX_MEMORY), folder
+        self._waiting: list[tuple[Ints, Ints, Hashes]] = []
+        self._needed = 0
         self._spills: list[Path] = []
 
-    def add(self, keys: Hashes) -> None:
-        while len(keys):
-            if self._filled == len(self._buffer):
-                self._spill()
-            taken = min(len(keys), len(self._buffer) - self._filled)
-            self._buffer[self._filled : self._filled + taken] = keys[:taken]
-            self._filled += taken
-            keys = keys[taken:]
+    def add(self, words: Ints, window: Ints, passes: Bytes) -> None:
+        """Markable j has `window[j] <= j` candidates, the markables just before it.
+
+        `passes` has a byte for each candidate of each markable in turn: whether the pair counts.
+        """
+        bits = np.packbits(passes, bitorder="little")
+        chunks = np.pad(bits, (0, -len(bits) % 8)).view("<u8").astype(np.uint64, copy=False)
+        needed = words.nbytes + window.nbytes + chunks.nbytes + 4 * int(np.count_nonzero(passes))
+        if self._waiting and self._needed + needed > self._memory:
+            self._spill()
+        self._waiting.append((words, window, chunks))
+        self._needed += needed
 
     def finish(self) -> Iterator[Block]:
-        """Complete `totals`, free the buffer, and return the run of all counts."""
+        """Complete `totals`, and return the run of all counts."""
+        if not self._spills:
+            return self._count_waiting()
         self._spill()
-        del self._buffer
         room = self._memory // (_MERGE_BYTES_PER_PAIR * len(self._spills))
         size = min(max(room, 256), BLOCK_PAIRS)
         return merge_runs([_read_spill(path, size) for path in self._spills])
 
+    def _count_waiting(self) -> Iterator[Block]:
+        sizes = np.zeros(self.totals.shape[1], dtype=np.int64)
+        for batch in self._waiting:
+            add_row_sizes(sizes, *batch)
+        starts = np.append(0, sizes.cumsum())
+        anaphors, free = np.empty(starts[-1], dtype=np.uint32), starts.copy()
+        while self._waiting:
+            fill_rows(anaphors, free, *self._waiting.pop())
+        self._needed = 0
+        self.totals[0] += sizes
+        add_anaphors(self.totals[1], anaphors)
+        return _count_rows(anaphors, starts)
+
     def _spill(self) -> None:
-        keys = self._buffer[: self._filled]
-        keys.sort()
         self._spills.append(self._folder / f"{len(self._spills)}.run")
         with self._spills[-1].open("wb") as stream:
-            for block in _count_in_blocks(keys):
-                for totals, words in zip(self.totals, block.words(), strict=True):
-                    np.add.at(totals, words, block.counts)
+            for block in self._count_waiting():
                 records = np.empty(len(block.keys), dtype=_SPILLED)
                 records["key"], records["count"] = block
                 stream.write(records.data)
-        self._filled = 0
 
 
 def merge_runs(runs: Sequence[Iterator[Block]]) -> Iterator[Block]:
@@ -101,13 +117,13 @@ def _rest(block: Block, taken: int, run: Iterator[Block]) -> Block | None:
     return next(run, None)
 
 
-def _count_in_blocks(keys: Hashes) -> Iterator[Block]:
-    start = 0
-    while start < len(keys):
-        last = keys[min(start + BLOCK_PAIRS, len(keys)) - 1]
-        stop = int(keys.searchsorted(last, side="right"))
-        yield Block(*count_sorted(keys[start:stop]))
-        start = stop
+def _count_rows(anaphors: NDArray[np.uint32], starts: Longs) -> Iterator[Block]:
+    """In blocks of whole rows."""
+    accumulator, first = Accumulator(len(starts) - 1), 0
+    while starts[first] < len(anaphors):
+        stop = int(starts.searchsorted(min(starts[first] + BLOCK_PAIRS, len(anaphors))))
+        yield Block(*accumulator.count(anaphors, starts, first, stop))
+        first = stop
 
 
 def _read_spill(path: Path, size: int) -> Iterator[Block]:

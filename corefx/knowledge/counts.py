@@ -10,7 +10,7 @@ from typing import Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from corefx._core.knowledge.counts import find_counts
+from corefx._core.knowledge.counts import fill_cells, find_counts
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Ints, Longs
 from corefx.base.errors import CorefxError
@@ -135,11 +135,10 @@ def paginate(run: Iterable[Block], words: int, write: Callable[[Cells], object])
     for block in run:
         if block.counts.max(initial=0) >> 32:
             raise CorefxError("a pair occurs over 4,294,967,295 times, more than a table can hold")
-        rows, columns = block.words()
-        np.add.at(row_sizes[1:], rows, 1)
-        cells = np.empty((len(waiting) + len(rows), 2), dtype="<u4")
+        cells = np.empty((len(waiting) + len(block.keys), 2), dtype=np.uint32)
         cells[: len(waiting)] = waiting
-        cells[len(waiting) :, 0], cells[len(waiting) :, 1] = columns, block.counts
+        fill_cells(cells[len(waiting) :], row_sizes[1:], *block)
+        cells = cells.astype("<u4", copy=False)
         *pages, waiting = np.split(cells, range(PAGE_CELLS, len(cells) + 1, PAGE_CELLS))
         for page in pages:
             checksums.append(zlib.crc32(page.data))

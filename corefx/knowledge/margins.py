@@ -10,11 +10,13 @@ from typing import Self
 import numpy as np
 
 from corefx._core.document.lexicon import Lexicon
-from corefx._core.knowledge.counts import signed_information
+from corefx._core.knowledge.counts import raise_maxima, select_words, signed_information
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Bytes, Doubles, Hashes, Ints, Longs
 from corefx.knowledge.counting import Block
 from corefx.knowledge.keys import find_rows, is_vocabulary
+
+_MAX_WAITING = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,26 @@ class Vocabulary:
         hashes, order = np.unique(lexicon.hashes(), return_index=True)
         text = "\0".join(lexicon[index] for index in order.tolist())
         return cls(hashes, np.frombuffer(text.encode(errors="replace"), dtype=np.uint8))
+
+    @classmethod
+    def union(cls, parts: Iterable[Vocabulary]) -> Self:
+        """All their words, in memory for little more than the distinct ones."""
+        known: list[Vocabulary] = [cls.of([])]
+        waiting = 0
+        for part in parts:
+            known.append(part)
+            waiting += len(part)
+            if waiting > max(_MAX_WAITING, len(known[0])):
+                known, waiting = [cls._joined(known)], 0
+        return cls._joined(known)
+
+    @classmethod
+    def _joined(cls, parts: Sequence[Vocabulary]) -> Self:
+        separator = np.zeros(1, dtype=np.uint8)
+        spellings = [each for part in parts for each in (separator, part.spelling)]
+        hashes = np.concatenate([part.hashes for part in parts])
+        hashes, first = np.unique(hashes, return_index=True)
+        return cls(hashes, select_words(np.concatenate(spellings)[1:], first))
 
     def __len__(self) -> int:
         return len(self.hashes)
@@ -70,17 +92,10 @@ class Margins:
     def observed(self, run: Iterable[Block]) -> Iterator[Block]:
         """The run, whose pairs raise the maxima as they pass."""
         for block in run:
-            self._observe(block)
+            raise_maxima(
+                self.maxima, self.diagonal, self.totals, self.total, self.min_count, *block
+            )
             yield block
-
-    def _observe(self, block: Block) -> None:
-        first, second = block.words()
-        association = self._association(first, second, block.counts)
-        same = np.flatnonzero(first == second)
-        self.diagonal[first[same]] = association[same]
-        association[same] = 0
-        np.maximum.at(self.maxima[0], first, association)
-        np.maximum.at(self.maxima[1], second, association)
 
     def information(self, first: Ints, second: Ints, counts: Longs) -> Doubles:
         """The MI of pairs with these counts, negated where the words avoid each other."""
@@ -98,7 +113,8 @@ class Margins:
 
     def select(self, rows: Ints) -> Margins:
         """The margins of some words, given in rising order from 0. No score changes."""
-        vocabulary = Vocabulary.of(self.vocabulary.words[row] for row in rows.tolist())
+        spelling = select_words(self.vocabulary.spelling, rows.astype(np.int64))
+        vocabulary = Vocabulary(self.vocabulary.hashes[rows], spelling)
         totals, maxima = self.totals.take(rows, axis=1), self.maxima.take(rows, axis=1)
         return Margins(vocabulary, totals, self.total, self.min_count, maxima, self.diagonal[rows])
 

@@ -20,7 +20,7 @@ _MAX_FACTS = (2, 2, 3)
 _PAIRS = ("descriptions", "nicknames")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Semantics:
     """A row for each usage of a word. Row 0, all zeros, stands for the unknown ones.
 
@@ -58,6 +58,6 @@ class Semantics:
         keys, *pairs = (rising_keys(state, name) for name in ("keys", *_PAIRS))
         weights = state.array("weights", np.int8, len(keys), CLASS_ROOM)
         facts = state.array("facts", np.uint8, len(keys), len(_MAX_FACTS))
-        if (facts > _MAX_FACTS).any():
+        if any(column.max() > most for column, most in zip(facts.T, _MAX_FACTS, strict=True)):
             raise state.damaged("a fact about a word is out of range")
         return cls(keys, weights, facts, *pairs)

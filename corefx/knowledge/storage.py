@@ -8,7 +8,7 @@ import struct
 import tempfile
 import threading
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import BinaryIO
@@ -60,12 +60,17 @@ class _CellFile:
 
 
 def write_table(
-    path: StrPath, margins: Margins, run: Iterable[Block], words: WordKnowledge, source: Source
+    path: StrPath,
+    margins: Margins,
+    run: Iterable[Block],
+    words: WordKnowledge | Callable[[], WordKnowledge],
+    source: Source,
 ) -> None:
-    """Write a table file atomically. `margins` are stored as they are after the run has ended."""
+    """Write a table file atomically. `margins` and `words` are taken after the run has ended."""
     with write_atomically(path) as stream:
         index = write_counts(stream, run, len(margins.vocabulary))
-        write_state(stream, {**index, **state_of(margins, words, source)})
+        known = words() if callable(words) else words
+        write_state(stream, {**index, **state_of(margins, known, source)})
 
 
 def state_of(margins: Margins, words: WordKnowledge, source: Source) -> State:

@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -87,7 +86,7 @@ class AssociationTable:
             raise UsageError("merge takes a list of tables or of their files")
         parts = list(map(as_table, given))
         source = add_sources([table.source for table in parts])
-        vocabulary = Vocabulary.of(chain.from_iterable(table.heads for table in parts))
+        vocabulary = Vocabulary.union(table._margins.vocabulary for table in parts)
         totals = np.zeros((2, len(vocabulary)), dtype=np.int64)
         runs = []
         for table in parts:

@@ -20,7 +20,7 @@ TRAITS = ("he", "she", "it", "they")
 TRAIT_STEPS_PER_BIT = 24
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class WordKnowledge:
     """One row for each known case-folded word. Row 0, all zeros, stands for the unknown ones."""
 
@@ -60,7 +60,8 @@ class WordKnowledge:
     def _from_state(cls, state: Section) -> Self:
         hashes = rising_keys(state, "hashes")
         classes = state.array("classes", np.int16, len(hashes), len(CLASS_COUNTS))
-        if (classes < 0).any() or (classes > CLASS_COUNTS).any():
+        grains = zip(classes.T, CLASS_COUNTS, strict=True)
+        if classes.min() < 0 or any(column.max() > count for column, count in grains):
             raise state.damaged("a word class is out of range")
         vectors = state.array("vectors", np.int8, len(hashes), DIMENSIONS)
         traits = state.array("traits", np.int8, len(hashes), len(TRAITS))

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefx._core.text.categories import Form, Role
-from corefx.base.arrays import Doubles, Ints, as_ints
-from corefx.features.attributes import Attributes
+from corefx.base.arrays import Doubles, Ints, Longs, as_ints
+from corefx.features.attributes import Records
 from corefx.knowledge.words import TRAIT_STEPS_PER_BIT, TRAITS
 
 REACH = 12
@@ -38,9 +38,12 @@ class Choices(NamedTuple):
     placement: Ints
 
 
-def list_choices(markables: Attributes, offset: int) -> Ints:
-    """The arrays of `Choices`, stacked. Words are given as tokens, counted from `offset`."""
-    form, head, sentence = markables["form"], markables["head"], markables["sentence"]
+def list_choices(markables: Records, sentence: Longs, first_token: Longs) -> Ints:
+    """The arrays of `Choices`, stacked. Words are given as tokens of the whole batch.
+
+    `first_token` is that of each markable's document, and `sentence` leaps between documents.
+    """
+    form, head = markables["form"], first_token + markables["head"]
     pronoun = np.flatnonzero((form >= Form.HE) & (form <= Form.THEY))[:, None]
     before = pronoun - np.arange(1, REACH + 1)
     is_possible = before >= 0
@@ -60,8 +63,8 @@ def list_choices(markables: Attributes, offset: int) -> Ints:
     placement = np.ravel_multi_index(facts, _PLACEMENTS, mode="clip")
     choices = np.broadcast_arrays(
         form[pronoun] - Form.HE,
-        head[before] + offset,
-        markables["core"][before] + offset,
+        head[before],
+        (first_token + markables["core"])[before],
         np.where(is_possible, placement, _IMPOSSIBLE),
     )
     return as_ints(np.stack(choices)[:, is_possible.any(axis=1)])

@@ -28,7 +28,6 @@ MAX_PAGE_TAGS = 2_000_000
 MAX_ARTICLE_CHARACTERS = 1 << 22
 PIECE_CHARACTERS = 1 << 20
 
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _BLANK_LINES = re.compile(r"\A\s*\n")
 _TITLE = re.compile(r'\btitle="(.*)"')
 _ENTITY = re.compile(r"&#?\w+;")
@@ -66,10 +65,17 @@ def read_articles(
         for item in READERS[format or detect_format(source, READERS)](source):
             if isinstance(item, InputError):
                 yield item
-            elif _NOT_TEXT.search(item.text):
+            elif not _is_text(item.text):
                 yield InputError("it has a zero byte, or half a character", item.path, item.line)
             else:
                 yield from (piece for piece in _pieces(item) if piece.text.strip())
+
+
+def _is_text(text: str) -> bool:
+    try:
+        return b"\0" not in text.encode()
+    except UnicodeEncodeError:
+        return False
 
 
 def _pieces(article: Article) -> Iterator[Article]:

@@ -9,18 +9,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from corefx._core.document.lexicon import Lexicon, fold
-from corefx._core.knowledge.counts import pair_keys
+from corefx._core.document.batch import Batch
+from corefx._core.mining.numbering import Numbering
 from corefx._core.mining.observations import observe
+from corefx._core.mining.tokens import folded_spelling, folded_words, keep_rows
 from corefx._core.text.categories import Kind
-from corefx.base.arrays import Bools, Bytes, Hashes, Ints, as_ints
+from corefx.base.arrays import Bools, Bytes, Hashes, Ints, Longs, as_ints
 from corefx.base.errors import InputError
 from corefx.document.batch import borrowed_batch, document_at
-from corefx.features.attributes import Attributes, describe_batch
-from corefx.features.filters import Filter, make_sieve, window_sizes
-from corefx.knowledge.keys import find_rows
-from corefx.knowledge.margins import Vocabulary
-from corefx.mining.affinity import REACH, Choices, list_choices
+from corefx.features.attributes import Records, describe_batch
+from corefx.features.filters import WINDOW_SENTENCES, Filter, make_sieve, window_sizes
+from corefx.mining.affinity import list_choices
 from corefx.mining.articles import Article
 from corefx.mining.observations import Observations, count_articles
 from corefx.text.language import other_language
@@ -29,9 +28,6 @@ from corefx.text.tokenizer import tokenize_batch
 
 if TYPE_CHECKING:
     from corefx.text.frontend import FrontEnd
-
-# Blank tokens after each article, so that no word has a context in the next one.
-_PADDING = np.zeros(5, dtype=np.uint64)
 
 
 @dataclass(frozen=True)
@@ -59,7 +55,7 @@ class Extract:
     """A bit for each candidate of each markable in turn: whether the pair passes the filters."""
     word_hashes: Hashes
     words: NDArray[np.unsignedinteger[Any]]
-    """The folded tokens, as places in `word_hashes`."""
+    """The folded tokens, as places in `word_hashes`, with five zeros around each article."""
     choices: Ints
     """The stacked `Choices` of the pronouns, whose tokens are places in `words`."""
     # The batches of a version 1 journal lack the rest.
@@ -69,97 +65,91 @@ class Extract:
     """Theirs."""
     observations: Observations | None = None
 
-    def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.head_hashes, self.head_spelling)
-
-    def keys(self, vocabulary: Vocabulary) -> Hashes:
-        """The key of each pair that passes, in a vocabulary that has all the heads."""
-        passes = np.unpackbits(self.passes, count=int(self.window.sum(dtype=np.int64)))
-        return pair_keys(vocabulary.rows(self.head_hashes)[self.heads], self.window, passes)
-
-    def numbered(self, words: Hashes) -> tuple[Ints, Choices]:
-        """The tokens and the pronouns' choices, as rows of a vocabulary of words."""
-        tokens = find_rows(words, self.word_hashes)[self.words]
-        trait, first, last, placement = self.choices
-        return tokens, Choices(trait[:, :1].copy(), tokens[first], tokens[last], placement.copy())
-
 
 def extract(recipe: Recipe, articles: Sequence[Article]) -> Extract:
     """Find the markables of each article, and filter the pairs among them."""
-    texts, damaged, offset = {}, [], 0
+    texts, damaged = {}, []
     for place, article in enumerate(articles):
         try:
             texts[place] = article.prose()
         except InputError:
             damaged.append(place)
-    described, observations, foreign = _analyse(recipe.front_end, texts)
-    heads: list[str] = []
-    window, passes = [np.zeros(0, dtype=np.int32)], [np.zeros(0, dtype=bool)]
-    words, choices = [_PADDING], [np.zeros((len(Choices._fields), 0, REACH), dtype=np.int32)]
-    for mentions in described:
-        markables, document = find_markables(mentions), mentions.document
-        offset += len(words[-1])
-        heads += document.strings(document.form[markables["core"]])
-        window.append(window_sizes(markables["sentence"]))
-        passes.append(_pass(recipe, markables, window[-1]))
-        choices.append(list_choices(markables, offset))
-        words.append(np.append(document.lexicon.hashes(folded=True)[document.form], _PADDING))
-    word_hashes, word_places = np.unique(np.concatenate(words), return_inverse=True)
-    spellings = Lexicon()
-    spelled = spellings.add_all(heads)
-    vocabulary = Vocabulary.of(map(fold, spellings.strings()))
+    with borrowed_batch() as batch:
+        foreign = _annotate(batch, recipe.front_end, texts)
+        mentions = describe_batch(batch, None)
+        observations = count_articles(observe(batch, word_lists(), mentions.rows))
+        tokens, starts = folded_words(batch)
+        document = np.repeat(np.arange(batch.n_docs), np.diff(batch.mention_starts()))
+        kept = find_markables(mentions, starts[document])
+        keep_rows(mentions.rows, kept)
+        markables, document = Records(mentions.rows[: len(kept)], mentions.layout), document[kept]
+        core, first_token = markables["core"], starts[document]
+        head_hashes, first, heads = _distinct(tokens[first_token + core])
+        # The first is the empty word, which no markable has.
+        spelling = folded_spelling(batch, document[first[1:]], core[first[1:]])
+    sentence = _far_apart(markables["sentence"], document)
+    window = window_sizes(sentence)
+    word_hashes, _, words = _distinct(tokens)
     return Extract(
         as_ints(damaged),
-        vocabulary.hashes,
-        vocabulary.spelling,
-        vocabulary.rows(spellings.hashes(folded=True))[spelled],
-        np.concatenate(window),
-        np.packbits(np.concatenate(passes)),
+        head_hashes,
+        spelling,
+        heads,
+        window,
+        np.packbits(_pass(recipe, markables, window)),
         word_hashes,
-        word_places.astype(np.min_scalar_type(len(word_hashes))),
-        np.concatenate(choices, axis=1),
+        words.astype(np.min_scalar_type(len(word_hashes))),
+        list_choices(markables, sentence, first_token),
         as_ints(list(foreign)),
         np.array(list(foreign.values()), dtype=np.str_),
         observations,
     )
 
 
-def _analyse(
-    front_end: FrontEnd, texts: Mapping[int, str]
-) -> tuple[list[Attributes], Observations, dict[int, str]]:
-    """The mentions of the texts in the front end's language, and the languages of the others."""
-    places, sources, foreign = list(texts), list(texts.values()), {}
-    with borrowed_batch() as batch:
-        for text in sources:
-            batch.add_text(text)
-        tokenize_batch(batch, front_end.token_rules)
-        batch.find_heads()
-        for index in front_end.doubtful_documents(batch, only_unparsed=False):
-            document = document_at(batch, index, sources[index])
-            if language := other_language(document, front_end.language):
-                foreign[places[index]] = language
-                batch.drop(index)
-        front_end.run(batch)
-        batch.find_heads()
-        records = describe_batch(batch, None)
-        by_document = np.split(records.rows, batch.mention_starts()[1:-1])
-        described = [
-            Attributes(by_document[index], records.layout, document_at(batch, index, text))
-            for index, text in enumerate(sources)
-            if places[index] not in foreign
-        ]
-        return described, count_articles(observe(batch, word_lists(), records.rows)), foreign
+def _annotate(batch: Batch, front_end: FrontEnd, texts: Mapping[int, str]) -> dict[int, str]:
+    """Find the mentions of the texts in the front end's language, and the others' languages."""
+    places, foreign = list(texts), {}
+    for text in texts.values():
+        batch.add_text(text)
+    tokenize_batch(batch, front_end.token_rules)
+    batch.find_heads()
+    for index in front_end.doubtful_documents(batch, only_unparsed=False):
+        document = document_at(batch, index, texts[places[index]])
+        if language := other_language(document, front_end.language):
+            foreign[places[index]] = language
+            batch.drop(index)
+    front_end.run(batch)
+    batch.find_heads()
+    return foreign
 
 
-def find_markables(mentions: Attributes) -> Attributes:
-    """The noun phrases among the mentions: for each head token, the largest."""
+def find_markables(mentions: Records, first_token: Longs | int = 0) -> Longs:
+    """The noun phrases among the mentions: for each head token, the largest.
+
+    `first_token` is that of each mention's document, if there are several.
+    """
     by_size = np.argsort(mentions["start"] - mentions["end"], kind="stable")
-    largest = np.sort(by_size[np.unique(mentions["head"][by_size], return_index=True)[1]])
-    kept = largest[mentions["kind"][largest] != Kind.OTHER_KIND]
-    return mentions.select(kept)
+    heads = (first_token + mentions["head"])[by_size]
+    largest: Longs = np.sort(by_size[Numbering().add(heads.view(np.uint64))[1]])
+    return np.compress(mentions["kind"][largest] != Kind.OTHER_KIND, largest)
 
 
-def _pass(recipe: Recipe, markables: Attributes, window: Ints) -> Bools:
+def _distinct(hashes: Hashes) -> tuple[Hashes, Longs, Ints]:
+    """A vocabulary of these hashes, where each of its words first occurs, and their rows in it."""
+    with_zero = np.append(np.uint64(0), hashes)
+    numbers, first = Numbering().add(with_zero)
+    order = with_zero[first].argsort()
+    rows = np.empty(len(order), dtype=np.int32)
+    rows[order] = np.arange(len(order))
+    return with_zero[first[order]], first[order] - 1, rows[numbers[1:]]
+
+
+def _far_apart(sentence: Longs, document: Longs) -> Longs:
+    """Sentence numbers in which no window reaches from one document into another."""
+    return document * (int(sentence.max(initial=0)) + WINDOW_SENTENCES + 1) + sentence
+
+
+def _pass(recipe: Recipe, markables: Records, window: Ints) -> Bools:
     """The recipe's filters, then filter (v): a markable with a matching head keeps only that."""
     is_exempt = (markables["is_pronoun"] != 0) & (not recipe.match_pronouns)
     sieve = make_sieve(recipe.filters, markables)

@@ -10,20 +10,24 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from shutil import rmtree
+from typing import Any
 
 import numpy as np
 
 from corefx.base.atomic import write_atomically
-from corefx.base.errors import CorefxError
+from corefx.base.errors import CorefxError, ModelError
 from corefx.base.lock import locked
 from corefx.mining.articles import Article
 from corefx.mining.extraction import Extract, Recipe
 from corefx.mining.fingerprint import fingerprint, first_fingerprint
 
 # Raise it when the same recipe and text would give an extract that cannot be mixed with older ones.
+# A later version must name its files HASH.vN.batch, by which this one knows to refuse them.
 VERSION = 2
+_LATER_BATCH_FILE = re.compile(r"[0-9a-f]{32}\.v(\d+)\.batch")
 _BATCH_FILE = re.compile(r"[0-9a-f]{32}\.batch|\.[0-9a-f]{32}\.batch\.\w+\.part")
 _SPILL_FOLDER = "corefx-spill-"
+_FAULTS = OSError, EOFError, RuntimeError, TypeError, ValueError, zipfile.BadZipFile
 
 
 def is_work(path: Path, folder: Path) -> bool:
@@ -40,6 +44,7 @@ def open_journal(folder: Path, recipe: Recipe) -> Iterator[Journal]:
     folder.mkdir(0o700, parents=True, exist_ok=True)
     try:
         with locked(folder / ".corefx.lock", folder, "mining run"):
+            _refuse_later_version(folder)
             # A killed run may have left gigabytes here.
             for stale in folder.glob(f"{_SPILL_FOLDER}*"):
                 rmtree(stale)
@@ -47,6 +52,15 @@ def open_journal(folder: Path, recipe: Recipe) -> Iterator[Journal]:
     finally:
         with suppress(OSError):
             folder.rmdir()
+
+
+def _refuse_later_version(folder: Path) -> None:
+    for path in folder.iterdir():
+        if later := _LATER_BATCH_FILE.fullmatch(path.name):
+            raise ModelError(
+                f"{folder}: the work folder has format version {later[1]}, and this corefx reads "
+                f"up to {VERSION}: upgrade corefx, or delete the folder"
+            )
 
 
 class Journal:
@@ -57,33 +71,36 @@ class Journal:
 
     def __init__(self, folder: Path, recipe: Recipe) -> None:
         self._folder = folder
-        self._key = hashlib.sha256(b"%d %b" % (VERSION, fingerprint(recipe)))
-        self._first_key = hashlib.sha256(b"1 %b" % first_fingerprint(recipe))
+        self._keys = [hashlib.sha256(b"%d %b" % (VERSION, fingerprint(recipe)))]
+        if any(folder.glob("*.batch")):
+            self._keys.append(hashlib.sha256(b"1 %b" % first_fingerprint(recipe)))
 
     def name(self, articles: Sequence[Article]) -> str:
         """The name of a batch: the one that corefx 0.1.0 gave it, if it is stored under that."""
-        digests = self._key.copy(), self._first_key.copy()
+        digests = [key.copy() for key in self._keys]
         for article in articles:
             content = b"\0%d%b" % (article.is_wikitext, article.text.encode())
             content += "".join(f"\0:{name}" for name in article.namespaces).encode()
             for digest in digests:
                 digest.update(content)
-        name, first_name = (digest.hexdigest()[:32] for digest in digests)
-        return first_name if self._path(first_name).exists() else name
+        names = [digest.hexdigest()[:32] for digest in digests]
+        return names[-1] if self._path(names[-1]).exists() else names[0]
 
     def find(self, name: str) -> Extract | None:
         """A stored extract; None if there is none, or if it fails its checksums."""
         try:
             with self._path(name).open("rb") as stream, np.load(stream) as arrays:
                 return Extract(**arrays)
-        except (OSError, EOFError, RuntimeError, TypeError, ValueError, zipfile.BadZipFile):
+        except _FAULTS:
             return None
 
-    def read(self, names: Sequence[str]) -> Iterator[Extract]:
-        for name in names:
-            if not (extract := self.find(name)):
-                raise CorefxError(f"{self._path(name)} was removed or damaged: run again")
-            yield extract
+    def read(self, name: str, fields: Sequence[str]) -> list[Any]:
+        """Some fields of a stored extract; None for one that corefx 0.1.0 did not store."""
+        try:
+            with self._path(name).open("rb") as stream, np.load(stream) as arrays:
+                return [arrays[field] if field in arrays.files else None for field in fields]
+        except _FAULTS:
+            raise CorefxError(f"{self._path(name)} was removed or damaged: run again") from None
 
     def add(self, name: str, extract: Extract) -> None:
         with write_atomically(self._path(name)) as stream:

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import glob
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from itertools import chain
+from functools import partial
+from itertools import chain, islice, starmap
 from pathlib import Path
 from typing import Any, cast
 
+import numpy as np
+
+from corefx.base.arrays import Bytes, Ints
 from corefx.base.atomic import StrPath
 from corefx.base.checks import check_amount, check_count
 from corefx.base.errors import UsageError
 from corefx.base.lock import locked
-from corefx.base.parallel import map_in_order
+from corefx.base.parallel import Start, map_in_order, side_tasks
 from corefx.base.progress import Progress, silent
 from corefx.features.filters import PAPER_FILTERS, Filter
 from corefx.formats.files import list_files
@@ -25,12 +29,14 @@ from corefx.knowledge.margins import Margins, Vocabulary
 from corefx.knowledge.storage import check_table_output, write_table
 from corefx.knowledge.table import AssociationTable
 from corefx.knowledge.words import WordKnowledge
-from corefx.mining.articles import READERS, TextFormat
-from corefx.mining.extraction import Recipe, extract
+from corefx.mining.articles import READERS, Article, TextFormat
+from corefx.mining.extraction import Extract, Recipe, extract
 from corefx.mining.fingerprint import hash_of_filters
 from corefx.mining.journal import is_work, open_journal
 from corefx.mining.reading import Reading
 from corefx.pipeline.pipeline import Pipeline, english_front_end
+
+_INDUCING = "inducing word knowledge"
 
 
 class Miner:
@@ -40,7 +46,7 @@ class Miner:
     paper's (i) to (iv). Without `match_pronouns`, "he ... he" is no match for filter (v).
     A pair seen under `min_count` times keeps its count but scores 0. Without `words`, no word
     knowledge is induced. `memory` is the size in MiB at which counts spill to disk.
-    The work runs in `jobs` processes, or on the cluster of a Dask `client`, with the same result.
+    The work runs on `jobs` cores, or on the cluster of a Dask `client`, with the same result.
     """
 
     def __init__(
@@ -108,11 +114,7 @@ class Miner:
         ):
             _remove_drafts(table)
             reading = Reading(journal, progress, limit, max_damaged)
-            batches = reading.unfinished(files, kind, encoding)
-            extracts = map_in_order(
-                extract, self._recipe, batches, processes=self._jobs, client=self._client
-            )
-            with closing(extracts):
+            with closing(self._extracts(reading.unfinished(files, kind, encoding))) as extracts:
                 for finished in extracts:
                     reading.finish(finished)
             reading.check(files[0] if len(files) == 1 and files[0] != "-" else None)
@@ -121,19 +123,34 @@ class Miner:
                 journal.clear()
         return AssociationTable.open(output)
 
+    def _extracts(self, batches: Iterator[list[Article]]) -> Generator[Extract, None, None]:
+        """Threads start faster and share the model, but stripping markup holds the GIL."""
+        first = list(islice(batches, 1))
+        has_markup = any(article.is_wikitext for batch in first for article in batch)
+        yield from map_in_order(
+            extract,
+            self._recipe,
+            chain(first, batches),
+            threads=1 if has_markup else self._jobs,
+            processes=self._jobs if has_markup else 1,
+            client=self._client,
+        )
+
     def _tabulate(self, reading: Reading, output: StrPath) -> None:
         progress, batches = reading.progress, len(reading.names)
-        words = WordKnowledge.empty()
-        if self._words:
-            from corefx.mining.induction import induce_words
+        with side_tasks(self._jobs) as start, reading.journal.spill_folder() as folder:
+            induced = start(partial(self._induce, reading, start))
 
-            words = induce_words(lambda: reading.extracts("inducing word knowledge"))
-        heads = (extract.vocabulary().words for extract in reading.extracts("listing heads"))
-        vocabulary = Vocabulary.of(chain.from_iterable(heads))
-        with reading.journal.spill_folder() as folder:
+            def words() -> WordKnowledge:
+                if self._words:
+                    progress(_INDUCING, batches, batches)
+                return induced()
+
+            heads = reading.stored(progress, "listing heads", "head_hashes", "head_spelling")
+            vocabulary = Vocabulary.union(starmap(Vocabulary, heads))
             counter = Counter(len(vocabulary), self._memory, folder)
-            for finished in reading.extracts("counting pairs"):
-                counter.add(finished.keys(vocabulary))
+            for pairs in _pairs(reading, vocabulary):
+                counter.add(*pairs)
             progress("counting pairs", batches, batches)
             run = counter.finish()
             margins = Margins.start(vocabulary, counter.totals, self._min_count)
@@ -144,6 +161,23 @@ class Miner:
             )
             run = margins.observed(_reported(run, margins.total, progress))
             write_table(output, margins, run, words, source)
+
+    def _induce(self, reading: Reading, start: Start) -> WordKnowledge:
+        if not self._words:
+            return WordKnowledge.empty()
+        from corefx.mining.induction import induce_words
+
+        # Only the caller's thread reports progress.
+        progress = reading.progress if self._jobs == 1 else silent
+        return induce_words(partial(reading.stored, progress, _INDUCING), start)
+
+
+def _pairs(reading: Reading, vocabulary: Vocabulary) -> Iterator[tuple[Ints, Ints, Bytes]]:
+    """Each batch's arguments for `Counter.add`."""
+    fields = "head_hashes", "heads", "window", "passes"
+    for hashes, heads, window, bits in reading.stored(reading.progress, "counting pairs", *fields):
+        passes = np.unpackbits(bits, count=int(window.sum(dtype=np.int64)))
+        yield vocabulary.rows(hashes)[heads], window, passes
 
 
 def _input_files(inputs: StrPath | Iterable[StrPath], table: Path, work: Path) -> list[str]:

@@ -57,7 +57,7 @@ def _argument_profiles(
     counts, sums = np.zeros((2, len(_ARGUMENTS), len(usages)))
     for batch in batches:
         for place, usage in enumerate(_ARGUMENTS):
-            found = batch[batch[:, KIND] == usage]
+            found = batch.compress(batch[:, KIND] == usage, axis=0)
             noun, articles = usages.of(Usage.AS_NOUN, found[:, LABEL]), found[:, ARTICLES]
             counts[place] += usages.total(noun, articles)
             sums[place] += usages.total(noun, articles * lean[usages.of(usage, found[:, WORD])])

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefx._core.document.lexicon import string_hash
+from corefx._core.mining.numbering import Numbering, count_groups
 from corefx.base.arrays import Hashes
 
 Words: TypeAlias = NDArray[np.uint32]
@@ -18,7 +19,6 @@ Observations: TypeAlias = NDArray[np.uint32]
 
 KIND, WORD, LABEL, ARTICLES = range(4)
 _NONE: Observations = np.zeros((0, 4), dtype=np.uint32)
-_MAX_WAITING = 2_000_000
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -34,29 +34,27 @@ def joined(high: Words | int, low: Words) -> Hashes:
 
 def count_articles(articles: Sequence[NDArray[np.uint32]]) -> Observations:
     """From each article's observations, with repeats."""
-    once = [rows[np.unique(_identities(rows), return_index=True)[1]] for rows in articles]
-    rows = np.concatenate([_NONE[:, :ARTICLES], *once])
-    return _added(np.column_stack([rows, np.ones(len(rows), dtype=np.uint32)]))
+    rows = np.concatenate([_NONE[:, :ARTICLES], *articles])
+    numbers, first = Numbering().add(_identities(rows))
+    counts = count_groups(numbers, np.array(list(map(len, articles)), dtype=np.int64), len(first))
+    return np.column_stack([rows.take(first, axis=0), counts])
 
 
 def add_up(batches: Iterable[Observations]) -> Observations:
     """The sums of many batches, in memory for the distinct observations."""
-    total, waiting, n_waiting = _NONE, [], 0
+    numbering, distinct, articles = Numbering(), [_NONE], np.zeros(0, dtype=np.uint32)
     for batch in batches:
-        waiting.append(batch)
-        n_waiting += len(batch)
-        if n_waiting > max(_MAX_WAITING, len(total)):
-            total, waiting, n_waiting = _added(np.concatenate([total, *waiting])), [], 0
-    return _added(np.concatenate([total, *waiting]))
+        numbers, new = numbering.add(_identities(batch))
+        distinct.append(batch.take(new, axis=0))
+        if len(numbering) > len(articles):
+            articles = np.pad(articles, (0, len(numbering)))
+        # No observation is twice in a batch.
+        articles[numbers] += batch[:, ARTICLES]
+    total = np.concatenate(distinct)
+    total[:, ARTICLES] = articles[: len(total)]
+    return total
 
 
 def _identities(rows: NDArray[np.uint32]) -> Hashes:
-    """One number for a row's three, as sorting by three columns is several times slower."""
+    """One number for a row's three."""
     return joined(rows[:, WORD], rows[:, LABEL]) + rows[:, KIND] * _ODD
-
-
-def _added(rows: Observations) -> Observations:
-    _, first, places = np.unique(_identities(rows), return_index=True, return_inverse=True)
-    distinct = rows[first]
-    distinct[:, ARTICLES] = np.bincount(places, rows[:, ARTICLES])
-    return distinct

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
@@ -32,6 +33,7 @@ class Reading:
         self.source = Source()
         self._limit = limit
         self._max_damaged = max_damaged
+        self._skipped_in_batches = 0
         self._last_fault: InputError | None = None
         self._running: deque[tuple[str, list[Article]]] = deque()
 
@@ -60,10 +62,11 @@ class Reading:
             last = f". The last: {self._last_fault}" if self._last_fault else ""
             raise InputError(f"there is no article to mine{last}", path)
 
-    def extracts(self, stage: str) -> Iterator[Extract]:
-        for done, stored in enumerate(self.journal.read(self.names)):
-            self.progress(stage, done, len(self.names))
-            yield stored
+    def stored(self, progress: Progress, stage: str, *fields: str) -> Iterator[list[Any]]:
+        """Some fields of each batch's extract."""
+        for done, name in enumerate(self.names):
+            progress(stage, done, len(self.names))
+            yield self.journal.read(name, fields)
 
     def _articles(self, path: str, format: str | None, encoding: str | None) -> Iterator[Article]:
         whole = damaged = 0
@@ -103,8 +106,10 @@ class Reading:
             tokens=self.source.tokens + int(np.count_nonzero(finished.words)),
             markables=self.source.markables + len(finished.heads),
         )
-        if len(finished.foreign) and self.source.articles + self.source.damaged >= _SAMPLE:
-            self._check_damage(self.source.damaged, self.source.articles, None)
+        # `source.damaged` also has the lines of batches that other jobs are still working on.
+        self._skipped_in_batches += skipped
+        if len(finished.foreign) and self.source.articles + self._skipped_in_batches >= _SAMPLE:
+            self._check_damage(self._skipped_in_batches, self.source.articles, None)
         self.progress("reading articles", self.source.articles, self._limit)
 
     def _skip(self, fault: InputError) -> None:

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from numpy.typing import NDArray
+from scipy import sparse
 
 from corefx._core.knowledge.semantics import Usage
+from corefx._core.mining.numbering import Numbering
 from corefx._core.mining.observations import Label, Relation
 from corefx.base.arrays import Bools, Doubles, Hashes
 from corefx.knowledge.semantics import STEPS_PER_BIT, Semantics
-from corefx.knowledge.words import WordKnowledge
 from corefx.mining.nouns import class_nouns
 from corefx.mining.observations import (
     ARTICLES,
@@ -59,22 +60,20 @@ _MAX_RATIO_BITS = 6
 
 
 def induce_semantics(
-    batches: Callable[[], Iterable[Observations]], words: WordKnowledge
+    batches: Callable[[], Iterable[Observations]], hashes: Hashes, vectors: NDArray[np.int8]
 ) -> Semantics | None:
     """None if the text is too small, or not English: if it lacks half the seeds of some class."""
-    general = add_up(batch[_is_general(batch)] for batch in batches())
-    usages = Usages.shared(general, words)
+    general = add_up(batch.compress(_is_general(batch), axis=0) for batch in batches())
+    usages = Usages.shared(general, hashes, vectors)
     seeds = {kind: usages.of(Usage.AS_NOUN, words_of(nouns)) for kind, nouns in SEED_NOUNS.items()}
     if any((found > 0).mean() < 0.5 for found in seeds.values()):
         return None
     naming = usages.tally(general, Relation.DESCRIBES_NAME, Label.SEEN) / usages.articles
-    # Threads would add up in a different order each time, and the same text must give one table.
-    with threadpool_limits(1):
-        nouns = class_nouns(usages, general, batches(), seeds)
-        votes, genders = np.zeros_like(nouns), np.zeros((len(nouns), 2))
-        for batch in batches():
-            _add_votes(usages, nouns, batch, votes, genders)
-        beliefs, weights = _class_usages(usages, general, nouns, votes)
+    nouns = class_nouns(usages, general, batches(), seeds)
+    votes, genders = np.zeros_like(nouns), np.zeros((len(nouns), 2))
+    for batch in batches():
+        _add_votes(usages, nouns, batch, votes, genders)
+    beliefs, weights = _class_usages(usages, general, nouns, votes)
     gender, givenness = person_facts(
         usages.keys, usages.articles, beliefs[:, HUMAN], genders, general
     )
@@ -105,18 +104,21 @@ def _is_general(batch: Observations) -> Bools:
 def _add_votes(
     usages: Usages, nouns: Doubles, batch: Observations, votes: Doubles, genders: Doubles
 ) -> None:
-    batch = batch[(batch[:, LABEL] != Label.SEEN) & (batch[:, KIND] <= max(Usage))]
-    usage, label = usages.of(batch[:, KIND], batch[:, WORD]), batch[:, LABEL]
+    usage = usages.of(batch[:, KIND], batch[:, WORD])
+    # An ending is wanted for rare nouns, so it gets one vote from each noun, later.
+    is_vote = (usage > 0) & (batch[:, LABEL] != Label.SEEN) & (batch[:, KIND] != Usage.AS_ENDING)
+    usage, batch = usage[is_vote], batch.compress(is_vote, axis=0)
+    label = batch[:, LABEL]
     said = nouns[usages.of(Usage.AS_NOUN, label)]
     said[(label >= Label.SAID_HE) & (label <= Label.SAID_WHO), HUMAN] = 1
     said[label == Label.SAID_IT, _SOME_THING] = 1
     # "Paris is the result of..." does not say what Paris is.
     said[np.isin(batch[:, KIND], range(Usage.AS_SHAPE, Usage.AS_LAST_WORD + 1)), OTHER] *= 0.2
-    # An ending is wanted for rare nouns, so frequent ones count no more than those.
-    count = np.where(batch[:, KIND] == Usage.AS_ENDING, 0, batch[:, ARTICLES])
-    for total, added in (votes, said), (genders, gender_votes(label)):
-        for column in range(total.shape[1]):
-            total[:, column] += np.bincount(usage, added[:, column] * count, len(total))
+    rows, first = Numbering().add(usage.astype(np.uint64))
+    cells = batch[:, ARTICLES].astype(np.float64), rows, np.arange(len(rows) + 1)
+    summing = sparse.csc_array(cells, shape=(len(first), len(rows)))
+    votes[usage[first]] += summing @ said
+    genders[usage[first]] += summing @ gender_votes(label)
 
 
 def _class_usages(

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from corefx._core.knowledge.semantics import SemanticClass, Usage
+from corefx._core.mining.numbering import Numbering
 from corefx._core.mining.observations import Label
 from corefx.base.arrays import Bools, Doubles, Hashes, Ints
 from corefx.knowledge.keys import find_rows
 from corefx.knowledge.semantics import CLASS_ROOM
-from corefx.knowledge.words import VECTOR_LENGTH, WordKnowledge
+from corefx.knowledge.words import VECTOR_LENGTH
 from corefx.mining.observations import ARTICLES, KIND, LABEL, WORD, Observations, Words, joined
 
 # What fewer articles say may be a detail of one person, and is never kept.
@@ -39,7 +42,7 @@ class Usages:
     """Of each row's word; zeros if it has none."""
 
     @classmethod
-    def shared(cls, observations: Observations, words: WordKnowledge) -> Self:
+    def shared(cls, observations: Observations, hashes: Hashes, vectors: NDArray[np.int8]) -> Self:
         kind, label = observations[:, KIND], observations[:, LABEL]
         least = np.where(kind > Usage.AS_LAST_WORD, MIN_CONTEXT_ARTICLES, MIN_ARTICLES)
         is_shared = (kind <= max(Usage)) & (observations[:, ARTICLES] >= least)
@@ -50,16 +53,22 @@ class Usages:
         keys = np.concatenate([more, joined(seen[:, KIND], seen[:, WORD])])
         articles = np.concatenate([np.ones(len(more)), seen[:, ARTICLES]])
         order = np.argsort(keys)
-        halves = joined(0, words.hashes.astype(np.uint32))
+        halves = joined(0, hashes.astype(np.uint32))
         by_half = np.argsort(halves, kind="stable")
         found = by_half[find_rows(halves[by_half], joined(0, keys[order].astype(np.uint32)))]
-        return cls(keys[order], articles[order], words.vectors[found] / VECTOR_LENGTH)
+        return cls(keys[order], articles[order], vectors[found] / VECTOR_LENGTH)
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def of(self, usage: Words | int, words: Words) -> Ints:
-        return find_rows(self.keys, joined(usage, words))
+        return self._rows.find(joined(usage, words))
+
+    @cached_property
+    def _rows(self) -> Numbering:
+        rows = Numbering()
+        rows.add(self.keys)
+        return rows
 
     def having(self, usage: Usage) -> Bools:
         return np.asarray(self.keys >> np.uint64(32) == usage)
@@ -84,7 +93,8 @@ def predict_classes(
     result = np.tile(normalised(beliefs[is_taught].sum(axis=0) + IS_CLASS), (len(vectors), 1))
     targets = beliefs[taught].argmax(axis=1)
     if len(set(targets.tolist())) > 1:
-        model = LogisticRegression(C=strength, max_iter=1000).fit(vectors[taught], targets)
+        model = LogisticRegression(C=strength, solver="newton-cg", tol=1e-3)
+        model.fit(vectors[taught], targets)
         result[has_vector] *= 0.01
         result[np.ix_(has_vector, model.classes_)] += 0.99 * model.predict_proba(
             vectors[has_vector]

@@ -44,7 +44,7 @@ ENGLISH_MODEL = Path(__file__).parents[1] / "models" / "english.model"
 
 # The most documents and characters in a batch. One on a cluster should take far longer than
 # sending it does.
-_LOCAL_BATCH = 256, 60_000
+_LOCAL_BATCH = 256, 150_000
 _CLUSTER_BATCH = 300, 300_000
 
 MentionSource: TypeAlias = Literal["detect", "given"]
@@ -202,7 +202,7 @@ class Pipeline:
         job = self._job(mentions, entities=entities)
 
         def results(items: Iterable[Item]) -> Iterator[Resolution]:
-            batches = in_batches(items, batch_size or documents, characters)
+            batches = in_batches(items, batch_size or documents, characters, jobs)
             outcomes = map_in_order(resolve_items, job, batches, threads=jobs, client=client)
             return self._stream(outcomes, on_error == "skip")
 

@@ -47,7 +47,7 @@ def common_types(documents: Sequence[Document]) -> tuple[str, ...]:
     return tuple(names) if len(names) > 1 else ()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class TypeClassifier:
     names: tuple[str, ...]
     encoder: network.Encoder

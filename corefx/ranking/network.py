@@ -10,8 +10,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from corefx._core.base.labels import widen_halves
 from corefx._core.ranking import backprop, layers
-from corefx._core.ranking.layers import WIDTH
+from corefx._core.ranking.layers import WIDTH, aligned_zeros
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Floats, Ints, as_ints, distinct_values
 from corefx.base.errors import UsageError
@@ -28,14 +29,6 @@ _TEXTS_A_SIGHTING = 15
 FEATURE_DROPOUT = 0.25
 _UNIT_DROPOUT = 0.2
 _DECAY = 0.1
-
-
-def aligned_zeros(*shape: int) -> Floats:
-    """An array that starts on a cache line, as a row that straddles lines loads at half speed."""
-    size = math.prod(shape)
-    room = np.zeros(size + 16, dtype=np.float32)
-    start = -room.__array_interface__["data"][0] % 64 // 4
-    return room[start : start + size].reshape(shape)
 
 
 class Table:
@@ -86,7 +79,10 @@ def stored(weights: Floats) -> NDArray[np.float16]:
 
 
 def restored(state: Section, key: str, *shape: int | None) -> Floats:
-    return rounded(state.array(key, np.float16, *shape, WIDTH))
+    halves = state.array(key, np.float16, *shape, WIDTH)
+    result = aligned_zeros(*halves.shape)
+    widen_halves(result.ravel(), halves.ravel().view(np.uint16))
+    return result
 
 
 def rounded(weights: NDArray[np.floating]) -> Floats:

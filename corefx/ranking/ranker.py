@@ -13,8 +13,8 @@ import numpy as np
 
 from corefx._core.base.arena import Arena
 from corefx._core.ranking import backprop
-from corefx._core.ranking.layers import WIDTH
-from corefx._core.ranking.links import Links, LinkScorer
+from corefx._core.ranking.layers import WIDTH, aligned_zeros
+from corefx._core.ranking.links import BONUS_SCALE, Links, LinkScorer
 from corefx.base.archive import Section, State
 from corefx.base.arrays import Bools, Bytes, Floats, Ints, as_ints
 from corefx.base.checks import check_amount, check_count
@@ -40,6 +40,8 @@ _WRONG_LINK_COST = 2.0
 _DRAWN_SHARE = 0.2
 # Embeddings of words are the quickest to overfit.
 _EMBEDDING_DECAY = 1.0
+# What 16 bits hold, less room for rounding.
+_MAX_SUM = 32_500
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class Example(NamedTuple):
         return cls(mentions, pairs, codes, gold[pairs.first] == gold[pairs.second])
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Ranker:
     """One hidden layer, fed by a row for each comparison and by each mention's own units.
 
@@ -107,14 +109,26 @@ class Ranker:
     @cached_property
     def _kernel(self) -> LinkScorer:
         asked = [*self.comparisons, *(rule.comparison for rule in self.rules)]
+        bases, rows = _bases(asked), self.outcomes.copy()
+        learned, ruled = np.split(bases, [len(self.comparisons)])
+        rows[learned] = 0
+        # The hidden layer is scaled up as far as the largest sum of rows allows.
+        largest = np.maximum.reduceat(np.abs(rows), learned).sum(axis=0).max()
+        scale = np.float32(_MAX_SUM / max(largest, 1))
+        outcomes = aligned_zeros(_count_outcomes(asked), WIDTH, dtype=np.int16)
+        outcomes[: len(rows)] = np.rint(scale * rows)
+        bonuses = np.zeros(len(outcomes), dtype=np.int32)
+        for base, rule in zip(ruled, self.rules, strict=True):
+            bonuses[base + rule.code] = round(BONUS_SCALE * rule.bonus)
+        projections = aligned_zeros(*self.projections.shape)
+        projections[:] = scale * self.projections
         return LinkScorer(
             self.encoder.kernel,
             compile_comparisons(asked, self.encoder.inputs.layout),
-            _bases(self.comparisons),
-            [(rule.code, rule.bonus) for rule in self.rules],
-            self.outcomes,
-            self.projections,
-            self.outputs,
+            outcomes,
+            bonuses,
+            projections,
+            np.stack([self.outputs[0] / scale, self.outputs[1]]),
         )
 
     def explain(self, mentions: Attributes, first: int, second: int) -> list[tuple[str, float]]:
@@ -184,10 +198,13 @@ def train_ranker(
     comparisons: tuple[Comparison, ...] = COMPARISONS,
     options: RankerOptions = RankerOptions(),
     start: Ranker | None = None,
+    *,
+    is_held_out: bool = False,
 ) -> Ranker:
     """Raise the likelihood of any right antecedent, with RMSProp.
 
-    `start` is a ranker to continue from, and whose comparisons come first.
+    `start` is a ranker to continue from, and whose comparisons come first. One that
+    `is_held_out` only poses problems for later stages, and half the passes serve those as well.
     """
     corpus = Mapped(lambda number: examples[number].mentions, range(len(examples)))
     layout = corpus[0].layout
@@ -213,6 +230,8 @@ def train_ranker(
         passes = network.scaled_passes(_PASSES, math.ceil(len(examples) / options.repetition))
         peak_rate = options.learning_rate or _PEAK_RATE
     passes = options.passes or math.ceil(passes / options.repetition)
+    if is_held_out and not start:
+        passes = math.ceil(passes / 2)
     learner = backprop.RankLearner(
         encoder.kernel,
         [table.kernel for table in tables],

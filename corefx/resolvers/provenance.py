@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -33,6 +32,8 @@ def summarize(documents: Sequence[Document]) -> Meta | None:
 
     The hash leaves out the words of a single text, which could otherwise be guessed from it.
     """
+    import hashlib
+
     if not documents:
         return None
     words = [each.lexicon.hashes()[each.form] for each in documents]

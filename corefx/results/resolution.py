@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from corefx._core.base.labels import group
 from corefx.base.errors import InputError, UsageError
 from corefx.document.document import Document
 from corefx.resolvers.base import Resolver
-from corefx.results.chunking import CHUNK_THRESHOLD, Chunk, chunks_of
 from corefx.results.mentions import Cluster, Mention, Quote, clusters_of, quotes_of
 from corefx.results.records import records_of
-from corefx.results.rewriting import DEFAULT_THRESHOLD, Names, Rewrite, Style, rewrite
 from corefx.results.table import MentionTable
-from corefx.results.views import html
+from corefx.results.thresholds import CHUNK_THRESHOLD, DEFAULT_THRESHOLD
+
+if TYPE_CHECKING:
+    from corefx.results.chunking import Chunk
+    from corefx.results.rewriting import Names, Rewrite, Style
 
 
 class Resolution:
@@ -78,6 +79,8 @@ class Resolution:
         `only` picks the clusters to rewrite. `names` maps a cluster's name to another, or is a
         function of a cluster.
         """
+        from corefx.results.rewriting import rewrite
+
         threshold = self._threshold if threshold is None else threshold
         return rewrite(self._table, threshold, nouns, style, only, names)
 
@@ -95,11 +98,13 @@ class Resolution:
         `size` bounds a chunk's original text, and `overlap` what it repeats, both by `length`.
         `threshold` and `style` are as for `rewrite`.
         """
+        from corefx.results.chunking import chunks_of
+
         return chunks_of(self._table, size, overlap, length, threshold, style)
 
     def get_clusters(self, as_strings: bool = True, *, singletons: bool = False) -> list[list[Any]]:
         """The clusters as fastcoref gives them: strings, or `(start_char, end_char)` pairs."""
-        clusters = group(self._table.char_spans, self._table.entities, 1 if singletons else 2)
+        clusters = self._table.char_clusters(1 if singletons else 2)
         if as_strings:
             text = self.text
             return [[text[start:end] for start, end in cluster] for cluster in clusters]
@@ -131,9 +136,13 @@ class Resolution:
 
     def to_html(self) -> str:
         """A self-contained page with the mentions in colour."""
+        from corefx.results.views import html
+
         return "".join(html.page([self._table]))
 
     def _repr_html_(self) -> str:
+        from corefx.results.views import html
+
         return html.fragment(self._table)
 
     def __repr__(self) -> str:

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from corefx._core.base.labels import group
 from corefx._core.discourse.layout import AUTHOR_FLAGS, LAYOUT_FLAGS
 from corefx._core.document.annotation import Annotation
 from corefx._core.entities.parsed import ParsedText, parsed_annotation, parsed_document
@@ -66,6 +67,9 @@ class MentionTable:
         mentions = self.document.mentions
         starts, ends = self.offsets[mentions.start, 0], self.offsets[mentions.end - 1, 1]
         return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
+    def char_clusters(self, min_size: int) -> list[list[Span]]:
+        return group(self.char_spans, self.entities, min_size)
 
     @cached_property
     def candidate_links(self) -> CandidateLinks:
@@ -162,9 +166,22 @@ class LazyTable(MentionTable):
 
     @cached_property
     def char_spans(self) -> list[Span]:
-        if isinstance(self._source, Document):
-            return super().char_spans
-        return self._annotation.char_spans()
+        return self._annotation.char_spans(self._given_offsets)
+
+    def char_clusters(self, min_size: int) -> list[list[Span]]:
+        return self._annotation.char_clusters(min_size, self._given_offsets)
+
+    @property
+    def _given_offsets(self) -> Ints | None:
+        """The annotation has offsets only for text that it tokenised."""
+        return self.offsets if isinstance(self._source, Document) else None
+
+    @cached_property
+    def _layout(self) -> tuple[str, Ints]:
+        source = self._source
+        if isinstance(source, Document) and source.offsets is None:
+            return join_tokens(source.lexicon, source.form, self._annotation.columns()["flags"])
+        return super()._layout
 
     def _parsed(self) -> ParsedText:
         if isinstance(self._source, Document):

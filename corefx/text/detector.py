@@ -13,7 +13,7 @@ N_SLOTS = 2
 _VIEWS = {"heads": HEAD_VIEW, "lefts": EDGE_VIEW, "rights": EDGE_VIEW}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Detector:
     heads: Frozen
     lefts: Frozen

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from tempfile import gettempdir
 
 from corefx.document.document import Document
 from corefx.text.english.words import PERSONAL_PRONOUNS
 
 ENGLISH = "en"
-UNDETERMINED = "und"
-"""Not English, and not known any better."""
 
 _MAX_TITLE = 40
 _MAX_SNIPPET = 150
@@ -30,6 +27,8 @@ _CLOSE_LANGUAGES = ({"da", "nb", "nn", "no"}, {"bs", "hr", "sr"}, {"id", "ms"})
 
 def _likelihoods(document: Document) -> dict[str, float]:
     """From stretches of ten words all through it. Repeats, addresses and numbers say nothing."""
+    from tempfile import gettempdir
+
     from py3langid import rank
 
     stride = max(10, 10 * len(document) // _SAMPLE_WORDS)

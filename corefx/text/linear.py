@@ -41,7 +41,7 @@ def compile_templates(templates: str, view: View) -> tuple[Bytes, Bytes]:
     return np.array(reads, dtype=np.uint8), np.array(rows, dtype=np.uint8)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Frozen:
     """A trained model, with a byte for each weight."""
 

@@ -36,7 +36,7 @@ class Endings(NamedTuple):
         return cls(keys, values)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Morphology:
     strings: Lexicon
     analyses: Ints

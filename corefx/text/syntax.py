@@ -44,7 +44,7 @@ class TagSet:
         return kernels.Tagger(model, self.upos_numbers, self.is_verb, hashes)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Syntax:
     tags: TagSet
     labels: Lexicon

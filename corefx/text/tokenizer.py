@@ -28,7 +28,7 @@ MAX_PARTS = 3
 _WORD_LISTS = ("titles", "abbreviations", "numbered", "openers", "prefixes", "clitics", "sayings")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class TokenRules:
     """A language's exceptions. `corefx.text.english.tokens` explains the lists that English has."""
 

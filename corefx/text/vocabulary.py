@@ -16,7 +16,7 @@ COLUMN = {name: index for index, name in enumerate(ATTRIBUTES)}
 FACTS = ATTRIBUTES[COLUMN["known"] : COLUMN["tag"]]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Vocabulary:
     """A row of FACTS for each folded word's hash.
 
@@ -30,7 +30,7 @@ class Vocabulary:
     lookup: Lookup = field(init=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "lookup", Lookup(self.keys))
+        self.lookup = Lookup(self.keys)
 
     def read(self, batch: Batch, for_detector: bool = False) -> Tokens:
         """The table of the words that want syntax, or that want mentions."""

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -109,12 +110,13 @@ def train_heads(
     width = encoded.projection.width
 
     tags = start.tags if start else common_tags(trained.parsed)
-    detector = fitting.fit_detector(
+    detector = fitting.fit(
         start.detector if start else new_network(span_sizes(width), *_DETECTOR_LAYERS, rng),
         span_examples(trained.parsed, front_ends, encoded, tags),
+        fitting.detector_step,
         _schedule(fitting.DETECTOR, start),
         rng,
-        progress,
+        partial(progress, "the detector's head"),
     )
 
     features = start.features if start else Features(MENTION_COLUMNS, COMPARISONS)
@@ -123,12 +125,13 @@ def train_heads(
     texts = number_texts(version.mentions.document.name for version in versions)
     is_held_out = [text % _HELD_OUT_EVERY == _HELD_OUT_EVERY // 2 for text in texts]
     kept = [each for each, is_out in zip(versions, is_held_out, strict=True) if not is_out]
-    ranker = fitting.fit_ranker(
+    ranker = fitting.fit(
         start.ranker if start else new_network(sizes, *_RANKER_LAYERS, rng),
         link_examples(kept, encoded, features, types),
+        fitting.ranker_step,
         _schedule(fitting.RANKER, start),
         rng,
-        progress,
+        partial(progress, "the ranker's head"),
     )
     heads = Heads(
         checkpoint,

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from corefx.base.archive import Section, State
 from corefx.base.atomic import StrPath
-from corefx.base.errors import CorefxWarning, UsageError
+from corefx.base.errors import UsageError
 from corefx.base.progress import Progress
 from corefx.document.document import Document
 from corefx.encoder.checkpoint import Checkpoint
 from corefx.encoder.heads import Heads
 from corefx.encoder.resolver import open_transformer, with_encoder
 from corefx.encoder.transformer import Transformer
-from corefx.pipeline.max_effort import english_heads
-from corefx.pipeline.pipeline import Pipeline, english_front_end
+from corefx.pipeline.pipeline import Pipeline
 from corefx.resolvers.base import Resolver, dev_note
 from corefx.resolvers.samplerank.resolver import SampleRankResolver
 from corefx.text.language import ENGLISH, language_of
@@ -26,13 +24,6 @@ from corefx.training.heads import train_heads
 
 ENGLISH_ENCODER = "FacebookAI/roberta-base"
 MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
-
-
-def heads_of(init: Pipeline | StrPath | None) -> State | None:
-    """The stored heads of a pipeline, or of "shipped", whose own lie in a file beside it."""
-    if isinstance(init, Pipeline) and (init._heads or init._front_end is not english_front_end()):
-        return init._heads
-    return None if init is None else english_heads()
 
 
 @dataclass(frozen=True)
@@ -51,7 +42,7 @@ class HeadsTrainer:
         source: StrPath | None,
         init: State | None,
     ) -> Self:
-        """The heads of `init` are continued, unless `source` is another encoder than theirs."""
+        """The heads of `init` are continued, on their own encoder."""
         if not (isinstance(resolver, SampleRankResolver) and resolver._settings.has_ranker):
             raise UsageError("the effort max needs the method samplerank, with its default preset")
         if not documents:
@@ -64,9 +55,10 @@ class HeadsTrainer:
             default = ENGLISH_ENCODER if is_english else MULTILINGUAL_ENCODER
             checkpoint, folder = Checkpoint.find(default if source is None else source)
         if start and start.checkpoint.hashes != checkpoint.hashes:
-            cause = "the encoder's files are not those of init's heads, so the heads start afresh"
-            warnings.warn(cause, CorefxWarning, stacklevel=3)
-            start = None
+            raise UsageError(
+                f"the encoder {source} is not the one that init's heads were trained on: give that "
+                "one. For new heads, init must have none, like a model trained at the effort high"
+            )
         return cls(checkpoint, open_transformer(checkpoint, folder), start)
 
     def add_to(

@@ -11,6 +11,7 @@ import numpy as np
 
 from corefx.base.checks import check_count, check_flag
 from corefx.base.errors import CorefxWarning, InputError, UsageError
+from corefx.base.parallel import Start, run_now
 from corefx.base.progress import Progress
 from corefx.document.document import Document
 from corefx.document.repeats import without_copies
@@ -28,6 +29,7 @@ from corefx.text.frontend import FrontEnd
 from corefx.text.language import ENGLISH, language_of, other_language
 from corefx.text.learning.frontend import Trained, train_front_end, without_syntax
 from corefx.text.learning.tokenizer import learn_token_rules
+from corefx.text.tokenizer import ENGLISH_RULES, TokenRules
 from corefx.training.corpora import Corpora
 from corefx.training.examples import resolver_examples
 
@@ -66,7 +68,8 @@ class Prepared:
     """A front end, and the documents as it gives them to a resolver."""
 
     recipe: Recipe
-    front_end: FrontEnd
+    language: str
+    token_rules: TokenRules
     source: Trained | list[Document]
     """What the front end was trained on or, if it is the English one, the finished examples."""
     dev: list[Document]
@@ -84,7 +87,7 @@ class Prepared:
                 self.source,
                 detects=recipe.mentions == "detect",
                 ranks=ranks,
-                is_english=self.front_end.language == ENGLISH,
+                is_english=self.language == ENGLISH,
                 thorough=recipe.thorough,
                 seed=int(recipe.seed),
             )
@@ -96,11 +99,17 @@ class Prepared:
         record = fitted._provenance or {}
         dev = record.get("dev") and record["dev"] | self.meta["dev"]
         fitted._provenance = record | self.meta | {"dev": dev}
-        return Pipeline._of(fitted, self.front_end)
+        own = english_front_end() if isinstance(self.source, list) else self.source.front_end
+        front_end = replace(own, language=self.language, token_rules=self.token_rules)
+        return Pipeline._of(fitted, front_end)
 
 
 def prepare(
-    corpora: Corpora, recipe: Recipe, resolvers: Sequence[Resolver], progress: Progress
+    corpora: Corpora,
+    recipe: Recipe,
+    resolvers: Sequence[Resolver],
+    progress: Progress,
+    aside: Start = run_now,
 ) -> Prepared:
     """The resolvers have one method and one table of associations."""
     documents, treebanks, dev = corpora
@@ -115,30 +124,29 @@ def prepare(
     if method in _READ_NO_LABELS or not documents:
         if treebanks:
             raise UsageError("syntax is of no use here: the English front end is taken as it is")
-        front_end, settings = english_front_end(), None
+        front_end = english_front_end()
+        syntax, settings = front_end.syntax, None
         source = [] if method == "ainf" else _complete(documents, front_end, progress)
         corpus = summarize([each.without_labels() for each in source])
     else:
-        source = _train_front_end(corpora, recipe, resolvers[0], progress)
-        front_end, corpus = source.front_end, summarize([d for d in documents if len(d.mentions)])
+        source = _train_front_end(corpora, recipe, resolvers[0], progress, aside)
+        syntax, corpus = source.syntax, summarize([d for d in documents if len(d.mentions)])
         only_trees = [each for each in documents if not len(each.mentions) and _has_trees(each)]
         settings = recipe.to_meta() | {"syntax": summarize([*treebanks, *only_trees])}
-    held_out = [front_end.annotate(document) for document in dev]
-    if documents:
-        start = recipe.init and recipe.init._front_end
-        front_end = replace(front_end, language=start.language if start else language_of(documents))
-        if start:
-            front_end = replace(front_end, token_rules=start.token_rules)
-        elif front_end.language != ENGLISH:
-            front_end = replace(front_end, token_rules=learn_token_rules([*documents, *treebanks]))
+    held_out = [syntax.annotate(document) for document in dev]
+    language, rules = ENGLISH, ENGLISH_RULES
+    if documents and (start := recipe.init and recipe.init._front_end):
+        language, rules = start.language, start.token_rules
+    elif documents and (language := language_of(documents)) != ENGLISH:
+        rules = learn_token_rules([*documents, *treebanks])
     if recipe.corpus_names:
         corpus = {"names": list(recipe.corpus_names)} | (corpus or {})
     meta = {"front_end": settings, "corpus": corpus, "dev": summarize(dev)}
-    return Prepared(recipe, front_end, source, held_out, meta)
+    return Prepared(recipe, language, rules, source, held_out, meta)
 
 
 def _train_front_end(
-    corpora: Corpora, recipe: Recipe, resolver: Resolver, progress: Progress
+    corpora: Corpora, recipe: Recipe, resolver: Resolver, progress: Progress, aside: Start
 ) -> Trained:
     documents, treebanks, _ = corpora
     _require_links(documents, "the corpus has no entity with two mentions; unsel needs none")
@@ -155,6 +163,7 @@ def _train_front_end(
         thorough=recipe.thorough,
         seed=int(recipe.seed),
         progress=progress,
+        aside=aside,
     )
 
 

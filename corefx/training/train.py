@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Sequence
 from typing import Any, Literal
 
 from corefx.base.atomic import StrPath
 from corefx.base.checks import check_name
-from corefx.base.errors import CorefxWarning, UsageError
+from corefx.base.errors import UsageError
 from corefx.base.progress import Progress, silent
 from corefx.knowledge.table import AssociationTable
-from corefx.pipeline.pipeline import ENGLISH_MODEL, MentionSource, Pipeline, read_model
+from corefx.pipeline.pipeline import ENGLISH_MODEL, MentionSource, Pipeline, load, read_model
 from corefx.resolvers.base import Resolver
 from corefx.resolvers.registry import MethodName, resolver_class
 from corefx.text.learning.frontend import Trained
@@ -29,7 +28,7 @@ def train(
     dev: Corpus = (),
     mentions: MentionSource = "detect",
     thorough: bool = False,
-    effort: Literal["high", "max"] = "high",
+    effort: Literal["high", "max"] | None = None,
     encoder: StrPath | None = None,
     seed: int = 0,
     corpus_names: Sequence[str] = (),
@@ -44,24 +43,27 @@ def train(
     `thorough` also prepares for snippets, a few times as slowly. `mentions="given"` prepares the
     model for given spans and not for detected ones. `corpus_names` are kept in its `meta`.
     `effort="max"` also trains the heads for that effort, on `encoder`: a folder, or a hub's name.
+    If `init` has heads of its own, `effort` must be given: "high" leaves them out.
     `settings`, such as `preset`, `passes` or `associations`, are the resolver's.
     """
     if not callable(progress):
         raise UsageError(f"progress must be a function, not {progress!r:.60}")
-    check_name("effort", effort, ("high", "max"))
+    check_name("effort", "high" if effort is None else effort, ("high", "max"))
     if encoder is not None and effort != "max":
         raise UsageError("an encoder is only for the effort max")
     recipe = Recipe(open_init(init), mentions, thorough, seed, corpus_names)
+    if effort is None and recipe.init and recipe.init._heads:
+        raise UsageError(
+            "init has heads for the effort max: choose the effort max to continue them, "
+            "or high to leave them out"
+        )
     resolver = make_resolver(method, recipe.init, seed, settings)
     corpora = Corpora.read(corpus, syntax, dev)
     if effort == "max":
-        from corefx.training.max_effort import HeadsTrainer, heads_of
+        from corefx.training.max_effort import HeadsTrainer
 
-        start = heads_of(init if init == "shipped" else recipe.init)
+        start = recipe.init._all_heads() if recipe.init else None
         heads = HeadsTrainer.open(resolver, corpora.documents, encoder, start)
-    elif init != "shipped" and recipe.init and recipe.init._heads:
-        cause = "the new model lacks init's heads for the effort max: train at that effort for them"
-        warnings.warn(cause, CorefxWarning, stacklevel=2)
     prepared = prepare(corpora, recipe, [resolver], progress)
     resolver.fit(prepared.examples(resolver), dev=prepared.dev, progress=progress)
     pipeline = prepared.pipeline(resolver)
@@ -76,7 +78,7 @@ def open_init(init: StrPath | Pipeline | None) -> Pipeline | None:
         return init
     if not isinstance(init, str | os.PathLike):
         raise UsageError(f'init must be "shipped", a model file or a Pipeline, not {init!r:.60}')
-    return read_model(init_path(init))
+    return load() if init == "shipped" else read_model(init)
 
 
 def init_path(init: StrPath) -> StrPath:

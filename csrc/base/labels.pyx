@@ -1,8 +1,10 @@
 """Short loops over arrays of labels and indices, where NumPy's overhead would dominate."""
 
 from libc.math cimport isfinite
+from libc.stdint cimport uint16_t
+from libc.string cimport memcpy
 
-from corefx._core.base.types cimport i32, u8
+from corefx._core.base.types cimport i32, u8, u32
 
 import numpy as np
 
@@ -64,3 +66,18 @@ def all_finite(const float[:] values):
     for index in range(values.shape[0]):
         is_finite &= isfinite(values[index]) != 0
     return is_finite
+
+
+def widen_halves(float[::1] out, const uint16_t[::1] halves):
+    """Finite half floats, given as their bits, as floats. NumPy converts them one by one."""
+    cdef Py_ssize_t index
+    cdef u32 magnitude, bits, small_bits
+    cdef float small
+    for index in range(min(out.shape[0], halves.shape[0])):
+        magnitude = halves[index] & 0x7FFF
+        # A subnormal one counts steps of 2^-24. Any other needs only its exponent's bias changed.
+        small = <float><i32>magnitude / <float>(1 << 24)
+        memcpy(&small_bits, &small, sizeof(float))
+        bits = small_bits if magnitude < 0x400 else (magnitude << 13) + ((127 - 15) << 23)
+        bits |= <u32>(halves[index] & 0x8000) << 16
+        memcpy(&out[index], &bits, sizeof(float))

@@ -8,6 +8,7 @@ from corefx._core.discourse.cues cimport ROLE, TITLE, cues_of, word_hash
 from corefx._core.discourse.letters cimport find_letters
 from corefx._core.discourse.markdown cimport find_markdown
 from corefx._core.discourse.page cimport Page, Span
+from corefx._core.discourse.tagging cimport tag_as_proper_noun
 from corefx._core.discourse.transcripts cimport find_labels
 from corefx._core.document.batch cimport Batch, Doc
 from corefx._core.document.flags cimport (
@@ -177,10 +178,7 @@ cdef int tag_as_name(Doc* doc, Span name) except -1 nogil:
             doc.deprel[token] = (<Lexicon>doc.lexicon).intern(b"compound", 8)
         elif token > head:
             doc.deprel[token] = (<Lexicon>doc.lexicon).intern(b"flat", 4)
-        doc.lemma[token] = doc.form[token]
-        doc.upos[token] = (<Lexicon>doc.lexicon).intern(b"PROPN", 5)
-        doc.xpos[token] = (<Lexicon>doc.lexicon).intern(b"NNP", 3)
-        doc.feats[token] = (<Lexicon>doc.lexicon).intern(b"Number=Sing", 11)
+        tag_as_proper_noun(doc, token)
     return 0
 
 

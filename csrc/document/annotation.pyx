@@ -12,6 +12,10 @@ from corefx._core.document.lexicon cimport Lexicon
 
 import numpy as np
 
+
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void* item)
+
 # In the order of the struct Doc.
 TOKEN_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "speaker", "parent",
                  "start_char", "end_char", "sentence_starts")
@@ -85,12 +89,47 @@ cdef class Annotation:
             text += lengths[string]
         return lexicon
 
-    def char_spans(self):
-        """Each mention's half-open range of characters, for a document that has a text."""
+    def char_spans(self, const i32[:, :] offsets=None):
+        """Each mention's half-open range of characters, by its text or by the tokens' `offsets`."""
         cdef Doc view = self.view()
         cdef i32 mention
+        if offsets is not None:
+            return [(offsets[view.start[mention], 0], offsets[view.end[mention] - 1, 1])
+                    for mention in range(self.n_mentions)]
         return [(view.start_char[view.start[mention]], view.end_char[view.end[mention] - 1])
                 for mention in range(self.n_mentions)]
+
+    def char_clusters(self, i32 min_size, const i32[:, :] offsets=None):
+        """Those ranges by entity, for the entities with `min_size` mentions or more."""
+        cdef Doc view = self.view()
+        cdef i32[::1] room = np.zeros(2 * self.n_mentions + 1, dtype=np.int32)
+        cdef i32* sizes = &room[0]
+        cdef i32* places = sizes + self.n_mentions     # in `clusters`
+        cdef i32 mention, entity, first, last
+        cdef list clusters = []
+        cdef tuple span
+        for mention in range(self.n_mentions):
+            if not 0 <= view.entity[mention] < self.n_mentions:
+                raise ValueError("an entity is out of range")
+            sizes[view.entity[mention]] += 1
+        for entity in range(self.n_mentions):
+            if sizes[entity] >= min_size:
+                places[entity] = len(clusters)
+                clusters.append([])
+        for mention in range(self.n_mentions):
+            entity = view.entity[mention]
+            if sizes[entity] < min_size:
+                continue
+            first = view.start[mention]
+            last = view.end[mention] - 1
+            if offsets is None:
+                span = view.start_char[first], view.end_char[last]
+            else:
+                span = offsets[first, 0], offsets[last, 1]
+            # Two integers are in no cycle, so the collector need not visit them.
+            PyObject_GC_UnTrack(<void*>span)
+            (<list>clusters[places[entity]]).append(span)
+        return clusters
 
     def entities(self):
         """The column `entity` alone, which is quicker than `columns`."""

@@ -92,8 +92,9 @@ cdef void part_arguments(Mention* mention, TokenFacts facts, EntityWords words,
     cdef const Token* verb = &facts.tokens[mention.governor]
     cdef i32 subject = logical_subject(mention.governor, facts, words, False)
     cdef i32 first_object = verb.children[<int>c.OBJECT]
-    # "She became a judge", "it means a loss" and "it forms the border" equate their arguments.
-    if words.of_lemma(facts, mention.governor).usage & EQUATES and not mention.pronoun:
+    # "She became a judge" equates its arguments.
+    if mention.role == c.OBJECT and not mention.pronoun and (
+            words.of_lemma(facts, mention.governor).usage & EQUATES):
         return
     if subject != mention.head:
         mention.identity.coargument = widest[subject]
@@ -108,12 +109,18 @@ cdef i32 commanding_subject(const Mention* mention, TokenFacts facts,
     cdef const Token* own
     if not c.NAME <= mention.form <= c.INDEFINITE or mention.speech.is_quoted:
         return -1
+    own = &facts.tokens[token]
+    if mention.has_copula and own.children[<int>c.CASE] >= 0 and not (
+            words.of_word(facts, own.children[<int>c.CASE]).usage & EQUATES):
+        # "Ada is with her daughter" says where she is, not who.
+        subject = own.children[<int>c.SUBJECT]
+        return subject if subject < mention.start else -1
     for _ in range(MAX_CLIMBS):
         own = &facts.tokens[token]
         if own.role not in (c.SUBJECT, c.OBJECT, c.OBLIQUE, c.COMPLEMENT, c.NOUN_MODIFIER) or (
                 own.children[<int>c.COPULA] >= 0 or token == mention.head and mention.described_at
                 or words.of_word(facts, own.children[<int>c.CASE]).usage & EQUATES
-                or words.of_lemma(facts, own.parent).usage & EQUATES):
+                or own.role != c.OBLIQUE and words.of_lemma(facts, own.parent).usage & EQUATES):
             break
         subject = logical_subject(own.parent, facts, words, False)
         if 0 <= subject < mention.start and subject != token:

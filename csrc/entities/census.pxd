@@ -2,12 +2,16 @@ from corefx._core.base.arena cimport Arena
 from corefx._core.base.types cimport i32, u8, u32, u64
 from corefx._core.document.batch cimport Doc
 from corefx._core.entities.counters cimport Counters, find_cell
-from corefx._core.entities.lists cimport EntityWords
 from corefx._core.entities.names cimport Table
+from corefx._core.entities.parsing cimport Name
 from corefx._core.features.mined cimport KnownWords
 from corefx._core.features.records cimport Mention
+from corefx._core.text cimport categories as c
 from corefx._core.text.tokenfacts cimport TokenFacts
 
+
+cdef enum:
+    PRONOUN_REACH = 6   # mentions
 
 cdef enum Certainty:
     GUESSED = 1
@@ -77,9 +81,10 @@ cdef struct Tie:
 cdef struct Census:
     Variant* variants
     i32 n_variants
+    i32 n_named         # mentions of people and of listed entities
     i32* variant_of     # by mention, or -1
     u8* vote_of         # by mention: the Gender of the pronoun that follows it
-    Tie* ties           # from 1
+    Tie* ties           # from 1; ties.pyx sets them
     i32 n_ties
     i32 max_ties
     Counters tie_numbers
@@ -87,8 +92,12 @@ cdef struct Census:
 
 
 cdef int take_census(Census* census, const Doc* doc, const Mention* mentions, const Table* table,
-                     TokenFacts facts, EntityWords words, KnownWords known,
-                     Arena scratch) except -1 nogil
+                     TokenFacts facts, KnownWords known, Arena scratch) except -1 nogil
+cdef bint is_common_word(const Name* name, TokenFacts facts, KnownWords known) noexcept nogil
+
+
+cdef inline bint is_called(const Mention* mention) noexcept nogil:
+    return mention.speech.part == c.ADDRESSED + c.QUOTED
 
 
 cdef inline u64 pair_key(i32 one, i32 other) noexcept nogil:

@@ -10,6 +10,7 @@ from libc.math cimport INFINITY
 from corefx._core.base.interrupts cimport allow_interrupt
 from corefx._core.base.sorting cimport sort_keys
 from corefx._core.base.types cimport u32, u64
+from corefx._core.base.unionfind cimport find_root
 from corefx._core.entities.census cimport Tie
 from corefx._core.entities.namesets cimport MAX_SET, NameSets, score_set, score_ties
 
@@ -63,9 +64,9 @@ cdef class NameClusterer:
         for index in range(1, census.n_ties):
             tie = &census.ties[index]
             if is_likely(census, tie):
-                parent[root_of(parent, tie.shorter)] = root_of(parent, tie.fuller)
+                parent[find_root(parent, tie.shorter)] = find_root(parent, tie.fuller)
         for variant in range(size):
-            keys[variant] = <u64>root_of(parent, variant) << 32 | <u64>variant
+            keys[variant] = <u64>find_root(parent, variant) << 32 | <u64>variant
         sort_keys(keys, size)
         for index in range(size):
             variant = members[index] = <i32><u32>keys[index]
@@ -109,13 +110,6 @@ cdef class NameClusterer:
             else:
                 merge(found, members[item], first[label_of[item]])
         return 0
-
-
-cdef inline i32 root_of(i32* parent, i32 item) noexcept nogil:
-    while parent[item] != item:
-        parent[item] = parent[parent[item]]
-        item = parent[item]
-    return item
 
 
 cdef inline bint is_likely(const Census* census, const Tie* tie) noexcept nogil:

@@ -15,7 +15,7 @@ from corefx._core.text.tokenfacts cimport WITH_DIGITS, StringFacts, Token
 
 from corefx._core.document.lexicon import string_hash
 
-cdef u32 OF = string_hash("of") & 0xFFFFFFFF
+cdef u32 OF = string_hash("of") & 0xFFFFFFFF, ONE = string_hash("i") & 0xFFFFFFFF
 
 cdef enum:
     MAX_TOKENS = 12     # on each side of the head
@@ -64,6 +64,10 @@ cdef inline bint follows_title(TokenFacts facts, EntityWords listed, i32 token) 
             and (token == 1 or facts.tokens[token - 2].sentence != facts.tokens[token].sentence))
 
 
+cdef inline bint is_the_first(const Token* token) noexcept nogil:
+    return token.word == ONE and token.word_class == c.NUM
+
+
 cdef bint may_be_name(const Mention* mention, TokenFacts facts) noexcept nogil:
     # A tagger takes the last word of "Dunlin Tools" for a common noun.
     return not mention.is_coordinated and (mention.kind == c.NAME_KIND or (
@@ -95,7 +99,7 @@ cdef bint parse_name(const Mention* mention, TokenFacts facts, EntityWords liste
             name.title = max(name.title, entry.name_word)
             name.title_word = facts.tokens[token].word
             name.n_words = name.n_own_words = name.key = name.letters = name.initials = 0
-        elif entry.name_word == SUFFIX and name.n_words:
+        elif name.n_words and (entry.name_word == SUFFIX or is_the_first(&facts.tokens[token])):
             name.suffix = letters_of(facts, token, 0)
         elif entry.name_word == LEGAL_FORM and name.n_words and token + 1 == name.end:
             pass

@@ -10,6 +10,7 @@ from corefx._core.base.arena cimport Arena
 from corefx._core.base.interrupts cimport allow_interrupt
 from corefx._core.base.types cimport i32, u8, u32, u64
 from corefx._core.discourse.cues cimport word_hash
+from corefx._core.discourse.tagging cimport tag_as_proper_noun
 from corefx._core.document.batch cimport Batch, Doc
 from corefx._core.document.characters cimport Py_UNICODE_ISALPHA, Py_UNICODE_ISUPPER
 from corefx._core.document.flags cimport MARKUP, NO_SPACE_AFTER, STARTS_PARAGRAPH, layout_of
@@ -18,6 +19,7 @@ from corefx._core.entities.listed cimport (
     ALL_CAPITALS, ANY_CASE, SOME_THING, Gazetteer, Match, Matches, extend_key
 )
 from corefx._core.entities.lists cimport LEGAL_FORM, MALE_TITLE, TITLE, UNMARRIED_TITLE, EntityWords
+from corefx._core.entities.numerals cimport include_numerals
 from corefx._core.entities.senses cimport is_month
 from corefx._core.text cimport categories as c
 from corefx._core.text.tokenfacts cimport LOWER, UPPER, Token, TokenFacts, WordLists
@@ -33,9 +35,10 @@ cdef u32 HYPHEN = word_hash("-")
 
 
 def repair_names(Batch batch not None, EntityWords words not None):
-    """Where English syntax and mentions were both predicted, mend two common mistakes about names.
+    """Where English syntax and mentions were both predicted, mend three mistakes about names.
 
-    A lone word that is mostly a name in its document is one, and a name has its title.
+    A lone word that is mostly a name in its document is one, a name has its title, and the "I" of
+    "World War I" is no pronoun.
     """
     cdef Doc* doc
     cdef i32 index
@@ -46,6 +49,7 @@ def repair_names(Batch batch not None, EntityWords words not None):
                 continue
             batch.scratch.reset()
             include_titles(doc, words)
+            include_numerals(doc)
             if doc.n_mentions > MIN_REPEATS:
                 add_repeated(batch, doc, batch.scratch)
 
@@ -185,11 +189,7 @@ cdef u8* mention_edges(const Doc* doc, Arena scratch) except NULL nogil:
 cdef int tag_as_name(Doc* doc, i32 token) except -1 nogil:
     if doc.upos[token] == (<Lexicon>doc.lexicon).intern(b"PROPN", 5):
         return 0
-    doc.lemma[token] = doc.form[token]
-    doc.upos[token] = (<Lexicon>doc.lexicon).intern(b"PROPN", 5)
-    doc.xpos[token] = (<Lexicon>doc.lexicon).intern(b"NNP", 3)
-    doc.feats[token] = (<Lexicon>doc.lexicon).intern(b"Number=Sing", 11)
-    return 0
+    return tag_as_proper_noun(doc, token)
 
 
 cdef int add_mentions(Batch batch, Doc* doc, const i32* added, i32 n_added,

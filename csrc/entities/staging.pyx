@@ -132,11 +132,18 @@ cdef inline bint has_other_sense(const Mention* mention, const Variant* variant,
     # A person's name, in "June left in June" and "Paris Hilton flew to Paris".
     if not character.is_person or variant.n_words != 1 or variant.address or variant.listed > 0:
         return False
-    if is_month(facts.tokens, mention.head):
+    if is_month(facts.tokens, mention.head) or is_eponymous(mention):
         return True
     # A frequent name that has shown no gender may be a place's throughout.
     return (character.has_long_name or character.listed) and (
         character.gender or variant.count <= SURE_VOTES) and is_place(mention, known)
+
+
+cdef inline bint is_eponymous(const Mention* mention) noexcept nogil:
+    # The firm in "Henry Ford founded Ford": nobody is their own object by name.
+    cdef i32 subject = mention.identity.coargument
+    return mention.role == c.OBJECT and subject and (
+        (mention + subject - mention.ordinal).last_name == mention.core_word)
 
 
 cdef i32 listed_thing(Gazetteer gazetteer, i32 row) noexcept nogil:

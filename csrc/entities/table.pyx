@@ -17,6 +17,7 @@ from corefx._core.entities.dummies cimport is_dummy
 from corefx._core.entities.lists cimport EntityWord, EntityWords
 from corefx._core.entities.names cimport Table, resolve_names
 from corefx._core.entities.staging cimport assign_characters
+from corefx._core.entities.ties cimport find_ties
 from corefx._core.features.mined cimport KnownWords
 from corefx._core.features.passes cimport Pass
 from corefx._core.features.records cimport Mention
@@ -61,8 +62,9 @@ cdef class EntityTable(Pass):
         cdef Characters characters
         resolve_names(&names, mentions, count, facts, self.words, known, scratch)
         bind(mentions, count, facts, self.words, scratch)
-        take_census(&census, doc, mentions, &names, facts, self.words, known, scratch)
+        take_census(&census, doc, mentions, &names, facts, known, scratch)
         if census.n_variants:
+            find_ties(&census, doc, mentions, &names, facts, self.words, known, scratch)
             self.clusterer.cluster(&characters, &census, count, scratch)
             assign_characters(&characters, doc, mentions, &names, facts, known, scratch)
         for index in range(count):

@@ -13,9 +13,13 @@ cdef struct Lookup:
 
 cdef struct Posting:
     # A mention that has a word in one lookup's `earlier` attribute.
-    u32 word
     i32 mention
     i32 previous        # the posting before it with the same word, or 0
+
+
+cdef struct Head:
+    u32 word
+    i32 posting         # its latest, or 0 in a free slot
 
 
 @cython.final
@@ -29,7 +33,7 @@ cdef class CandidateIndex:
     cdef i32 n_mentions
     cdef Posting* postings
     cdef i32 n_postings
-    cdef i32* latest    # open addressing, from a word to its last posting
+    cdef Head* heads    # open addressing, by word
     cdef u32 mask
     cdef i32* taken_by  # the last mention that each one was a candidate of
 

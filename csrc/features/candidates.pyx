@@ -22,6 +22,14 @@ cdef struct Words:
     i32 size
 
 
+cdef struct Search:
+    const u8* row
+    i32 mention
+    i32 near        # the first mention of its window
+    i32 is_lasting
+    i32* found
+
+
 @cython.final
 cdef class CandidateIndex:
     """One thread's search, in one document after another.
@@ -56,15 +64,20 @@ cdef class CandidateIndex:
 
     cdef int begin(self, const u8* rows, Py_ssize_t row_size, i32 n_mentions,
                    Arena scratch) except -1 nogil:
-        cdef i64 room = 1, n_slots = 2
+        cdef i64 room = 2, n_slots = 2
         cdef i32 mention, number
-        cdef u32 single
+        cdef Field field
         self.rows = rows
         self.row_size = row_size
         self.n_mentions = n_mentions
-        for mention in range(n_mentions):
-            for number in range(self.lookups.shape[0]):
-                room += words_of(self.row(mention), self.lookups[number].earlier, &single).size
+        for number in range(self.lookups.shape[0]):
+            field = self.lookups[number].earlier
+            if field.width == sizeof(Bag):
+                for mention in range(n_mentions):
+                    room += (<const Bag*>(self.row(mention) + field.offset)).size
+            else:
+                for mention in range(n_mentions):
+                    room += value_of(self.row(mention), field) != 0
         if room >= 1 << 30:
             raise MemoryError()
         while n_slots < room + room // 2:
@@ -72,67 +85,93 @@ cdef class CandidateIndex:
         self.mask = n_slots - 1
         self.n_postings = 1
         self.postings = <Posting*>scratch.take(room * sizeof(Posting))
-        self.latest = <i32*>scratch.filled(n_slots * sizeof(i32), 0)
+        self.heads = <Head*>scratch.filled(n_slots * sizeof(Head), 0)
         self.taken_by = <i32*>scratch.filled(n_mentions * sizeof(i32), 0)
         return 0
 
     cdef i32 find(self, i32 mention, i32* found) noexcept nogil:
-        cdef bint is_pronoun = (<const Mention*>self.row(mention)).is_pronoun
+        cdef const u8* row = self.row(mention)
+        cdef bint is_pronoun = (<const Mention*>row).is_pronoun
         cdef i32 near = max(mention - (self.pronoun_window if is_pronoun else self.noun_window), 0)
-        cdef i32 count = 0, number, candidate
+        cdef Search search = Search(row, mention, near, lasts(<const Mention*>row), found)
+        cdef i32 count = 0, number, place, candidate
+        cdef const Lookup* lookup
+        cdef Words words
+        cdef u32 single = 0
         if self.mask > CACHED_SLOTS and mention + 2 < self.n_mentions:
             prefetch_words(self, mention + 2, False)
             prefetch_words(self, mention + 1, True)
+        # Posting 0 ends every chain. It names this mention, which is no candidate.
+        self.postings[0] = Posting(mention, 0)
         for number in range(self.lookups.shape[0]):
-            if near:
-                count = look_up(self, number, mention, near, found, count)
-            post(self, number, mention)
+            lookup = &self.lookups[number]
+            if near and lookup.later.width == sizeof(Bag):
+                count = look_up_bag(self, number, &search, count)
+            elif near:
+                count = look_up_word(self, number, &search, count)
+            words = words_of(row, lookup.earlier, &single)
+            if lookup.earlier.width == sizeof(Bag):
+                for place in range(words.size):
+                    post(self, salted(words.items[place], number), mention, True)
+            else:
+                post(self, salted(single, number), mention, words.size)
+        sort_ascending(found, count)
         for candidate in range(near, mention):
             found[count] = candidate
             count += 1
         return count
 
 
-cdef inline i32 look_up(CandidateIndex index, i32 number, i32 mention, i32 near, i32* found,
-                        i32 count) noexcept nogil:
-    cdef u32 single
-    cdef Words words = words_of(index.row(mention), index.lookups[number].later, &single)
-    cdef i32[BAG_ROOM] cursors
-    cdef i32 left = index.lookups[number].limit, live = 0, place, candidate
-    cdef bint is_far, is_lasting = lasts(<const Mention*>index.row(mention))
-    for place in range(words.size):
-        cursors[live] = index.latest[slot_of(index, salted(words.items[place], number))]
-        live += cursors[live] != 0
-    while live and left:
-        place = 0
-        while place < live and left:
-            candidate = index.postings[cursors[place]].mention
-            cursors[place] = index.postings[cursors[place]].previous
-            is_far = mention - candidate > index.horizon
-            left -= 1
-            if (candidate < near and index.taken_by[candidate] != mention
-                    and (is_lasting or not is_far)):
-                index.taken_by[candidate] = mention
-                insert(found, count, candidate)
-                count += 1
-            if cursors[place] and not is_far:
-                place += 1
-            else:
-                live -= 1
-                cursors[place] = cursors[live]
+cdef inline i32 visit(CandidateIndex index, const Search* search, i32 posting,
+                      i32* count) noexcept nogil:
+    # Takes a posting's mention if it may, and returns the next posting. It has no branch.
+    cdef i32 candidate = index.postings[posting].mention
+    cdef i32 is_close = search.mention - candidate <= index.horizon
+    search.found[count[0]] = candidate
+    count[0] += ((candidate < search.near) & (index.taken_by[candidate] != search.mention)
+                 & (search.is_lasting | is_close))
+    index.taken_by[candidate] = search.mention
+    return index.postings[posting].previous & -is_close
+
+
+cdef inline i32 look_up_word(CandidateIndex index, i32 number, const Search* search,
+                             i32 count) noexcept nogil:
+    cdef u32 word
+    cdef i32 is_known = words_of(search.row, index.lookups[number].later, &word).size
+    cdef i32 posting = head_of(index, salted(word, number)).posting & -is_known
+    for _ in range(index.lookups[number].limit):
+        posting = visit(index, search, posting, &count)
     return count
 
 
-cdef inline void post(CandidateIndex index, i32 number, i32 mention) noexcept nogil:
-    cdef u32 single, word, slot
-    cdef Words words = words_of(index.row(mention), index.lookups[number].earlier, &single)
-    cdef i32 place
-    for place in range(words.size):
-        word = salted(words.items[place], number)
-        slot = slot_of(index, word)
-        index.postings[index.n_postings] = Posting(word, mention, index.latest[slot])
-        index.latest[slot] = index.n_postings
-        index.n_postings += 1
+cdef inline i32 look_up_bag(CandidateIndex index, i32 number, const Search* search,
+                            i32 count) noexcept nogil:
+    cdef const Bag* bag = <const Bag*>(search.row + index.lookups[number].later.offset)
+    cdef i32[BAG_ROOM] cursors  # each word's next posting
+    cdef i32 left = index.lookups[number].limit, live = 0, place = 0, posting
+    cdef bint goes_on
+    for place in range(bag.size):
+        cursors[live] = head_of(index, salted(bag.words[place], number)).posting
+        live += cursors[live] != 0
+    place = 0
+    while live and left:
+        posting = visit(index, search, cursors[place], &count)
+        left -= 1
+        goes_on = posting != 0
+        live -= not goes_on
+        cursors[place] = posting | cursors[live - goes_on] & (goes_on - 1)
+        place += goes_on
+        place &= -<i32>(place < live)
+    return count
+
+
+cdef inline void post(CandidateIndex index, u32 word, i32 mention, i32 is_known) noexcept nogil:
+    # Without a branch, an unknown word leaves everything as it was.
+    cdef Head* head = head_of(index, word)
+    index.postings[index.n_postings] = Posting(mention, head.posting)
+    head.word = word
+    head.posting += (index.n_postings - head.posting) & -is_known
+    index.n_postings += is_known
 
 
 cdef inline bint lasts(const Mention* mention) noexcept nogil:
@@ -143,24 +182,24 @@ cdef inline u32 salted(u32 word, i32 lookup) noexcept nogil:
     return word + <u32>lookup * 0x9E3779B9U
 
 
-cdef inline u32 slot_of(CandidateIndex index, u32 word) noexcept nogil:
+cdef inline Head* head_of(CandidateIndex index, u32 word) noexcept nogil:
     cdef u32 slot = word & index.mask
-    while index.latest[slot] and index.postings[index.latest[slot]].word != word:
+    while (index.heads[slot].posting != 0) & (index.heads[slot].word != word):
         slot = (slot + 1) & index.mask
-    return slot
+    return &index.heads[slot]
 
 
 cdef inline void prefetch_words(CandidateIndex index, i32 mention, bint has_slots) noexcept nogil:
     # A book's index outgrows the cache. Slots are fetched a mention before their postings.
     cdef Words words
     cdef u32 single
-    cdef i32* slot
+    cdef Head* head
     cdef i32 number, place
     for number in range(index.lookups.shape[0]):
         words = words_of(index.row(mention), index.lookups[number].later, &single)
         for place in range(words.size):
-            slot = &index.latest[salted(words.items[place], number) & index.mask]
-            prefetch(<void*>&index.postings[slot[0]] if has_slots else <void*>slot)
+            head = &index.heads[salted(words.items[place], number) & index.mask]
+            prefetch(<void*>&index.postings[head.posting] if has_slots else <void*>head)
 
 
 cdef inline Words words_of(const u8* row, Field field, u32* single) noexcept nogil:
@@ -172,8 +211,13 @@ cdef inline Words words_of(const u8* row, Field field, u32* single) noexcept nog
     return Words(single, single[0] != 0)
 
 
-cdef inline void insert(i32* ascending, i32 count, i32 value) noexcept nogil:
-    while count and ascending[count - 1] > value:
-        ascending[count] = ascending[count - 1]
-        count -= 1
-    ascending[count] = value
+cdef inline void sort_ascending(i32* values, i32 count) noexcept nogil:
+    # Insertion sort by minima and maxima, which costs less than mispredicted branches.
+    cdef i32 index, place, held, other
+    for index in range(1, count):
+        held = values[index]
+        for place in range(index):
+            other = values[place]
+            values[place] = min(held, other)
+            held = max(held, other)
+        values[index] = held

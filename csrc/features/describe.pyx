@@ -8,7 +8,7 @@ from corefx._core.base.types cimport i8, i32, u8, u32
 from corefx._core.discourse.voices cimport Voices
 from corefx._core.document.batch cimport Batch, Doc
 from corefx._core.document.flags cimport EMPTY_NODE
-from corefx._core.features.mined cimport KnownWords, add_knowledge
+from corefx._core.features.mined cimport KnownWords, add_knowledge, prefetch_knowledge
 from corefx._core.features.passes cimport Pass
 from corefx._core.features.records cimport Mention, plain_referent
 from corefx._core.features.shapes cimport mixed, put_in_bag
@@ -23,6 +23,7 @@ cdef enum:
     # Bounds the work for a mention that spans a whole paragraph.
     MAX_SCAN = 60
     CLAUSE_REACH = 4
+    LOOK_AHEAD = 2
     MAX_COUNT = 100
 
 cdef struct Order:
@@ -73,21 +74,19 @@ cdef int describe(const Doc* doc, Mention* mentions, TokenFacts facts, Voices vo
     cdef i32* mention_at = <i32*>scratch.filled((doc.n_tokens + 1) * sizeof(i32), 0xFF)
     facts.fill(doc, scratch)
     voices.find_turns(scratch)
-    for index in range(count):
-        allow_interrupt(index)
+    for index in range(-2 * LOOK_AHEAD, count):
+        allow_interrupt(index + 2 * LOOK_AHEAD)
+        # Mined knowledge lies outside the cache, so it is asked for some mentions ahead.
+        if index + 2 * LOOK_AHEAD < count:
+            mention = &mentions[index + 2 * LOOK_AHEAD]
+            begin_record(mention, index + 2 * LOOK_AHEAD, doc, facts, voices)
+            if known is not None:
+                prefetch_knowledge(mention, facts, known, False)
+        if known is not None and 0 <= index + LOOK_AHEAD < count:
+            prefetch_knowledge(&mentions[index + LOOK_AHEAD], facts, known, True)
+        if index < 0:
+            continue
         mention = &mentions[index]
-        memset(mention, 0, sizeof(Mention))
-        mention.index = index
-        mention.ordinal = index + 1
-        mention.start = doc.start[index]
-        mention.end = doc.end[index]
-        mention.head = doc.head[index]
-        add_anatomy(mention, facts)
-        add_grammar(mention, facts)
-        add_context(mention, facts)
-        add_words(mention, facts)
-        add_voices(mention, facts, voices.at(mention.head))
-        mention.key = mention.noun or mention.speech.voiced_pronoun or mention.text
         if known is not None:
             add_knowledge(mention, facts, known)
         mention.referent = mention.referent or plain_referent(mention)
@@ -100,10 +99,27 @@ cdef int describe(const Doc* doc, Mention* mentions, TokenFacts facts, Voices vo
         count_repeats(mentions, index)
     if further is not None:
         further.run(doc, mentions, facts, known, scratch)
-    identify_parties(mentions, count, mention_at, facts, voices, scratch)
+    identify_parties(mentions, count, mention_at, facts, voices)
     for index in range(count):
         add_sure_gender(&mentions[index])
     return 0
+
+
+cdef inline void begin_record(Mention* mention, i32 index, const Doc* doc, TokenFacts facts,
+                              Voices voices) noexcept nogil:
+    # All that depends on no other mention.
+    memset(mention, 0, sizeof(Mention))
+    mention.index = index
+    mention.ordinal = index + 1
+    mention.start = doc.start[index]
+    mention.end = doc.end[index]
+    mention.head = doc.head[index]
+    add_anatomy(mention, facts)
+    add_grammar(mention, facts)
+    add_context(mention, facts)
+    add_words(mention, facts)
+    add_voices(mention, facts, voices.at(mention.head))
+    mention.key = mention.noun or mention.speech.voiced_pronoun or mention.text
 
 
 cdef inline i32 child(const Token* token, c.Role role) noexcept nogil:

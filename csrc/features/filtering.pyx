@@ -3,7 +3,7 @@
 cimport cython
 
 from corefx._core.base.types cimport i32, i64, u8, u64
-from corefx._core.features.comparisons cimport MAX_KEYS, Comparer
+from corefx._core.features.comparisons cimport Comparer, Outcomes, Side
 
 import numpy as np
 
@@ -21,6 +21,7 @@ cdef class Sieve:
     cdef Comparer comparer
     cdef const u8[:, ::1] rejects
     cdef const u64[:, ::1] scopes
+    cdef u64 reject_zero        # the filters that code 0 fails
     cdef i32[:, :, ::1] keys    # by mention and side
 
     def __init__(self, mentions, Comparer comparer not None, rejects, scopes):
@@ -29,6 +30,7 @@ cdef class Sieve:
         self.comparer = comparer
         self.rejects = rejects
         self.scopes = scopes
+        self.reject_zero = sum(1 << int(place) for place in np.flatnonzero(rejects[:, 0]))
         self.keys = np.empty((len(mentions), 2, comparer.n_keys), dtype=np.int32)
         with nogil:
             for mention in range(self.mentions.shape[0] if comparer.count else 0):
@@ -36,15 +38,20 @@ cdef class Sieve:
                     comparer.pack(&self.mentions[mention, 0], side, &self.keys[mention, side, 0])
 
     cdef inline bint admits(self, i32 first, i32 second) noexcept nogil:
-        cdef u64 failed = 0, applying = self.scopes[first, 0] & self.scopes[second, 1]
-        cdef i32[MAX_KEYS] codes
-        cdef i32 lane, place
+        cdef u64 failed = self.reject_zero, flips
+        cdef u64 applying = self.scopes[first, 0] & self.scopes[second, 1]
+        cdef Side earlier = Side(&self.mentions[first, 0], &self.keys[first, 0, 0])
+        cdef Side later = Side(&self.mentions[second, 0], &self.keys[second, 1, 0])
+        cdef Outcomes found
+        cdef i32 each, number, place
         if applying:
-            self.comparer.compare(&self.mentions[first, 0], &self.keys[first, 0, 0],
-                                  &self.mentions[second, 0], &self.keys[second, 1, 0], codes)
-            for lane in range(self.comparer.count):
-                place = self.comparer.place[lane]
-                failed |= <u64>self.rejects[place, codes[lane]] << place
+            self.comparer.compare(&earlier, 1, later, &found)
+            for each in range(found.count):
+                number = found.numbers[each]
+                place = self.comparer.owners[number]
+                flips = (self.rejects[place, number - self.comparer.bases[place]]
+                         != self.rejects[place, 0])
+                failed ^= flips << place
         return failed & applying == 0
 
     def passes(self, const i32[::1] first, const i32[::1] second):

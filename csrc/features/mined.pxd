@@ -27,3 +27,6 @@ cdef class KnownWords:
 # For a mention whose grammar, words and context are known. It reads the document's earlier
 # mentions, which must lie just before it.
 cdef void add_knowledge(Mention* mention, TokenFacts facts, KnownWords known) noexcept nogil
+# Asks for the slots that `add_knowledge` will probe or, once it `has_slots`, for their rows.
+cdef void prefetch_knowledge(const Mention* mention, TokenFacts facts, KnownWords known,
+                             bint has_slots) noexcept nogil

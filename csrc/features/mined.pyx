@@ -8,6 +8,7 @@ from libc.math cimport sqrtf
 from libc.string cimport memcpy
 
 from corefx._core.base.hashing cimport hash_bytes, scramble
+from corefx._core.base.prefetch cimport prefetch
 from corefx._core.base.types cimport i32, u32
 from corefx._core.document.lexicon cimport Entry, Lexicon
 from corefx._core.features.mined_descriptions cimport add_described
@@ -103,6 +104,38 @@ cdef inline int first_word_fact(KnownWords known, u32 word, Fact fact) noexcept 
 
 cdef inline i32 word_row(KnownWords known, TokenFacts facts, i32 token) noexcept nogil:
     return known.index.find(facts.strings[facts.tokens[token].form_id].folded)
+
+
+cdef void prefetch_knowledge(const Mention* mention, TokenFacts facts, KnownWords known,
+                             bint has_slots) noexcept nogil:
+    cdef u64[MAX_CONTEXT_KEYS + MAX_NAME_KEYS] keys
+    cdef i32[3] tokens = [mention.head, mention.core, mention.governor]
+    cdef i32 place, row, count = 0
+    cdef u64 key
+    for place in range(3):
+        key = facts.strings[facts.tokens[tokens[place]].form_id].folded
+        if not has_slots:
+            prefetch(known.index.home(key))
+            continue
+        row = known.index.home(key).row
+        prefetch(&known.classes[row, 0])
+        if place == 0:
+            prefetch(&known.traits[row, 0])
+        elif place == 1:
+            prefetch(&known.vectors[row, 0])
+            prefetch(&known.vectors[row, DIMENSIONS - 1])
+    if known.has_semantics:
+        count = context_keys(mention, keys)
+        keys[count] = joined(s.AS_NOUN, mention.core_lemma)
+        count += name_keys(mention, facts, &keys[count]) if mention.form == c.NAME else 1
+    for place in range(count):
+        key = scramble(keys[place])
+        if has_slots:
+            row = known.usages.home(key).row
+            prefetch(&known.weights[row, 0])
+            prefetch(&known.facts[row, 0])
+        else:
+            prefetch(known.usages.home(key))
 
 
 cdef void add_knowledge(Mention* mention, TokenFacts facts, KnownWords known) noexcept nogil:

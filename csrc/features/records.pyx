@@ -1,8 +1,13 @@
 """Mention records as NumPy sees them."""
 
+from corefx._core.base.prefetch cimport prefetch
 from corefx._core.features.shapes cimport Field, value_of
 
 import numpy as np
+
+
+cdef enum:
+    LOOK_AHEAD = 12     # mentions: a row is too long for the processor to guess the next
 
 cdef Mention BLANK
 cdef Field NO_FIELD
@@ -23,6 +28,7 @@ def read_columns(const u8[:, ::1] rows not None, const i32[::1] fields not None)
     with nogil:
         for mention in range(rows.shape[0]):
             for column in range(fields.shape[0] // 2):
+                prefetch(&rows[min(mention + LOOK_AHEAD, rows.shape[0] - 1), fields[2 * column]])
                 values[mention, column] = value_of(&rows[mention, 0], field_at(fields, column))
     return result
 

@@ -1,4 +1,3 @@
-from corefx._core.base.arena cimport Arena
 from corefx._core.base.types cimport i32
 from corefx._core.discourse.voices cimport Turn, Voices
 from corefx._core.features.records cimport Mention
@@ -9,4 +8,4 @@ from corefx._core.text.tokenfacts cimport TokenFacts
 cdef void add_voices(Mention* mention, TokenFacts facts, const Turn* turn) noexcept nogil
 # Once all are described. `mention_at` has the innermost mention for each head_at, or -1.
 cdef int identify_parties(Mention* mentions, i32 count, const i32* mention_at, TokenFacts facts,
-                          Voices voices, Arena scratch) except -1 nogil
+                          Voices voices) except -1 nogil

@@ -52,7 +52,7 @@ cdef c.Part find_part(const Mention* mention, const Token* tokens) noexcept nogi
 
 
 cdef int identify_parties(Mention* mentions, i32 count, const i32* mention_at, TokenFacts facts,
-                          Voices voices, Arena scratch) except -1 nogil:
+                          Voices voices) except -1 nogil:
     cdef i32 index, reporter
     for index in range(count):
         # The "I" of “I know,” she said is a woman.

@@ -1,40 +1,21 @@
 """Counting word pairs. A pair's key is its antecedent's number << 32 | its anaphor's number."""
 
 from libc.math cimport M_LN2, log1p
+from libc.string cimport memcpy
 
 from corefx._core.base.types cimport i32, i64, u8, u32, u64
 
 import numpy as np
 
 
-def pair_keys(const i32[::1] words, const i32[::1] window, const u8[::1] passes):
-    """The keys of the pairs that pass. Markable j has `window[j] <= j` candidates, the markables
-    just before it, and `passes` has a byte for each candidate of each markable in turn."""
-    result = np.empty(passes.shape[0] + 1, dtype=np.uint64)
-    cdef u64[::1] keys = result
-    cdef Py_ssize_t anaphor, antecedent, pair = 0, size = 0
+def fill_cells(u32[:, ::1] cells, i64[::1] row_sizes, const u64[::1] keys, const i64[::1] counts):
+    """Write each pair's (anaphor, count), and add it to the size of its antecedent's row."""
+    cdef Py_ssize_t pair
     with nogil:
-        for anaphor in range(words.shape[0]):
-            for antecedent in range(anaphor - window[anaphor], anaphor):
-                keys[size] = <u64>words[antecedent] << 32 | <u64>words[anaphor]
-                size += passes[pair] != 0
-                pair += 1
-    return result[:size]
-
-
-def count_sorted(const u64[::1] keys):
-    """The distinct keys of a sorted array, and how often each occurs."""
-    distinct = np.empty(keys.shape[0], dtype=np.uint64)
-    ends = np.empty(keys.shape[0], dtype=np.int64)
-    cdef u64[::1] out = distinct
-    cdef i64[::1] end = ends
-    cdef Py_ssize_t index, size = 0, last = keys.shape[0] - 1
-    with nogil:
-        for index in range(keys.shape[0]):
-            out[size] = keys[index]
-            end[size] = index + 1
-            size += index == last or keys[index] != keys[index + 1]
-    return distinct[:size], np.diff(ends[:size], prepend=0)
+        for pair in range(keys.shape[0]):
+            row_sizes[keys[pair] >> 32] += 1
+            cells[pair, 0] = <u32>keys[pair]
+            cells[pair, 1] = <u32>counts[pair]
 
 
 def merge_counts(const u64[::1] left, const i64[::1] left_counts,
@@ -60,6 +41,23 @@ def merge_counts(const u64[::1] left, const i64[::1] left_counts,
             b += takes_right
             size += 1
     return merged[:size], sums[:size], a, b
+
+
+def select_words(const u8[::1] spelling, const i64[::1] rows):
+    """Some words of a list that has a zero byte between each two, as such a list."""
+    edges = np.r_[-1, np.flatnonzero(np.equal(spelling, 0)), spelling.shape[0]] + 1
+    # Each word is copied without the byte after it, which stays zero.
+    selected = np.zeros(np.diff(edges)[rows].sum(), dtype=np.uint8)
+    cdef const i64[::1] starts = edges.astype(np.int64)
+    cdef u8[::1] out = selected
+    cdef Py_ssize_t index, position, size = 0
+    with nogil:
+        for index in range(rows.shape[0]):
+            for position in range(starts[rows[index]], starts[rows[index] + 1] - 1):
+                out[size] = spelling[position]
+                size += 1
+            size += 1
+    return selected[:size - 1]
 
 
 def find_counts(const i64[::1] row_starts, const u32[:, ::1] cells, i64 first_cell,
@@ -100,6 +98,50 @@ def signed_information(const i64[::1] counts, const i64[::1] row_totals,
                     counts[pair], row_totals[pair], column_totals[pair], total
                 )
     return result
+
+
+def raise_maxima(double[:, ::1] maxima, double[::1] diagonal, const i64[:, ::1] totals, i64 total,
+                 i64 min_count, const u64[::1] keys, const i64[::1] counts):
+    """Raise each word's largest MI as antecedent, `maxima[0]`, and as anaphor, `maxima[1]`.
+
+    A word's MI with itself goes to `diagonal`. Pairs under `min_count` are passed over, and so
+    are those that an upper bound shows to raise nothing, which are most.
+    """
+    cdef Py_ssize_t pair
+    cdef u32 first, second
+    cdef double row, column, bits, lower_maximum
+    with nogil:
+        for pair in range(keys.shape[0]):
+            if counts[pair] < min_count:
+                continue
+            first = keys[pair] >> 32
+            second = <u32>keys[pair]
+            row = totals[0, first]
+            column = totals[1, second]
+            lower_maximum = min(maxima[0, first], maxima[1, second])
+            if first == second:
+                diagonal[first] = max(_information(counts[pair], row, column, total), 0.0)
+            elif not _is_below(lower_maximum, counts[pair], row, column, total):
+                bits = _information(counts[pair], row, column, total)
+                maxima[0, first] = max(maxima[0, first], bits)
+                maxima[1, second] = max(maxima[1, second], bits)
+
+
+cdef inline bint _is_below(double bits, double both, double row, double column,
+                           double total) noexcept nogil:
+    # As log(1 + x) <= x, each other cell gives at most its excess plus excess^2 / expected.
+    cdef double expected = row * column * (1 / total)
+    cdef double excess = both - expected
+    cdef double smallest = min(row - expected, column - expected, total - row - column + expected)
+    cdef double nats = both * _log_ceiling(both / expected) - excess
+    return (excess < 0) | (3 * excess * excess < (bits * total * M_LN2 - nats) * smallest)
+
+
+cdef inline double _log_ceiling(double value) noexcept nogil:
+    # Read as an integer, a double is its base-2 logarithm, too low by at most 0.0861.
+    cdef i64 pattern
+    memcpy(&pattern, &value, sizeof(double))
+    return (<double>pattern / (1LL << 52) - 1023 + 0.09) * M_LN2
 
 
 cdef inline double _information(double both, double row, double column,

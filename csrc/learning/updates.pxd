@@ -4,7 +4,6 @@ from corefx._core.learning.weights cimport Weights
 
 cdef class UpdateRule:
     cdef readonly Weights weights
-    cdef Sparse upcoming    # the next gradient, if it is known: its weights can be fetched ahead
 
     # `gradient` is the features of the better choice minus those of the worse, and `margin` its
     # dot product with the weights. Each rule steps if its own margin is violated: the perceptron

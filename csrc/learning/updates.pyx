@@ -2,8 +2,7 @@
 
 from libc.math cimport INFINITY, sqrt
 
-from corefx._core.base.prefetch cimport prefetch
-from corefx._core.base.types cimport i32, i64
+from corefx._core.base.types cimport i32
 from corefx._core.learning.sparse cimport dot
 
 import numpy as np
@@ -21,30 +20,14 @@ cdef class UpdateRule:
     cdef bint may_update(self, double margin) noexcept nogil:
         return False
 
-    def learn_rows(self, const i64[::1] starts, const i32[::1] indices, const double[::1] values,
-                   bint average=True):
-        """Learn to score each CSR row above zero; returns the number of updates.
-
-        The caller has checked the arrays, and no index repeats within a row.
-        """
-        cdef Py_ssize_t row, updates = 0
-        cdef Py_ssize_t n_rows = starts.shape[0] - 1
-        cdef Sparse gradient
-        with nogil:
-            for row in range(n_rows):
-                self.upcoming = row_of(starts, indices, values, min(row + 1, n_rows - 1))
-                gradient = row_of(starts, indices, values, row)
-                updates += self.update(gradient, dot(&self.weights.values[0], gradient))
-                self.weights.ticks += average
-            self.upcoming.count = 0
-        return updates
-
-
-cdef inline Sparse row_of(const i64[::1] starts, const i32[::1] indices, const double[::1] values,
-                          Py_ssize_t row) noexcept nogil:
-    if starts[row + 1] == starts[row]:
-        return Sparse(NULL, NULL, 0)
-    return Sparse(&indices[starts[row]], &values[starts[row]], <i32>(starts[row + 1] - starts[row]))
+    def learn(self, const i32[::1] indices, const double[::1] values):
+        """One step towards scoring a sparse vector above zero, as the kernels take it."""
+        cdef Sparse gradient = Sparse(NULL, NULL, 0)
+        if indices.shape[0]:
+            gradient = Sparse(&indices[0], &values[0], <i32>indices.shape[0])
+        is_updated = self.update(gradient, dot(&self.weights.values[0], gradient))
+        self.weights.tick()
+        return is_updated
 
 
 cdef inline void step_along(Weights weights, Sparse gradient, double length) noexcept nogil:
@@ -125,12 +108,9 @@ cdef class ConfidenceWeighted(UpdateRule):
     cdef bint update(self, Sparse gradient, double margin) noexcept nogil:
         cdef double spread = 0, value, scaled
         cdef i32 entry, index
-        cdef Sparse upcoming = self.upcoming
         for entry in range(gradient.count):
             value = gradient.values[entry]
             spread += self.variance[gradient.indices[entry]] * (value * value)
-            if entry < upcoming.count:
-                prefetch(&self.weights.values[upcoming.indices[entry]])
         if spread == 0 or margin >= self.deviations * spread:
             return False
         cdef double length = min(step_length(margin, spread, self.deviations), self.largest_alpha)
@@ -147,10 +127,6 @@ cdef class ConfidenceWeighted(UpdateRule):
             variance[index] /= <float>(1 + gain * scaled * value)
             if delay != 0:
                 lag[index] += delay * scaled
-            if entry < upcoming.count:
-                prefetch(&variance[upcoming.indices[entry]])
-                if delay != 0:
-                    prefetch(&lag[upcoming.indices[entry]])
         return True
 
 

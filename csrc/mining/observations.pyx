@@ -6,6 +6,8 @@ a name gets holds for all mentions of that name in the article.
 """
 
 cimport cython
+from libc.stdlib cimport free, realloc
+from libc.string cimport memcpy
 
 from corefx._core.base.arena cimport Arena
 from corefx._core.base.interrupts cimport allow_interrupt
@@ -16,6 +18,7 @@ from corefx._core.features.mined_usages cimport (
 )
 from corefx._core.features.records cimport Mention
 from corefx._core.knowledge cimport semantics as s
+from corefx._core.mining.numbering cimport Numbering
 from corefx._core.text cimport categories as c
 from corefx._core.text.tokenfacts cimport Token, TokenFacts, WordLists
 
@@ -45,6 +48,10 @@ cdef enum:
     # In mentions, from a subject to the pronoun or description that takes it up.
     REACH = 8
 
+cdef struct Labels:
+    i32 count
+    u32[MAX_LABELS] labels
+
 cdef u32 SUCH = <u32><u64>string_hash("such")
 cdef u32 INCLUDING = <u32><u64>string_hash("including")
 cdef u32 OTHER = <u32><u64>string_hash("other")
@@ -62,17 +69,21 @@ def observe(Batch batch not None, WordLists lists not None, const u8[:, ::1] rec
     cdef Py_ssize_t index, first = 0
     if records.shape[0] != batch.n_mentions or records.shape[1] != sizeof(Mention):
         raise ValueError("the records are not those of this batch")
-    found = []
-    for index in range(batch.n_docs):
-        observer.found = []
-        if batch.docs[index].n_mentions:
-            batch.scratch.reset()
-            observer.facts.fill(&batch.docs[index], batch.scratch)
-            observer.read(<const Mention*>&records[first, 0], batch.docs[index].n_mentions,
-                          batch.scratch)
-            first += batch.docs[index].n_mentions
-        found.append(np.array(observer.found, dtype=np.uint32).reshape(-1, 3))
-    return found
+    cdef Py_ssize_t[::1] starts = np.zeros(batch.n_docs + 1, dtype=np.intp)
+    with nogil:
+        for index in range(batch.n_docs):
+            if batch.docs[index].n_mentions:
+                batch.scratch.reset()
+                observer.facts.fill(&batch.docs[index], batch.scratch)
+                observer.read(<const Mention*>&records[first, 0], batch.docs[index].n_mentions,
+                              batch.scratch)
+                first += batch.docs[index].n_mentions
+            starts[index + 1] = observer.n_found
+    found = np.empty((observer.n_found, 3), dtype=np.uint32)
+    cdef u32[:, ::1] rows = found
+    if observer.n_found:
+        memcpy(&rows[0, 0], observer.found, observer.n_found * 3 * sizeof(u32))
+    return [found[starts[index]:starts[index + 1]] for index in range(batch.n_docs)]
 
 
 @cython.final
@@ -81,19 +92,30 @@ cdef class Observer:
     cdef const Token* tokens
     cdef const Mention* mentions
     cdef i32* mention_at        # by head token, with a place for -1; -1 for none
-    cdef dict labels            # of each name, by its words
-    cdef dict full_names        # of each first name and surname
-    cdef list found
+    cdef Numbering names        # by their words
+    cdef Labels* labels         # of each name
+    cdef Numbering name_words   # first names and surnames
+    cdef i32* full_names        # of each of those
+    cdef u32* found             # three numbers a row
+    cdef Py_ssize_t n_found
+    cdef Py_ssize_t capacity
 
     def __cinit__(self, TokenFacts facts):
         self.facts = facts
+        self.names = Numbering()
+        self.name_words = Numbering()
 
-    cdef int read(self, const Mention* mentions, i32 count, Arena scratch) except -1:
+    def __dealloc__(self):
+        free(self.found)
+
+    cdef int read(self, const Mention* mentions, i32 count, Arena scratch) except -1 nogil:
         cdef i32 index
         self.mentions = mentions
         self.tokens = self.facts.tokens
-        self.labels = {}
-        self.full_names = {}
+        self.names.reset(count // 4)
+        self.name_words.reset(count // 4)
+        self.labels = <Labels*>scratch.filled(count * sizeof(Labels), 0)
+        self.full_names = <i32*>scratch.take(2 * count * sizeof(i32))
         self.mention_at = <i32*>scratch.filled((self.facts.size + 1) * sizeof(i32), 0xFF) + 1
         for index in range(count):
             self.mention_at[mentions[index].head] = index
@@ -109,34 +131,57 @@ cdef class Observer:
         self.read_subject(count)
         return 0
 
-    cdef int add(self, u32 kind, u32 word, u32 label) except -1:
-        self.found.append(kind)
-        self.found.append(word)
-        self.found.append(label)
+    cdef int add(self, u32 kind, u32 word, u32 label) except -1 nogil:
+        if self.n_found == self.capacity:
+            self.grow()
+        self.found[3 * self.n_found] = kind
+        self.found[3 * self.n_found + 1] = word
+        self.found[3 * self.n_found + 2] = label
+        self.n_found += 1
         return 0
 
-    cdef int add_keys(self, const u64* keys, int count, u32 label) except -1:
+    cdef int grow(self) except -1 nogil:
+        cdef Py_ssize_t capacity = 2 * self.capacity + 1024
+        cdef u32* found = <u32*>realloc(self.found, capacity * 3 * sizeof(u32))
+        if found == NULL:
+            with gil:
+                raise MemoryError
+        self.found = found
+        self.capacity = capacity
+        return 0
+
+    cdef int add_keys(self, const u64* keys, int count, u32 label) except -1 nogil:
         cdef int place
         for place in range(count):
             self.add(keys[place] >> 32, <u32>keys[place], label)
         return 0
 
-    cdef const Mention* headed_by(self, i32 token) noexcept:
+    cdef const Mention* headed_by(self, i32 token) noexcept nogil:
         return &self.mentions[self.mention_at[token]] if self.mention_at[token] >= 0 else NULL
 
-    cdef object identity(self, const Mention* name):
+    cdef i32 identity(self, const Mention* name) except -1 nogil:
+        # Each mention adds at most one name.
+        cdef i32 word
+        cdef u64 first_word = 0
         if name_start(name, self.tokens) == name.core:
-            return self.full_names.get(name.core_word, name.core_word)
-        return (name.first_name or name.compound, name.core_word)
+            word = self.name_words.slot_of(name.core_word).number
+            if word >= 0:
+                return self.full_names[word]
+        else:
+            first_word = name.first_name or name.compound or 1
+        return self.names.number(first_word << 32 | name.core_word)
 
-    cdef int label(self, const Mention* mention, u32 label) except -1:
-        cdef list labels
+    cdef int shorten(self, const Mention* name, u32 word) except -1 nogil:
+        # From now on, the word alone stands for this name.
+        cdef i32 identity = self.identity(name)
+        self.full_names[self.name_words.number(word)] = identity
+        return 0
+
+    cdef int label(self, const Mention* mention, u32 label) except -1 nogil:
         if mention == NULL:
             return 0
         if mention.form == c.NAME:
-            labels = self.labels.setdefault(self.identity(mention), [])
-            if label not in labels and len(labels) < MAX_LABELS:
-                labels.append(label)
+            add_label(&self.labels[self.identity(mention)], label)
         elif is_common_noun(mention):
             self.add(s.AS_NOUN, mention.core_lemma, label)
             if label > SAID_IT:
@@ -145,18 +190,18 @@ cdef class Observer:
             self.add(s.AS_NOUN, label, SAID_HE + mention.form - c.HE)
         return 0
 
-    cdef int describe(self, const Mention* mention, i32 noun) except -1:
+    cdef int describe(self, const Mention* mention, i32 noun) except -1 nogil:
         if self.tokens[noun].word_class == c.NOUN:
             self.label(mention, self.tokens[noun].lemma)
         return 0
 
-    cdef int read_name(self, const Mention* name) except -1:
+    cdef int read_name(self, const Mention* name) except -1 nogil:
         cdef const Token* before = &self.tokens[name.head - 1]
         cdef i32 start = name_start(name, self.tokens)
         cdef int gender = self.facts.strings[before.lemma_id].listed.noun_gender
         if name.first_name:
-            self.full_names[name.first_name] = self.identity(name)
-            self.full_names[name.last_name] = self.identity(name)
+            self.shorten(name, name.first_name)
+            self.shorten(name, name.last_name)
             if gender:
                 self.label(name, SAID_HE + gender - c.MALE)
             if start < name.head:
@@ -168,7 +213,7 @@ cdef class Observer:
         self.read_nickname(name)
         return 0
 
-    cdef int read_nickname(self, const Mention* name) except -1:
+    cdef int read_nickname(self, const Mention* name) except -1 nogil:
         # 'Edward John "Ted" Hughes', and 'Edward Hughes (born 1930), known as Ted'.
         cdef const Token* tokens = self.tokens
         cdef i32 at = name.head + 1
@@ -188,7 +233,7 @@ cdef class Observer:
                 break
         return 0
 
-    cdef int read_patterns(self, const Mention* mention) except -1:
+    cdef int read_patterns(self, const Mention* mention) except -1 nogil:
         cdef const Token* tokens = self.tokens
         cdef const Mention* parent = self.headed_by(mention.governor)
         cdef const Mention* listed = parent if mention.role == c.CONJUNCT else mention
@@ -212,7 +257,7 @@ cdef class Observer:
             self.label(mention, SAID_IT)
         return 0
 
-    cdef int read_anaphor(self, i32 index) except -1:
+    cdef int read_anaphor(self, i32 index) except -1 nogil:
         # A subject or possessor takes up the last subject, if no rival stands between.
         cdef const Mention* later = &self.mentions[index]
         cdef const Mention* earlier
@@ -240,10 +285,12 @@ cdef class Observer:
                 break
         return 0
 
-    cdef int add_usages(self, const Mention* mention) except -1:
+    cdef int add_usages(self, const Mention* mention) except -1 nogil:
         cdef u64[MAX_NAME_KEYS + MAX_CONTEXT_KEYS] keys
         cdef int count = context_keys(mention, keys)
-        cdef u32 label, other
+        cdef const Labels* known
+        cdef u32 label
+        cdef i32 place, other
         if c.HE <= mention.form <= c.SHE:
             self.add_keys(keys, count, SAID_WHO)
         elif is_common_noun(mention):
@@ -252,38 +299,51 @@ cdef class Observer:
             self.add(s.AS_ENDING, mention.ending, mention.core_lemma)
         elif mention.form == c.NAME:
             count += name_keys(mention, self.facts, &keys[count])
-            labels = self.labels.get(self.identity(mention), ())
-            for label in labels:
+            known = &self.labels[self.identity(mention)]
+            for place in range(known.count):
+                label = known.labels[place]
                 self.add_keys(keys, count, label)
                 if label > SAID_IT:
                     self.add(DESCRIBES_NAME, label, SEEN)
                     self.add(HYPERNYM, mention.core_lemma, label)
-                    for other in labels:
-                        self.add(s.AS_NOUN, label, other)
+                    for other in range(known.count):
+                        self.add(s.AS_NOUN, label, known.labels[other])
         else:
             return 0
         self.add_keys(keys, count, SEEN)
         return 0
 
-    cdef int read_subject(self, i32 count) except -1:
+    cdef int read_subject(self, i32 count) except -1 nogil:
         # An article opens with its subject, which "the club" then stands for throughout.
         cdef const Mention* subject = &self.mentions[0]
         cdef const Mention* later
-        cdef i32 index
+        cdef const Labels* known
+        cdef i32 index, place
         if subject.form != c.NAME or subject.sentence:
             return 0
-        labels = self.labels.get(self.identity(subject), ())
+        known = &self.labels[self.identity(subject)]
         for index in range(1, count):
             later = &self.mentions[index]
             if later.role == c.SUBJECT and is_short_description(later):
-                for word in (subject.core_lemma, *labels):
-                    self.add(RESUMED, word, later.core_lemma)
+                self.add(RESUMED, subject.core_lemma, later.core_lemma)
+                for place in range(known.count):
+                    self.add(RESUMED, known.labels[place], later.core_lemma)
             elif later.first_name and later.last_name == subject.last_name:
                 self.add(SAME_SURNAME, later.first_name, subject.first_name)
         return 0
 
 
-cdef bint is_middle_name(const Token* tokens, const Mention* name, u32 word) noexcept:
+cdef void add_label(Labels* known, u32 label) noexcept nogil:
+    cdef i32 place
+    for place in range(known.count):
+        if known.labels[place] == label:
+            return
+    if known.count < MAX_LABELS:
+        known.labels[known.count] = label
+        known.count += 1
+
+
+cdef bint is_middle_name(const Token* tokens, const Mention* name, u32 word) noexcept nogil:
     cdef i32 at
     for at in range(name.head + 1, name.core + 1):
         if tokens[at].word == word:
@@ -291,11 +351,11 @@ cdef bint is_middle_name(const Token* tokens, const Mention* name, u32 word) noe
     return False
 
 
-cdef inline bint is_lone_name_in_phrase(const Mention* mention) noexcept:
+cdef inline bint is_lone_name_in_phrase(const Mention* mention) noexcept nogil:
     # What follows is mostly about someone else: "born in Leeds, the son of a miner".
     return mention.form == c.NAME and mention.preposition and not mention.first_name
 
 
-cdef inline bint is_short_description(const Mention* mention) noexcept:
+cdef inline bint is_short_description(const Mention* mention) noexcept nogil:
     return (mention.form == c.DEFINITE and mention.number == c.SINGULAR and not mention.possessor
             and mention.head == mention.start + 1 and mention.end <= mention.head + 2)

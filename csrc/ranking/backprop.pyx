@@ -4,19 +4,34 @@
 """
 
 cimport cython
-from libc.math cimport exp, expf, fabs, log, sqrtf
-from libc.string cimport memcpy, memset
+from libc.math cimport exp, expf, fabs, log
+from libc.string cimport memset
 
+from corefx._core.base.prefetch cimport prefetch_span
 from corefx._core.base.rng cimport Rng, next_bits, seeded
 from corefx._core.base.types cimport i32, i64, u8, u64
-from corefx._core.ranking.layers cimport (
-    ROOM, ROW_WIDTH, add_rows, add_to_rows, find_nonzero, outcome_rows, project, rectified_dot
-)
+from corefx._core.ranking.layers cimport ROOM, ROW_WIDTH, add_rows, find_nonzero, project
 
 import numpy as np
 
-cdef float[ROOM] ONES
-ONES[:] = np.ones(ROOM).tolist()
+from corefx._core.ranking.layers import aligned_zeros
+
+
+cdef extern from "ranking/backprop.h" nogil:
+    int outcome_rows(const u8* codes, const i32* bases, int count, i32* rows)
+    float rectified_dot(float* hidden, const float* weights, const float* left, const float* right,
+                        const float* table, const i32* rows, int count)
+    void gate(float* out, const float* values, const float* units, float scale)
+    void drop_units(float* units, const u8* noise, int cut, float scale)
+    void add_scaled(float* out, const float* row, float scale)
+    void add_to_rows(float* table, const i32* rows, int count, const float* values)
+    void add_scaled_to_rows(float* table, const i32* rows, const float* scales, int count,
+                            const float* values)
+    void rmsprop(float* weights, float* slope, float* square, float rate, float keep)
+
+
+cdef enum:
+    LOOK_AHEAD = 4
 
 cdef float MAX_SCORE = 40
 # Pairs with a smaller slope, which is most of them, are left out of the backward pass.
@@ -40,17 +55,8 @@ cdef class Table:
         self.weights, self.gradient = &arrays[0, 0, 0], &arrays[1, 0, 0]
 
     cdef void step_row(self, i32 row, float rate) noexcept nogil:
-        cdef float* weights = &self.arrays[0, row, 0]
-        cdef float* slope = &self.arrays[1, row, 0]
-        cdef float* square = &self.arrays[2, row, 0]
-        cdef float keep = 1 - rate * self.decay, slow = 0.005
-        # This keeps the average of an idle row clear of subnormal numbers, which are slow.
-        cdef float small = 1e-6
-        cdef int lane
-        for lane in range(ROW_WIDTH):
-            square[lane] += slow * (slope[lane] * slope[lane] - square[lane] + small)
-            weights[lane] = keep * weights[lane] - rate * slope[lane] / sqrtf(square[lane] + small)
-            slope[lane] = 0
+        rmsprop(&self.arrays[0, row, 0], &self.arrays[1, row, 0], &self.arrays[2, row, 0], rate,
+                1 - rate * self.decay)
 
     cdef void step(self, float rate) noexcept nogil:
         cdef i32 row
@@ -62,7 +68,7 @@ cdef class Table:
         cdef i32[ROOM] rows
         cdef float[ROOM] scales
         cdef int count = find_nonzero(inputs, self.n_rows, rows, scales)
-        add_to_rows(self.gradient, rows, scales, count, slope)
+        add_scaled_to_rows(self.gradient, rows, scales, count, slope)
 
     cdef void pass_back(self, const float[:, ::1] inputs, const float[:, ::1] slopes,
                         float[:, ::1] input_slopes, i32 count) noexcept nogil:
@@ -75,14 +81,8 @@ cdef class Table:
                 transposed[lane * ROW_WIDTH + row] = self.weights[row * ROW_WIDTH + lane]
         for item in range(count):
             self.add_outer(&inputs[item, 0], &slopes[item, 0])
-            project(&slopes[item, 0], ROW_WIDTH, transposed, back)
+            project(back, &slopes[item, 0], ROW_WIDTH, transposed, ROW_WIDTH)
             add_scaled(&input_slopes[item, 0], back, 1)
-
-
-cdef inline void add_scaled(float* out, const float* row, float scale) noexcept nogil:
-    cdef int lane
-    for lane in range(ROW_WIDTH):
-        out[lane] += scale * row[lane]
 
 
 cdef inline void draw_bytes(Rng* rng, u64* noise, int count) noexcept nogil:
@@ -103,7 +103,8 @@ cdef class EncoderLearner:
     cdef const float[:, ::1] dense
     cdef i32[:, ::1] kept_rows
     cdef float[:, ::1] units, slopes
-    cdef u8[::1] is_used
+    cdef u8[::1] is_used                # by row of `embeddings`, since the last step
+    cdef i32[::1] used
 
     def __init__(self, Table embeddings not None, Table mixer not None, tuple dropouts,
                  tuple max_rows, u64 seed):
@@ -115,50 +116,55 @@ cdef class EncoderLearner:
         self.unit_cut = round(256 * dropouts[1])
         self.unit_scale = 256.0 / (256 - self.unit_cut)
         self.kept_rows = np.empty(max_rows, dtype=np.int32)
-        self.units, self.slopes = np.empty((2, max_rows[0], ROW_WIDTH), dtype=np.float32)
+        self.units, self.slopes = aligned_zeros(2, max_rows[0], ROW_WIDTH)
         self.is_used = np.zeros(embeddings.n_rows, dtype=np.uint8)
+        self.used = np.empty(embeddings.n_rows, dtype=np.int32)
 
     cdef void forward(self) noexcept nogil:
         cdef u64[ROOM] words
         cdef const u8* noise = <u8*>words
-        cdef i32 item, column, lane, n_columns = self.rows.shape[1]
+        cdef i32 item, column, n_columns = self.rows.shape[1]
+        cdef i32 feature_cut = self.feature_cut
+        cdef u8* is_used = &self.is_used[0]
+        cdef const i32* rows
+        cdef i32* kept
         cdef float* units
-        cdef bint is_live
         for item in range(self.rows.shape[0]):
             draw_bytes(&self.rng, words, n_columns)
+            rows = &self.rows[item, 0]
+            kept = &self.kept_rows[item, 0]
             for column in range(n_columns):
-                self.is_used[self.rows[item, column]] = True
-                self.kept_rows[item, column] = (
-                    self.rows[item, column] * (noise[column] >= self.feature_cut)
-                )
+                is_used[rows[column]] = True
+            for column in range(n_columns):
+                kept[column] = rows[column] * (noise[column] >= feature_cut)
             units = &self.units[item, 0]
-            project(&self.dense[item, 0], self.mixer.n_rows, self.mixer.weights, units)
-            add_rows(units, self.embeddings.weights, &self.kept_rows[item, 0], n_columns)
+            project(units, &self.dense[item, 0], self.mixer.n_rows, self.mixer.weights, ROW_WIDTH)
+            add_rows(units, self.embeddings.weights, kept, n_columns)
             draw_bytes(&self.rng, words, ROW_WIDTH)
-            for lane in range(ROW_WIDTH):
-                is_live = (units[lane] > 0) & (noise[lane] >= self.unit_cut)
-                units[lane] *= self.unit_scale * is_live
+            drop_units(units, noise, self.unit_cut, self.unit_scale)
             memset(&self.slopes[item, 0], 0, ROW_WIDTH * sizeof(float))
 
     cdef void backward(self) noexcept nogil:
-        cdef i32 item, lane
+        cdef i32 item
         cdef float* slope
-        cdef const float* units
         for item in range(self.rows.shape[0]):
-            slope, units = &self.slopes[item, 0], &self.units[item, 0]
-            for lane in range(ROW_WIDTH):
-                slope[lane] *= self.unit_scale if units[lane] > 0 else 0
-            add_to_rows(self.embeddings.gradient, &self.kept_rows[item, 0], ONES,
-                        self.rows.shape[1], slope)
+            slope = &self.slopes[item, 0]
+            gate(slope, slope, &self.units[item, 0], self.unit_scale)
+            add_to_rows(self.embeddings.gradient, &self.kept_rows[item, 0], self.rows.shape[1],
+                        slope)
             self.mixer.add_outer(&self.dense[item, 0], slope)
 
     cdef void step(self, float rate) noexcept nogil:
-        cdef i32 row
+        cdef i32 row, place, count = 0
         # Row 0 stands for unknown and dropped features, and stays zero.
         for row in range(1, self.embeddings.n_rows):
-            if self.is_used[row]:
-                self.is_used[row] = False
-                self.embeddings.step_row(row, rate)
+            self.used[count] = row
+            count += self.is_used[row]
+            self.is_used[row] = False
+        for place in range(count):
+            row = self.used[min(place + LOOK_AHEAD, count - 1)]
+            prefetch_span(&self.embeddings.arrays[2, row, 0], ROW_WIDTH * sizeof(float))
+            self.embeddings.step_row(self.used[place], rate)
         self.mixer.step(rate)
 
 
@@ -205,7 +211,7 @@ cdef class TypeLearner:
         memset(slopes, 0, self.n_types * sizeof(float))
         if target < 0:
             return 0
-        project(units, ROW_WIDTH, self.output.weights, logits)
+        project(logits, units, ROW_WIDTH, self.output.weights, self.n_types)
         top = logits[0]
         for kind in range(self.n_types):
             top = max(top, logits[kind])
@@ -235,6 +241,10 @@ cdef class RankLearner:
     cdef const u8[:, ::1] codes
     cdef const u8[::1] is_right
     cdef double[::1] odds
+    # Of the mention in hand, by the place of each pair among its own
+    cdef i32[::1] n_rows
+    cdef i32[:, ::1] rows
+    cdef float[:, ::1] hidden
 
     def __init__(self, EncoderLearner encoder not None, tables, bases, costs, float drawn_share):
         self.encoder = encoder
@@ -242,9 +252,8 @@ cdef class RankLearner:
         self.drawn_share = drawn_share
         self.outcomes, self.as_earlier, self.as_later, self.outputs = tables
         self.false_new_cost, self.wrong_link_cost = costs
-        self.earlier, self.later, self.earlier_slopes, self.later_slopes = np.zeros(
-            (4, encoder.units.shape[0], ROW_WIDTH), dtype=np.float32
-        )
+        self.earlier, self.later, self.earlier_slopes, self.later_slopes = aligned_zeros(
+            4, encoder.units.shape[0], ROW_WIDTH)
 
     def slopes(self, rows, dense, const i64[::1] starts, first, codes, is_right):
         cdef EncoderLearner encoder = self.encoder
@@ -256,15 +265,19 @@ cdef class RankLearner:
         self.codes = codes
         self.is_right = is_right
         self.odds = np.empty(starts[count])
+        most = np.diff(starts).max(initial=1)
+        self.n_rows = np.empty(most, dtype=np.int32)
+        self.rows = np.empty((most, self.bases.shape[0]), dtype=np.int32)
+        self.hidden = aligned_zeros(most, ROW_WIDTH)
         with nogil:
             encoder.forward()
             self.earlier_slopes[:count] = 0
             self.later_slopes[:count] = 0
             for item in range(count):
-                project(&encoder.units[item, 0], ROW_WIDTH, self.as_earlier.weights,
-                        &self.earlier[item, 0])
-                project(&encoder.units[item, 0], ROW_WIDTH, self.as_later.weights,
-                        &self.later[item, 0])
+                project(&self.earlier[item, 0], &encoder.units[item, 0], ROW_WIDTH,
+                        self.as_earlier.weights, ROW_WIDTH)
+                project(&self.later[item, 0], &encoder.units[item, 0], ROW_WIDTH,
+                        self.as_later.weights, ROW_WIDTH)
                 loss += self.judge(item, starts[item], starts[item + 1])
             self.as_earlier.pass_back(encoder.units, self.earlier_slopes, encoder.slopes, count)
             self.as_later.pass_back(encoder.units, self.later_slopes, encoder.slopes, count)
@@ -291,7 +304,7 @@ cdef class RankLearner:
             newness += units[lane] * new_weights[lane]
         cdef double total = exp(self.false_new_cost * is_anaphoric), right = not is_anaphoric
         for pair in range(begin, end):
-            score = self.score(item, pair) - newness
+            score = self.score(item, pair, pair - begin) - newness
             score += self.wrong_link_cost * (is_anaphoric and not self.is_right[pair])
             self.odds[pair] = expf(min(max(score, -MAX_SCORE), MAX_SCORE))
             total += self.odds[pair]
@@ -301,7 +314,7 @@ cdef class RankLearner:
             slope = self.odds[pair] * (1 / total - (1 - share) * self.is_right[pair] / right)
             slope -= share * (pair == drawn)
             if fabs(slope) > NEGLIGIBLE_SLOPE:
-                self.pass_back(item, pair, slope)
+                self.pass_back(item, pair, pair - begin, slope)
                 new_slope -= slope
         add_scaled(self.outputs.gradient + ROW_WIDTH, units, new_slope)
         add_scaled(&self.encoder.slopes[item, 0], new_weights, new_slope)
@@ -316,27 +329,17 @@ cdef class RankLearner:
                 drawn = drawn if next_bits(&self.encoder.rng) % seen else pair
         return drawn
 
-    cdef inline int find_rows(self, i64 pair, i32* rows) noexcept nogil:
-        return outcome_rows(&self.codes[pair, 0], &self.bases[0], self.bases.shape[0], rows)
+    cdef float score(self, i32 item, i64 pair, i64 place) noexcept nogil:
+        self.n_rows[place] = outcome_rows(&self.codes[pair, 0], &self.bases[0], self.bases.shape[0],
+                                          &self.rows[place, 0])
+        return rectified_dot(&self.hidden[place, 0], self.outputs.weights,
+                             &self.earlier[self.first[pair], 0], &self.later[item, 0],
+                             self.outcomes.weights, &self.rows[place, 0], self.n_rows[place])
 
-    cdef float score(self, i32 item, i64 pair) noexcept nogil:
-        cdef i32[ROOM] rows
-        return rectified_dot(self.outputs.weights, &self.earlier[self.first[pair], 0],
-                             &self.later[item, 0], self.outcomes.weights, rows,
-                             self.find_rows(pair, rows))
-
-    cdef void pass_back(self, i32 item, i64 pair, float slope) noexcept nogil:
-        cdef i32[ROOM] rows
-        cdef float[ROW_WIDTH] hidden, weights
-        cdef int count = self.find_rows(pair, rows), lane
-        memcpy(hidden, &self.earlier[self.first[pair], 0], sizeof(hidden))
-        memcpy(weights, self.outputs.weights, sizeof(weights))
-        add_rows(hidden, &self.later[0, 0], &item, 1)
-        add_rows(hidden, self.outcomes.weights, rows, count)
-        for lane in range(ROW_WIDTH):
-            weights[lane] *= slope if hidden[lane] > 0 else 0
-            hidden[lane] = hidden[lane] if hidden[lane] > 0 else 0
-        add_scaled(self.outputs.gradient, hidden, slope)
-        add_to_rows(self.outcomes.gradient, rows, ONES, count, weights)
-        add_to_rows(&self.earlier_slopes[0, 0], &self.first[pair], ONES, 1, weights)
-        add_to_rows(&self.later_slopes[0, 0], &item, ONES, 1, weights)
+    cdef void pass_back(self, i32 item, i64 pair, i64 place, float slope) noexcept nogil:
+        cdef float[ROW_WIDTH] back
+        gate(back, self.outputs.weights, &self.hidden[place, 0], slope)
+        add_scaled(self.outputs.gradient, &self.hidden[place, 0], slope)
+        add_to_rows(self.outcomes.gradient, &self.rows[place, 0], self.n_rows[place], back)
+        add_scaled(&self.earlier_slopes[self.first[pair], 0], back, 1)
+        add_scaled(&self.later_slopes[item, 0], back, 1)

@@ -1,32 +1,48 @@
 """The layers of the small networks: everything is a sum of rows of WIDTH floats."""
 
 cimport cython
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from corefx._core.base.hashing cimport combine
-from corefx._core.base.prefetch cimport prefetch_span
-from corefx._core.base.types cimport i8, u32, u64
-from corefx._core.features.shapes cimport value_of
+from corefx._core.base.prefetch cimport prefetch, prefetch_span
+from corefx._core.base.types cimport i8, u64
+from corefx._core.features.shapes cimport Field, value_of
+
+from math import prod
 
 import numpy as np
 
 WIDTH = ROW_WIDTH
 MAX_INPUTS = ROOM
 
-
-cdef void project(const float* inputs, int count, const float* table, float* out) noexcept nogil:
-    cdef i32[ROOM] rows
-    cdef float[ROOM] scales
-    memset(out, 0, ROW_WIDTH * sizeof(float))
-    add_scaled_rows(out, table, rows, scales, find_nonzero(inputs, count, rows, scales))
+cdef Column BLANK
+COLUMN = np.asarray(<Column[:1]>&BLANK).dtype
 
 
-cdef inline u32 feature_key(Py_ssize_t column, i32 value) noexcept nogil:
-    return <u32>combine(combine(0, column + 1), <u32>value)
+cdef inline u32 column_seed(Py_ssize_t column) noexcept nogil:
+    cdef u64 seed = combine(0, column + 1)
+    return <u32>(seed << 23 | seed >> 41)
+
+
+cdef inline u32 feature_key(u32 seed, i32 value) noexcept nogil:
+    # The low half of combine(combine(0, column + 1), value).
+    return <u32>combine(0, seed ^ <u32>value)
 
 
 cdef inline u64 spread(u32 key) noexcept nogil:
     return <u64>key << 32 | key
+
+
+cdef inline u64 word_key(const u8* mention, const Column* column) noexcept nogil:
+    return spread(feature_key(column.seed, (<const i32*>(mention + column.offset))[0]))
+
+
+def aligned_zeros(*shape, dtype=np.float32):
+    """An array that starts on a cache line, as a row that straddles lines loads at half speed."""
+    size = prod(shape) * np.dtype(dtype).itemsize
+    room = np.zeros(size + 64, dtype=np.uint8)
+    start = -room.ctypes.data % 64
+    return room[start : start + size].view(dtype).reshape(shape)
 
 
 def feature_keys(const u8[:, ::1] mentions, const Field[::1] columns):
@@ -37,7 +53,7 @@ def feature_keys(const u8[:, ::1] mentions, const Field[::1] columns):
         for item in range(mentions.shape[0]):
             for column in range(columns.shape[0]):
                 keys[item, column] = feature_key(
-                    column, value_of(&mentions[item, 0], columns[column]))
+                    column_seed(column), value_of(&mentions[item, 0], columns[column]))
     return keys.base
 
 
@@ -50,22 +66,28 @@ cdef class Encoder:
 
     def __init__(self, keys, columns, vectors, embeddings, mixer):
         cdef i32[:, ::1] row_of_byte = np.empty((len(columns), 256), dtype=np.int32)
-        cdef Py_ssize_t column
+        cdef Column column
         cdef i32 value
         self.index = KeyIndex(keys.astype(np.uint64) * np.uint64(spread(1)))
-        self.columns = columns
+        self.n_columns = len(columns)
+        numbered = np.array([(number, offset, column_seed(number))
+                             for number, offset in enumerate(columns["offset"])], dtype=COLUMN)
+        self.byte_columns = numbered[columns["width"] == 1]
+        self.word_columns = numbered[columns["width"] != 1]
         self.vectors = vectors
         self.embeddings = embeddings
         self.mixer = mixer
-        for column in range(self.columns.shape[0]):
+        for index in range(self.byte_columns.shape[0]):
+            column = self.byte_columns[index]
             for value in range(256):
-                row_of_byte[column, value] = self.index.find(spread(feature_key(column, value)))
+                row_of_byte[column.number, value] = self.index.find(
+                    spread(feature_key(column.seed, value)))
         self.row_of_byte = row_of_byte
 
     def read(self, const u8[:, ::1] mentions):
         """The inputs of all mentions: their rows of `embeddings`, and their vectors."""
         cdef Py_ssize_t count = mentions.shape[0], item
-        cdef i32[:, ::1] rows = np.empty((count, self.columns.shape[0]), dtype=np.int32)
+        cdef i32[:, ::1] rows = np.empty((count, self.n_columns), dtype=np.int32)
         cdef float[:, ::1] dense = np.empty((count, self.mixer.shape[0]), dtype=np.float32)
         with nogil:
             for item in range(count):
@@ -73,30 +95,40 @@ cdef class Encoder:
                 self.read_vectors(&mentions[item, 0], &dense[item, 0])
         return rows.base, dense.base
 
-    cdef void encode(self, const u8* mention, float* units) noexcept nogil:
-        cdef i32[ROOM] rows
+    cdef void encode(self, const u8* mentions, Py_ssize_t row_size, i32 count,
+                     float* units) noexcept nogil:
+        # In three rounds, so that the slots and then the rows of words arrive while it works.
+        cdef i32[MAX_ENCODED][ROOM] rows
         cdef float[ROOM] dense
-        cdef int lane
-        self.find_rows(mention, rows)
-        for lane in range(self.columns.shape[0]):
-            if self.columns[lane].width > 1:
-                prefetch_span(&self.embeddings[rows[lane], 0], ROW_WIDTH * sizeof(float))
-        self.read_vectors(mention, dense)
-        project(dense, self.mixer.shape[0], &self.mixer[0, 0], units)
-        add_rows(units, &self.embeddings[0, 0], rows, self.columns.shape[0])
-        for lane in range(ROW_WIDTH):
-            units[lane] = units[lane] if units[lane] > 0 else 0
+        cdef const Column* column
+        cdef Py_ssize_t item, index
+        for item in range(count):
+            for index in range(self.word_columns.shape[0]):
+                column = &self.word_columns[index]
+                prefetch(self.index.home(word_key(mentions + item * row_size, column)))
+        for item in range(count):
+            self.find_rows(mentions + item * row_size, rows[item])
+            for index in range(self.word_columns.shape[0]):
+                column = &self.word_columns[index]
+                prefetch_span(&self.embeddings[rows[item][column.number], 0],
+                              ROW_WIDTH * sizeof(float))
+            self.read_vectors(mentions + item * row_size, dense)
+            project(units + item * ROW_WIDTH, dense, self.mixer.shape[0], &self.mixer[0, 0],
+                    ROW_WIDTH)
+        for item in range(count):
+            add_and_rectify(units + item * ROW_WIDTH, &self.embeddings[0, 0], rows[item],
+                            self.n_columns)
 
     cdef void find_rows(self, const u8* mention, i32* rows) noexcept nogil:
-        cdef Py_ssize_t column
-        cdef Field field
-        for column in range(self.columns.shape[0]):
-            field = self.columns[column]
-            if field.width == 1:
-                rows[column] = self.row_of_byte[column, mention[field.offset]]
-            else:
-                rows[column] = self.index.find(
-                    spread(feature_key(column, value_of(mention, field))))
+        cdef const i32* row_of_byte = &self.row_of_byte[0, 0]
+        cdef const Column* column = &self.byte_columns[0] if self.byte_columns.shape[0] else NULL
+        for _ in range(self.byte_columns.shape[0]):
+            rows[column.number] = row_of_byte[256 * column.number + mention[column.offset]]
+            column += 1
+        column = &self.word_columns[0] if self.word_columns.shape[0] else NULL
+        for _ in range(self.word_columns.shape[0]):
+            rows[column.number] = self.index.find(word_key(mention, column))
+            column += 1
 
     cdef void read_vectors(self, const u8* mention, float* dense) noexcept nogil:
         cdef Py_ssize_t vector, axis, length

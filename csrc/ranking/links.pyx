@@ -1,23 +1,27 @@
 """The link ranker at work, and what the engine sees of its links."""
 
 cimport cython
-from libc.math cimport exp, expf, log
+from libc.math cimport exp, log
+from libc.string cimport memset
 
 from corefx._core.base.arena cimport Arena
 from corefx._core.base.interrupts cimport allow_interrupt
 from corefx._core.base.prefetch cimport prefetch_span
-from corefx._core.base.types cimport i32, i64, u8, u32
+from corefx._core.base.types cimport i16, i32, i64, u8, u32
 from corefx._core.engine.model.pairs cimport PairFeatures
 from corefx._core.features.candidates cimport CandidateIndex
-from corefx._core.features.comparisons cimport MAX_KEYS, Comparer
+from corefx._core.features.comparisons cimport MAX_EARLIER, MAX_KEYS, Comparer, Outcomes, Side
 from corefx._core.features.records cimport Mention
-from corefx._core.ranking.layers cimport ROW_WIDTH, Encoder, project, rectified_dot
+from corefx._core.ranking.layers cimport MAX_ENCODED, ROW_WIDTH, Encoder, project
 
 import numpy as np
 
 
-cdef extern from "base/equality.h" nogil:
-    int nonzero_places(const i32* codes, int count, i32* places)
+cdef extern from "ranking/links.h" nogil:
+    enum: BONUS_UNITS
+    void exponentiate(float* odds, const float* log_odds, int count)
+    float score_link(const float* weights, const float* left, const float* right, const i16* table,
+                     const i32* bonuses, const i32* rows, int count)
 
 
 cdef enum:
@@ -28,7 +32,7 @@ cdef enum:
     LOG_ODDS_LIMIT = 8
 
 LINK_WEIGHTS = 3 * N_FORMS
-LINK_MEASURES = N_MEASURES
+BONUS_SCALE = BONUS_UNITS
 N_CALIBRATIONS = 2 * N_FORMS
 MAX_LOG_ODDS = LOG_ODDS_LIMIT
 
@@ -43,34 +47,25 @@ cdef struct Antecedents:
 cdef class LinkScorer:
     """A mention-ranking network: see corefx.ranking.ranker.Ranker for its tables.
 
-    The comparer runs the network's comparisons, whose first rows in `outcomes` are `bases`, and
-    then one for each rule. A rule is a row of `rules`: an outcome, and the bonus for it.
+    `outcomes` and `bonuses` have a row for each of the comparer's outcomes. Row 0 is zero, and no
+    pair's rows of `outcomes` can add up to more than 16 bits. Bonuses are times BONUS_SCALE.
     """
 
     cdef Encoder encoder
     cdef Comparer comparer
-    cdef const float[:, ::1] outcomes, outputs
+    cdef const i16[:, ::1] outcomes
+    cdef const i32[::1] bonuses
+    cdef const float[:, ::1] outputs
     cdef const float[:, :, ::1] projections
-    # By lane. A rule has no base, and the network's comparisons have no bonus.
-    cdef i32[MAX_KEYS] bases, rule_code, is_learned
-    cdef float[MAX_KEYS] rule_bonus
 
-    def __init__(self, Encoder encoder not None, Comparer comparer not None, bases, rules,
-                 outcomes, projections, outputs):
-        cdef i32 lane
+    def __init__(self, Encoder encoder not None, Comparer comparer not None, outcomes, bonuses,
+                 projections, outputs):
         self.encoder = encoder
         self.comparer = comparer
         self.outcomes = outcomes
+        self.bonuses = bonuses
         self.projections = projections
         self.outputs = outputs
-        for lane in range(comparer.count):
-            place = comparer.place[lane]
-            if place < len(bases):
-                self.bases[lane] = bases[place]
-                self.is_learned[lane] = True
-            else:
-                self.rule_code[lane] = rules[place - len(bases)][0]
-                self.rule_bonus[lane] = rules[place - len(bases)][1]
 
     def rank(self, const u8[:, ::1] rows not None, CandidateIndex index not None,
              float min_probability, Arena scratch not None):
@@ -98,68 +93,88 @@ cdef class LinkScorer:
         cdef Antecedents earlier = Antecedents(
             <float*>scratch.take(count * ROW_WIDTH * sizeof(float)),
             <i32*>scratch.take(count * self.comparer.n_keys * sizeof(i32)))
+        cdef float[MAX_ENCODED][ROW_WIDTH] units
+        cdef size_t room = (index.max_candidates + 8) * sizeof(float)
+        cdef i32* candidates = <i32*>scratch.take(room)
+        cdef float* scores = <float*>scratch.filled(room, 0)
+        cdef float* odds = <float*>scratch.take(room)
         cdef i32 mention, found, place
-        cdef i64 size = links.begins[offset], begin
-        cdef double total
+        cdef i64 size = links.begins[offset]
+        cdef float total, belief
         for mention in range(index.n_mentions):
             allow_interrupt(mention)
-            if mention + 3 < index.n_mentions:
-                prefetch_span(index.row(mention + 3), sizeof(Mention))
-            begin = size
+            if mention + 2 * MAX_ENCODED < index.n_mentions:
+                prefetch_span(index.row(mention + 2 * MAX_ENCODED), sizeof(Mention))
+            if mention % MAX_ENCODED == 0:
+                self.encoder.encode(index.row(mention), index.row_size,
+                                    min(index.n_mentions - mention, <int>MAX_ENCODED), units[0])
             links.note(offset + mention, <const Mention*>index.row(mention))
-            found = index.find(mention, &links.earlier[begin])
-            self.score(index, earlier, mention, &links.earlier[begin], found,
-                       &links.log_odds[begin])
+            found = index.find(mention, candidates)
+            self.score(index, earlier, mention, units[mention % MAX_ENCODED], candidates, found,
+                       scores)
+            exponentiate(odds, scores, found)
             total = 1
             for place in range(found):
-                links.beliefs[begin + place] = expf(links.log_odds[begin + place])
-                total += links.beliefs[begin + place]
+                total += odds[place]
             for place in range(found):
-                links.earlier[size] = offset + links.earlier[begin + place]
-                links.log_odds[size] = links.log_odds[begin + place]
-                links.beliefs[size] = links.beliefs[begin + place] / total
-                size += links.beliefs[size] > min_probability
+                belief = odds[place] / total
+                links.earlier[size] = offset + candidates[place]
+                links.log_odds[size] = scores[place]
+                links.beliefs[size] = belief
+                size += belief > min_probability
             links.begins[offset + mention + 1] = size
         return 0
 
     cdef void score(self, CandidateIndex index, Antecedents earlier, i32 mention,
-                    const i32* candidates, i32 count, float* scores) noexcept nogil:
-        cdef float[ROW_WIDTH] units, as_later
-        cdef i32[MAX_KEYS] keys, codes, lanes, rows
+                    const float* units, const i32* candidates, i32 count,
+                    float* scores) noexcept nogil:
+        cdef float[ROW_WIDTH] as_later
+        cdef i32[MAX_KEYS] keys
+        cdef Side[MAX_EARLIER] sides
+        cdef Outcomes[MAX_EARLIER] found
         cdef const u8* row = index.row(mention)
         cdef Py_ssize_t candidate, n_keys = self.comparer.n_keys
-        cdef float newness = 0, bonus
-        cdef i32 place, lane, each, n_rows
+        cdef float newness = dot(units, &self.outputs[1, 0])
+        cdef i32 place, first = 0, size
+        cdef i32* rows
         for place in range(count):
             # In a book, far candidates have left the cache.
             candidate = candidates[place]
             if candidate < mention - CACHED_MENTIONS:
                 prefetch_span(index.row(<i32>candidate), sizeof(Mention))
-                prefetch_span(earlier.parts + candidate * ROW_WIDTH, sizeof(units))
+                prefetch_span(earlier.parts + candidate * ROW_WIDTH, sizeof(as_later))
                 prefetch_span(earlier.keys + candidate * n_keys, n_keys * sizeof(i32))
-        self.encoder.encode(row, units)
-        project(units, ROW_WIDTH, &self.projections[0, 0, 0],
-                earlier.parts + <Py_ssize_t>mention * ROW_WIDTH)
-        project(units, ROW_WIDTH, &self.projections[1, 0, 0], as_later)
+        project(earlier.parts + <Py_ssize_t>mention * ROW_WIDTH, units, ROW_WIDTH,
+                &self.projections[0, 0, 0], ROW_WIDTH)
+        project(as_later, units, ROW_WIDTH, &self.projections[1, 0, 0], ROW_WIDTH)
         self.comparer.pack(row, 0, earlier.keys + mention * n_keys)
         self.comparer.pack(row, 1, keys)
-        for lane in range(ROW_WIDTH):
-            newness += units[lane] * self.outputs[1, lane]
-        for place in range(count):
-            candidate = candidates[place]
-            self.comparer.compare(index.row(<i32>candidate), earlier.keys + candidate * n_keys,
-                                  row, keys, codes)
-            bonus = 0
-            n_rows = 0
-            for each in range(nonzero_places(codes, self.comparer.count, lanes)):
-                lane = lanes[each]
-                rows[n_rows] = self.bases[lane] + codes[lane]
-                n_rows += self.is_learned[lane]
-                if codes[lane] == self.rule_code[lane]:
-                    bonus += self.rule_bonus[lane]
-            scores[place] = min(<float>MAX_SCORE, bonus - newness + rectified_dot(
-                &self.outputs[0, 0], earlier.parts + candidate * ROW_WIDTH, as_later,
-                &self.outcomes[0, 0], rows, n_rows))
+        while first < count:
+            size = min(count - first, <int>MAX_EARLIER)
+            for place in range(size):
+                candidate = candidates[first + place]
+                sides[place] = Side(index.row(<i32>candidate), earlier.keys + candidate * n_keys)
+            self.comparer.compare(sides, size, Side(row, &keys[0]), found)
+            for place in range(size):
+                rows = found[place].numbers
+                memset(rows + found[place].count, 0, 4 * sizeof(i32))
+                candidate = candidates[first + place]
+                scores[first + place] = min(<float>MAX_SCORE, score_link(
+                    &self.outputs[0, 0], earlier.parts + candidate * ROW_WIDTH, as_later,
+                    &self.outcomes[0, 0], &self.bonuses[0], rows, found[place].count) - newness)
+            first += size
+
+
+cdef inline float dot(const float* left, const float* right) noexcept nogil:
+    # Four sums, which fit one vector.
+    cdef float[4] sums = [0, 0, 0, 0]
+    cdef int lane
+    for _ in range(ROW_WIDTH // 4):
+        for lane in range(4):
+            sums[lane] += left[lane] * right[lane]
+        left += 4
+        right += 4
+    return (sums[0] + sums[1]) + (sums[2] + sums[3])
 
 
 cdef struct Summary:

@@ -1,6 +1,7 @@
 """Pair-by-pair resolvers' inner loops: a decision tree, best links, and merging chains."""
 
 from corefx._core.base.types cimport i32, i64, u8
+from corefx._core.base.unionfind cimport find_root
 
 import numpy as np
 
@@ -58,7 +59,8 @@ def merge_chains(const i32[::1] first, const i32[::1] second, const u8[::1] read
         for pair in range(first.shape[0]):
             if one_each and is_linked[second[pair]]:
                 continue
-            a, b = _root(parent, first[pair]), _root(parent, second[pair])
+            a = find_root(&parent[0], first[pair])
+            b = find_root(&parent[0], second[pair])
             if shared[a] & shared[b]:
                 parent[max(a, b)] = min(a, b)
                 shared[min(a, b)] = shared[a] & shared[b]
@@ -66,10 +68,3 @@ def merge_chains(const i32[::1] first, const i32[::1] second, const u8[::1] read
         for a in range(parent.shape[0]):
             parent[a] = parent[parent[a]]
     return result
-
-
-cdef inline i32 _root(i32[::1] parent, i32 mention) noexcept nogil:
-    while parent[mention] != mention:
-        parent[mention] = parent[parent[mention]]
-        mention = parent[mention]
-    return mention

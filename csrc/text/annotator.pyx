@@ -5,7 +5,6 @@ column is. A sentence with any arc missing is parsed afresh. Nothing that was gi
 """
 
 from corefx._core.base.arena cimport Arena
-from corefx._core.base.interrupts cimport allow_interrupt
 from corefx._core.base.types cimport i32, u8
 from corefx._core.document.batch cimport Batch, Doc, token_columns
 from corefx._core.document.flags cimport EMPTY_NODE
@@ -55,21 +54,22 @@ def pass_over_complete(Batch batch not None, const u8[::1] can_fill):
 
 def tag_batch(Tagger tagger not None, Tokens tokens not None):
     """Tag every word, in keeping with any given tags. Returns the sentences to parse."""
-    cdef i32[::1] unparsed = np.empty(tokens.n_sentences + 1, dtype=np.int32)
-    cdef const Doc* doc
+    cdef i32[::1] sentences = np.arange(tokens.n_sentences + 1, dtype=np.int32)
+    cdef Batch batch = tokens.batch
     cdef Gaps gaps
+    cdef u8* is_given
     cdef i32 index, sentence, count = 0
     with nogil:
-        for index in range(tokens.batch.n_docs):
-            doc = &tokens.batch.docs[index]
-            gaps = find_gaps(doc)
-            for sentence in range(tokens._first_sentence[index], tokens._first_sentence[index + 1]):
-                allow_interrupt(sentence)
-                tagger.tag_sentence(
-                    tokens, sentence, NULL, NULL if gaps.is_blank[1] and gaps.is_blank[2] else doc)
-                unparsed[count] = sentence
-                count += lacks_arc(tokens, doc, sentence)
-    return unparsed.base[:count]
+        batch.scratch.reset()
+        is_given = <u8*>batch.scratch.take(batch.n_docs)
+        for index in range(batch.n_docs):
+            gaps = find_gaps(&batch.docs[index])
+            is_given[index] = not (gaps.is_blank[1] and gaps.is_blank[2])
+        tagger.tag_all(tokens, &sentences[0], tokens.n_sentences, NULL, is_given)
+        for sentence in range(tokens.n_sentences):
+            sentences[count] = sentence
+            count += lacks_arc(tokens, &batch.docs[tokens.document[sentence]], sentence)
+    return sentences.base[:count]
 
 
 cdef inline bint lacks_arc(Tokens tokens, const Doc* doc, i32 sentence) noexcept nogil:

@@ -7,13 +7,18 @@ from corefx._core.learning.weights cimport Weights
 from corefx._core.text.words cimport Tokens
 
 
+cdef extern from "text/classifier.h" nogil:
+    enum: BLOCK     # the most decisions that are scored together
+    int best_of(const float* scores, int count) noexcept
+
+
 cdef enum:
-    MAX_PLACES = 24
+    MAX_PLACES = 16
     MAX_MEASURES = 8
     MAX_ATOMS = 128
     MAX_FEATURES = 128
     MAX_CLASSES = 96
-    NARROW = 3      # up to so many classes are summed without a loop over them
+    NARROW = 4      # up to so many classes are summed across decisions
 
 
 cdef struct View:
@@ -30,30 +35,33 @@ cdef class Linear:
     cdef readonly i32 n_classes, n_features
     cdef const u8[:, ::1] reads         # the (place, attribute) of each atom after the measures
     cdef const u8[:, ::1] templates     # four atoms each; atom 0 is always zero
+    cdef u32 places, measures           # a bit for each that a template reads
     cdef int shift
     cdef const i8[::1] frozen
     cdef float scale
-    cdef const char* first_weight       # of either kind, for prefetching
     cdef UpdateRule rule
     cdef Weights weights
     cdef Gradient gradient
 
-    # Writes where each of the n_features runs starts.
-    cdef void extract(self, Tokens tokens, const View* view, i32* runs) noexcept nogil
-    # Writes max(n_classes, NARROW) scores.
-    cdef void score(self, const i32* runs, float* scores) noexcept nogil
+    # A frozen model's scores for up to BLOCK decisions: rows of NARROW or, if there are more
+    # classes, of MAX_CLASSES. Up to a multiple of 8, it reads stale views and writes their rows.
+    cdef void score_block(self, Tokens tokens, const View* views, i32 count,
+                          float* scores) noexcept nogil
+    cdef int check_mode(self, bint learns) except -1
 
-    # Learning: `add` terms, then `step` along their sum, whose score is `margin`.
+    # Learning, one decision at a time. `extract` writes where each of the n_features runs starts,
+    # and `score` one such row. Then `add` terms, and `step` along their sum, of score `margin`.
+    cdef void extract(self, Tokens tokens, const View* view, i32* runs) noexcept nogil
+    cdef void score(self, const i32* runs, float* scores) noexcept nogil
     cdef void add(self, const i32* runs, i32 label, double amount) noexcept nogil
     cdef void step(self, double margin) noexcept nogil
 
 
 cdef inline i32 within(i32 token, i32 start, i32 end) noexcept nogil:
-    return token if start <= token < end else -1
+    # The token, or -1; without a branch.
+    return token | -<i32>(<u32>(token - start) >= <u32>(end - start))
 
 
 cdef inline u32 bucket(i32 count) noexcept nogil:
     # Exact up to 4, then ever coarser.
-    if count < 5:
-        return count
-    return 5 + (count > 6) + (count > 9) + (count > 14) + (count > 24) + (count > 99)
+    return min(count, 5) + (count > 6) + (count > 9) + (count > 14) + (count > 24) + (count > 99)

@@ -1,4 +1,7 @@
-"""The multi-class linear model behind the tagger, the parser and the mention detector."""
+"""The multi-class linear model behind the tagger, the parser and the mention detector.
+
+Each atom is hashed once, with its own multiplier, and a feature is a sum of atoms' hashes.
+"""
 
 cimport cython
 from libc.math cimport sqrtf
@@ -6,23 +9,33 @@ from libc.string cimport memcpy, memset
 
 from corefx._core.base.hashing cimport scramble
 from corefx._core.base.prefetch cimport prefetch
-from corefx._core.base.types cimport i16, u64
+from corefx._core.base.types cimport u64
 from corefx._core.learning.sparse cimport Sparse
+from corefx._core.text.words cimport Atoms
 
 import numpy as np
 
 
-cdef extern from "base/classifier_sums.h" nogil:
-    void sum_bytes(i16* totals, const i8* weights, const i32* runs, int n_runs, int length) noexcept
+cdef extern from "text/classifier.h" nogil:
+    ctypedef u32[64] BlockRow
+    u32 hash_atom(u32 value, u64 multiplier) noexcept
+    void hash_atoms(u32* hashes, const void* base, const u32* offsets, u64 multiplier,
+                    int count) noexcept
+    void word_offsets(u32* out, const void* base, const u32* offsets, u32 size, int count) noexcept
+    void find_runs(BlockRow* runs, const BlockRow* atoms, const u8* templates, int n_features,
+                   int shift, int count) noexcept
+    void sum_narrow(float* scores, const i8* weights, const BlockRow* runs, int n_features,
+                    float scale, int count) noexcept
+    void sum_wide(float* scores, const i8* weights, const u32* runs, int n_features,
+                  int n_classes, float scale) noexcept
     void add_floats(float* totals, const float* run, int length) noexcept
 
 
+cdef enum:
+    LOOK_AHEAD = 2  # decisions between asking for wide runs and adding them
+
 cdef u64[MAX_ATOMS] multipliers = [scramble(atom + 1) | 1 for atom in range(MAX_ATOMS)]
-
-
-cdef inline u32 hash_atom(u32 value, Py_ssize_t atom) noexcept nogil:
-    return (value + 1ULL) * multipliers[atom] >> 32
-
+cdef BlockRow view_offsets = [lane * sizeof(View) for lane in range(BLOCK)]
 
 LIMITS = {"measures": MAX_MEASURES, "atoms": MAX_ATOMS, "features": MAX_FEATURES,
           "classes": MAX_CLASSES}
@@ -68,44 +81,74 @@ cdef class Linear:
             self.rule, self.weights = weights, weights.weights
             size = self.weights.size
             self.gradient = Gradient(size)
-            self.first_weight = <const char*>&self.weights.values[0]
         else:
             self.frozen, size = weights, len(weights)
-            self.first_weight = <const char*>&self.frozen[0]
         self.shift = 33 - (size - MAX_CLASSES).bit_length()
+        self.places = sum(1 << place for place in set(bytes(reads)[::2]))
+        self.measures = sum(1 << atom for atom in set(bytes(templates))) >> 1 & 0xFF
+
+    cdef void score_block(self, Tokens tokens, const View* views, i32 count,
+                          float* scores) noexcept nogil:
+        cdef BlockRow[MAX_ATOMS] atoms
+        cdef BlockRow[MAX_FEATURES] runs
+        cdef const i8* weights = &self.frozen[0]
+        cdef Py_ssize_t lane, feature
+        memset(atoms[0], 0, sizeof(BlockRow))
+        read_atoms(self, tokens, views, count, atoms)
+        find_runs(runs, atoms, &self.templates[0, 0], self.n_features, self.shift, padded(count))
+        if self.n_classes <= NARROW:
+            sum_narrow(scores, weights, runs, self.n_features, self.scale, padded(count))
+            return
+        for lane in range(count + LOOK_AHEAD):
+            for feature in range(self.n_features if lane < count else 0):
+                prefetch(weights + runs[feature][lane])
+                prefetch(weights + runs[feature][lane] + self.n_classes - 1)
+            if lane >= LOOK_AHEAD:
+                sum_wide(scores + (lane - LOOK_AHEAD) * MAX_CLASSES, weights,
+                         &runs[0][lane - LOOK_AHEAD], self.n_features, self.n_classes, self.scale)
+
+    cdef int check_mode(self, bint learns) except -1:
+        if learns != (self.rule is not None):
+            raise ValueError("only a frozen model predicts, and only another learns")
+        return 0
 
     cdef void extract(self, Tokens tokens, const View* view, i32* runs) noexcept nogil:
-        # Each atom is hashed once, with its own multiplier, and a feature is a sum of hashes.
         cdef u32[MAX_ATOMS] atoms
         cdef const u8* parts = &self.reads[0, 0]
-        cdef const char* weights = self.first_weight
-        cdef Py_ssize_t index, stride = 1 if self.rule is None else sizeof(float)
-        cdef Py_ssize_t last = stride * (self.n_classes - 1), n_features = self.n_features
+        cdef const float* weights = &self.weights.values[0]
+        cdef Py_ssize_t index, n_features = self.n_features
         cdef int shift = self.shift
         cdef u32 run
         atoms[0] = 0
         for index in range(MAX_MEASURES):
-            atoms[1 + index] = hash_atom(view.measure[index], 1 + index)
+            atoms[1 + index] = hash_atom(view.measure[index], multipliers[1 + index])
         for index in range(1 + MAX_MEASURES, 1 + MAX_MEASURES + self.reads.shape[0]):
-            atoms[index] = hash_atom(tokens._atoms[view.place[parts[0]]][parts[1]], index)
+            atoms[index] = hash_atom(tokens._atoms[view.place[parts[0]]][parts[1]],
+                                     multipliers[index])
             parts += 2
         parts = &self.templates[0, 0]
         for index in range(n_features):
             run = (atoms[parts[0]] + atoms[parts[1]] + atoms[parts[2]] + atoms[parts[3]]) >> shift
             runs[index] = run
-            prefetch(weights + stride * run)
+            prefetch(weights + run)
             parts += 4
         if self.n_classes > NARROW:
             for index in range(n_features):
-                prefetch(weights + stride * runs[index] + last)
+                prefetch(weights + runs[index] + self.n_classes - 1)
 
     cdef void score(self, const i32* runs, float* scores) noexcept nogil:
-        if self.rule is not None:
-            sum_floats(&self.weights.values[0], runs, self.n_features, self.n_classes, scores)
-        elif self.n_classes <= NARROW:
-            sum_narrow(&self.frozen[0], runs, self.n_features, self.scale, scores)
-        else:
-            sum_wide(&self.frozen[0], runs, self.n_features, self.n_classes, self.scale, scores)
+        cdef float[NARROW] few = [0, 0, 0, 0]
+        cdef const float* weights = &self.weights.values[0]
+        cdef Py_ssize_t feature, label
+        if self.n_classes > NARROW:
+            memset(scores, 0, self.n_classes * sizeof(float))
+            for feature in range(self.n_features):
+                add_floats(scores, weights + runs[feature], self.n_classes)
+            return
+        for feature in range(self.n_features):
+            for label in range(NARROW):
+                few[label] += weights[runs[feature] + label]
+        memcpy(scores, few, sizeof(few))
 
     cdef void add(self, const i32* runs, i32 label, double amount) noexcept nogil:
         cdef i32 feature
@@ -118,40 +161,23 @@ cdef class Linear:
         self.weights.tick()
 
 
-cdef void sum_floats(const float* weights, const i32* runs, i32 n_runs, i32 n_classes,
-                     float* scores) noexcept nogil:
-    cdef float[4] few = [0, 0, 0, 0]
-    cdef Py_ssize_t feature, label
-    cdef const float* run
-    if n_classes > NARROW:
-        memset(scores, 0, n_classes * sizeof(float))
-        for feature in range(n_runs):
-            add_floats(scores, weights + runs[feature], n_classes)
-        return
-    for feature in range(n_runs):
-        run = weights + runs[feature]
-        for label in range(4):
-            few[label] += run[label]
-    memcpy(scores, few, NARROW * sizeof(float))
+cdef inline i32 padded(i32 count) noexcept nogil:
+    return (count + 7) & ~7
 
 
-cdef inline void sum_narrow(const i8* weights, const i32* runs, i32 n_runs, float scale,
-                            float* scores) noexcept nogil:
-    cdef i32 first = 0, second = 0, third = 0
-    cdef Py_ssize_t feature
-    cdef const i8* run
-    for feature in range(n_runs):
-        run = weights + runs[feature]
-        first += run[0]
-        second += run[1]
-        third += run[2]
-    scores[0], scores[1], scores[2] = scale * first, scale * second, scale * third
-
-
-cdef void sum_wide(const i8* weights, const i32* runs, i32 n_runs, i32 n_classes, float scale,
-                   float* scores) noexcept nogil:
-    cdef i16[MAX_CLASSES] totals
-    cdef Py_ssize_t label
-    sum_bytes(totals, weights, runs, n_runs, n_classes)
-    for label in range(n_classes):
-        scores[label] = scale * totals[label]
+cdef inline void read_atoms(Linear model, Tokens tokens, const View* views, i32 count,
+                            BlockRow* atoms) noexcept nogil:
+    cdef BlockRow[MAX_PLACES] offsets   # in bytes, from the row of "no word"
+    cdef Py_ssize_t index, atom
+    for index in range(MAX_MEASURES):
+        if model.measures >> index & 1:
+            hash_atoms(atoms[1 + index], &views.measure[index], view_offsets,
+                       multipliers[1 + index], padded(count))
+    for index in range(MAX_PLACES):
+        if model.places >> index & 1:
+            word_offsets(offsets[index], &views.place[index], view_offsets, sizeof(Atoms),
+                         padded(count))
+    for index in range(model.reads.shape[0]):
+        atom = 1 + MAX_MEASURES + index
+        hash_atoms(atoms[atom], &tokens._atoms[-1][model.reads[index, 1]],
+                   offsets[model.reads[index, 0]], multipliers[atom], padded(count))

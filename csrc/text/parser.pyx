@@ -1,17 +1,23 @@
-"""Arc-hybrid beam parsing, and learning to parse."""
+"""Arc-hybrid beam parsing, and learning to parse.
+
+Sentences of like length are parsed in step, so that a block of their states is scored at once.
+"""
 
 cimport cython
 from libc.math cimport INFINITY
 from libc.string cimport memset
 
+from corefx._core.base.arena cimport Arena
 from corefx._core.base.interrupts cimport allow_interrupt
-from corefx._core.base.types cimport i32, u32
-from corefx._core.text.classifier cimport MAX_FEATURES, NARROW, Linear, View, bucket, within
+from corefx._core.base.types cimport i32, i64, u32
+from corefx._core.text.classifier cimport (
+    BLOCK, MAX_FEATURES, NARROW, Linear, View, bucket, within
+)
 from corefx._core.text.words cimport UPOS, Tokens
 
 # The places and measures of its views, in the order in which they are filled.
-PARSER_VIEW = ("s0 s1 s2 b0 b1 b2 s0l s0l2 s0r s0r2 s1l s1r b0l b0l2 s0e s1e b0e s0re s0p s0n"
-               " b0p", "d01 d0b s0lk s0rk s1lk s1rk b0lk")
+PARSER_VIEW = ("s0 s1 s2 b0 b1 b2 s0l s0r s0r2 b0l b0l2 s0e b0e s0re s0p",
+               "d01 d0b s0lk s0rk s1lk s1rk b0lk")
 
 cdef enum Move:
     SHIFT
@@ -19,8 +25,12 @@ cdef enum Move:
     RIGHT
 
 cdef enum:
+    N_MOVES = 3
     MAX_WIDTH = 16
+    MAX_GROUP = 1500    # words that are parsed in step
     MAX_PIECE = 300  # longer sentences are parsed in pieces, to bound the memory
+
+cdef float[2] PENALTY = [-INFINITY, 0]  # by whether a move is legal
 
 
 cdef struct Phrase:
@@ -44,8 +54,52 @@ cdef struct Choice:
     float score
 
 
+cdef struct Piece:
+    # A sentence, or a part of a long one.
+    i32 start
+    i32 end
+    i32 sentence_start
+    i32 first       # its beam is the states from here, the best first
+    i32 size
+    i32 steps_left
+
+
 cdef inline Phrase leaf(i32 token) noexcept nogil:
     return Phrase(token, -1, -1, -1, -1, token, -1, 0, 0)
+
+
+cdef Piece* cut_pieces(Tokens tokens, const i32[::1] sentences, i32* count,
+                       Arena scratch) except NULL nogil:
+    cdef Piece* pieces = <Piece*>scratch.take(
+        (sentences.shape[0] + tokens.size // MAX_PIECE) * sizeof(Piece))
+    cdef i32 index, first, last, start
+    count[0] = 0
+    for index in range(sentences.shape[0]):
+        first = tokens._starts[sentences[index]]
+        last = tokens._starts[sentences[index] + 1]
+        start = first
+        while start < last:
+            pieces[count[0]] = Piece(start, min(last, start + MAX_PIECE), first, 0, 0, 0)
+            count[0] += 1
+            start += MAX_PIECE
+    return pieces
+
+
+cdef Piece* longest_first(const Piece* pieces, i32 count, Arena scratch) except NULL nogil:
+    # A stable counting sort, so a sentence's first piece stays before its others.
+    cdef Piece* ordered = <Piece*>scratch.take(count * sizeof(Piece))
+    cdef i32[MAX_PIECE + 1] starts
+    cdef i32 index, shortfall
+    memset(starts, 0, sizeof(starts))
+    for index in range(count):
+        starts[MAX_PIECE - (pieces[index].end - pieces[index].start) + 1] += 1
+    for shortfall in range(MAX_PIECE):
+        starts[shortfall + 1] += starts[shortfall]
+    for index in range(count):
+        shortfall = MAX_PIECE - (pieces[index].end - pieces[index].start)
+        ordered[starts[shortfall]] = pieces[index]
+        starts[shortfall] += 1
+    return ordered
 
 
 @cython.final
@@ -55,47 +109,64 @@ cdef class Beam:
     cdef Linear model
     cdef Tokens tokens
     cdef State* states
-    cdef i32 n_states, width, start, end
+    cdef i32 n_states, width
+    cdef i32 start, end                   # of the piece in hand
     cdef float gap
     cdef Choice[MAX_WIDTH + 1] choices    # the best first
     cdef i32 n_choices
+    cdef readonly i64 n_scored            # the states so far, for benchmarks
+    cdef View[BLOCK] views
+    cdef float[BLOCK * (MAX_WIDTH + 1)][NARROW] scores
 
     def __cinit__(self, Linear model not None, Tokens tokens not None, i32 width, float gap):
-        self.model, self.tokens, self.gap = model, tokens, max(0, gap)
+        self.model, self.tokens, self.gap = model, tokens, min(max(0, gap), 1e6)
         self.width = max(1, min(width, MAX_WIDTH))
 
     def parse(self, const i32[::1] sentences, const i32[::1] gold=None, i32 patience=0):
         """Set each token's parent, or learn from the `gold` parents."""
-        cdef i32 index, first, last, root
+        cdef Arena scratch = self.tokens.batch.scratch
+        cdef Piece* pieces
+        cdef i32 count, first = 0, last, n_words
+        self.model.check_mode(gold is not None)
         with nogil:
-            self.tokens.batch.scratch.reset()
-            self.states = <State*>self.tokens.batch.scratch.take(
-                2 * MAX_PIECE * (self.width + 2) * sizeof(State))
-            for index in range(sentences.shape[0]):
-                allow_interrupt(index)
-                first = self.tokens._starts[sentences[index]]
-                last, root = self.tokens._starts[sentences[index] + 1], -1
-                self.end = first
-                while self.end < last:
-                    self.start, self.end = self.end, min(last, self.end + MAX_PIECE)
-                    self.begin()
-                    if gold is None:
-                        root = self.attach(self.search(), root)
-                    else:
-                        self.learn(gold, patience)
+            scratch.reset()
+            self.states = <State*>scratch.take(
+                2 * min(MAX_GROUP, self.tokens.size) * (self.width + 2) * sizeof(State))
+            pieces = cut_pieces(self.tokens, sentences, &count, scratch)
+            if gold is not None:
+                for first in range(count):
+                    allow_interrupt(first)
+                    self.n_states = 0
+                    self.begin(&pieces[first])
+                    self.learn(gold, patience)
+            else:
+                pieces = longest_first(pieces, count, scratch)
+            while gold is None and first < count:
+                last = first
+                n_words = 0
+                while (last < min(count, first + BLOCK)
+                       and n_words + pieces[last].end - pieces[last].start <= MAX_GROUP):
+                    allow_interrupt(last)
+                    n_words += pieces[last].end - pieces[last].start
+                    last += 1
+                self.search(pieces + first, last - first)
+                first = last
 
-    cdef void begin(self) noexcept nogil:
-        cdef State* state = &self.states[0]
-        state.top, state.front = leaf(-1), leaf(self.start)
-        state.below, state.previous, state.move, state.score = 0, -1, SHIFT, 0
-        self.n_states = 1
+    cdef void begin(self, Piece* piece) noexcept nogil:
+        self.start = piece.start
+        self.end = piece.end
+        piece.first = self.n_states
+        piece.size = 1
+        piece.steps_left = 2 * (piece.end - piece.start) - 1
+        self.states[piece.first] = State(leaf(-1), leaf(piece.start), piece.first, -1, SHIFT, 0)
+        self.n_states += 1
 
     cdef inline bint is_legal(self, const State* state, Move move) noexcept nogil:
         if move == RIGHT:
             return self.states[state.below].top.head >= 0
-        return state.front.head < self.end and (move == SHIFT or state.top.head >= 0)
+        return (state.front.head < self.end) & ((move == SHIFT) | (state.top.head >= 0))
 
-    cdef i32 apply(self, Choice choice) noexcept nogil:
+    cdef inline i32 apply(self, Choice choice) noexcept nogil:
         cdef const State* old = &self.states[choice.state]
         cdef State* new = &self.states[self.n_states]
         cdef u32 kind
@@ -117,37 +188,131 @@ cdef class Beam:
             new.top.right_kinds |= kind
         return self.n_states - 1
 
-    cdef void extract(self, i32 index, i32* runs) noexcept nogil:
+    cdef inline void view(self, i32 index, View* view) noexcept nogil:
         cdef const State* state = &self.states[index]
         cdef const State* under = &self.states[state.below]
         cdef const Phrase* s0 = &state.top
         cdef const Phrase* s1 = &under.top
         cdef const Phrase* b0 = &state.front
         cdef i32 start = self.start, end = self.end
-        cdef View view
-        memset(&view, 0, sizeof(view))
-        view.place[:21] = [
+        view.place[:15] = [
             s0.head, s1.head, self.states[under.below].top.head, within(b0.head, start, end),
             within(b0.head + 1, start, end), within(b0.head + 2, start, end),
-            s0.left, s0.left2, s0.right, s0.right2, s1.left, s1.right, b0.left, b0.left2,
-            s0.edge, s1.edge, within(b0.edge, start, end), s0.right_edge,
-            within(s0.edge - 1, start, end), within(s0.head + 1, start, end),
-            within(b0.edge - 1, start, end)]
+            s0.left, s0.right, s0.right2, b0.left, b0.left2,
+            s0.edge, within(b0.edge, start, end), s0.right_edge, within(s0.edge - 1, start, end)]
         view.measure[:7] = [
-            bucket(s0.head - s1.head) if s1.head >= 0 else 0, bucket(b0.head - max(s0.head, start)),
+            bucket(s0.head - s1.head) * (s1.head >= 0), bucket(b0.head - max(s0.head, start)),
             s0.left_kinds, s0.right_kinds, s1.left_kinds, s1.right_kinds, b0.left_kinds]
-        self.model.extract(self.tokens, &view, runs)
+
+    cdef void search(self, Piece* pieces, i32 count) noexcept nogil:
+        cdef i32[BLOCK] live
+        cdef Piece* piece
+        cdef i32 lane, n_live = 0, n_waiting, n_scored, index
+        self.n_states = 0
+        for lane in range(count):
+            self.begin(&pieces[lane])
+            live[n_live] = lane
+            n_live += self.goes_on(&pieces[lane])
+        while n_live:
+            n_waiting = n_scored = 0
+            for lane in range(n_live):
+                piece = &pieces[live[lane]]
+                self.start = piece.start
+                self.end = piece.end
+                for index in range(piece.first, piece.first + piece.size):
+                    self.view(index, &self.views[n_waiting])
+                    n_waiting += 1
+                    if n_waiting == BLOCK:
+                        self.model.score_block(self.tokens, self.views, BLOCK,
+                                               self.scores[n_scored])
+                        n_scored += BLOCK
+                        n_waiting = 0
+            if n_waiting:
+                self.model.score_block(self.tokens, self.views, n_waiting, self.scores[n_scored])
+            n_waiting = n_live
+            n_live = n_scored = 0
+            for lane in range(n_waiting):
+                piece = &pieces[live[lane]]
+                live[n_live] = live[lane]
+                n_scored += piece.size
+                self.step(piece, self.scores[n_scored - piece.size])
+                n_live += self.goes_on(piece)
+            self.n_scored += n_scored
+        for lane in range(count):
+            self.attach(&pieces[lane])
+
+    cdef inline bint goes_on(self, Piece* piece) noexcept nogil:
+        # A lone state with an empty stack can only shift, and needs no score.
+        cdef const State* state = &self.states[piece.first]
+        if (state.top.head < 0) & (piece.size == 1):
+            piece.first = self.apply(Choice(piece.first, SHIFT, state.score))
+            piece.steps_left -= 1
+        return piece.steps_left > 0
+
+    cdef inline void step(self, Piece* piece, const float* scores) noexcept nogil:
+        # `scores` has a row for each state. Most steps keep one choice, found without a branch.
+        cdef Choice[N_MOVES * MAX_WIDTH] choices
+        cdef Choice choice
+        cdef const State* state
+        cdef float top = -INFINITY
+        cdef i32 index, move, place, count = 0, n_kept = 0
+        self.end = piece.end
+        for index in range(piece.first, piece.first + piece.size):
+            state = &self.states[index]
+            for move in range(N_MOVES):
+                choices[count] = Choice(index, <Move>move, state.score + scores[move]
+                                        + PENALTY[self.is_legal(state, <Move>move)])
+                top = max(top, choices[count].score)
+                count += 1
+            scores += NARROW
+        for index in range(count):
+            choice = choices[n_kept] = choices[index]
+            n_kept += choice.score >= top - self.gap
+        for index in range(1, n_kept):
+            choice = choices[index]
+            place = index
+            while place and choices[place - 1].score < choice.score:
+                choices[place] = choices[place - 1]
+                place -= 1
+            choices[place] = choice
+        piece.first = self.n_states
+        piece.size = min(n_kept, self.width)
+        piece.steps_left -= 1
+        for index in range(piece.size):
+            self.apply(choices[index])
+
+    cdef void attach(self, const Piece* piece) noexcept nogil:
+        # Writes the arcs that led to the best state. Later pieces hang on the first one's root.
+        cdef const State* last = &self.states[piece.first]
+        cdef const State* state = last
+        cdef i32[N_MOVES] dependents, heads
+        cdef i32* parent = self.tokens._parent
+        cdef i32 root = -1
+        if piece.start != piece.sentence_start:
+            root = piece.sentence_start
+            while parent[root] >= 0:
+                root = parent[root]
+        while state.previous >= 0:
+            # Without a branch: a shift writes the root's arc again.
+            dependents = [last.top.head, state.front.left, state.top.right]
+            heads = [root, state.front.head, state.top.head]
+            parent[dependents[<int>state.move]] = heads[<int>state.move]
+            state = &self.states[state.previous]
+
+    cdef void extract(self, i32 index, i32* runs) noexcept nogil:
+        self.view(index, self.views)
+        self.model.extract(self.tokens, self.views, runs)
 
     cdef void score(self, i32 index, const i32* runs, float* scores) noexcept nogil:
         cdef i32 move
         self.model.score(runs, scores)
-        for move in range(NARROW):
+        for move in range(N_MOVES):
             scores[move] += self.states[index].score
 
     cdef void offer(self, i32 index, const float* scores) noexcept nogil:
         # Keeps one choice more than the width, so that learning always finds a rival.
         cdef i32 move, place
-        for move in range(NARROW):
+        for move in range(N_MOVES):
             if not self.is_legal(&self.states[index], <Move>move):
                 continue
             place = self.n_choices
@@ -165,38 +330,6 @@ cdef class Beam:
             if place == 0 or self.choices[place].score >= self.choices[0].score - self.gap:
                 self.apply(self.choices[place])
         self.n_choices = 0
-
-    cdef i32 search(self) noexcept nogil:
-        cdef i32 index, first = 0
-        cdef float[NARROW] scores = [0, 0, 0]
-        cdef i32[MAX_WIDTH][MAX_FEATURES] runs
-        cdef bint is_forced
-        for _ in range(2 * (self.end - self.start) - 1):
-            # A lone state with an empty stack can only shift, whatever the score.
-            is_forced = self.n_states - first == 1 and self.states[first].top.head < 0
-            # All states ask for their weights before any waits for them.
-            for index in range(first + is_forced, self.n_states):
-                self.extract(index, runs[index - first])
-            for index in range(first, self.n_states):
-                if not is_forced:
-                    self.score(index, runs[index - first], scores)
-                self.offer(index, scores)
-            first = self.n_states
-            self.advance()
-        return first
-
-    cdef i32 attach(self, i32 index, i32 root) noexcept nogil:
-        # Writes the arcs that led to a final state. Later pieces hang on the first one's root.
-        cdef const State* state = &self.states[index]
-        cdef i32 head = state.top.head
-        self.tokens._parent[head] = root
-        while state.previous >= 0:
-            if state.move == LEFT:
-                self.tokens._parent[state.front.left] = state.front.head
-            elif state.move == RIGHT:
-                self.tokens._parent[state.top.right] = state.top.head
-            state = &self.states[state.previous]
-        return head if root < 0 else root
 
     cdef Move oracle(self, const State* state, const i32[::1] gold) noexcept nogil:
         # Arcs that cross cannot be built, and are given up as they are met.

@@ -1,7 +1,6 @@
 cimport cython
 
 from corefx._core.base.types cimport i32, u8, u32, u64
-from corefx._core.document.batch cimport Doc
 from corefx._core.text.classifier cimport Linear
 from corefx._core.text.words cimport Tokens
 
@@ -13,14 +12,12 @@ cdef class Tagger:
     cdef const u8[::1] is_verb
     cdef const u64[:, ::1] hashes
 
-    # With `given`, the sentence's document, each word gets a class that agrees with its own tags.
-    cdef void tag_sentence(self, Tokens tokens, i32 sentence, const i32* gold,
-                           const Doc* given) noexcept nogil
+    # With `is_given`, a word gets a class that agrees with its own tags, in the documents it marks.
+    cdef int tag_all(self, Tokens tokens, const i32* sentences, i32 count, const i32* gold,
+                     const u8* is_given) except -1 nogil
 
 
 @cython.final
 cdef class Labeller:
     cdef Linear model
     cdef const u8[:, :, ::1] obvious
-
-    cdef void label_sentence(self, Tokens tokens, i32 sentence, const i32* gold) noexcept nogil

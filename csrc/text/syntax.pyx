@@ -1,34 +1,57 @@
-"""Tagging and arc labelling, by linear models that decide one word at a time."""
+"""Tagging and arc labelling, by linear models that decide a sentence's words from left to right.
+
+A block of sentences advances together, by one decision each. Learning takes one at a time.
+"""
 
 cimport cython
 from libc.math cimport INFINITY
 from libc.string cimport memset
 
 from corefx._core.base.interrupts cimport allow_interrupt
+from corefx._core.document.batch cimport Doc
 from corefx._core.document.lexicon cimport Lexicon
-from corefx._core.text.classifier cimport MAX_CLASSES, MAX_FEATURES, View, bucket, within
+from corefx._core.text.classifier cimport (
+    BLOCK, MAX_CLASSES, MAX_FEATURES, NARROW, View, best_of, bucket, within
+)
 from corefx._core.text.words cimport LABEL, RIVAL, SURE, TAG, UPOS, USUAL, Node
 
 # The places and measures of each stage's views, in the order in which they are filled.
-TAGGER_VIEW = ("p3 p2 p1 w n1 n2 n3 last", "is_first verb verbs")
-LABELLER_VIEW = ("w head grand before after first second last older younger edge head_last"
-                 " head_last_edge head_first head_tail head_tail_edge",
+TAGGER_VIEW = ("p2 p1 w n1 n2 last", "is_first verb verbs")
+LABELLER_VIEW = ("w head grand after first second last older younger edge head_last"
+                 " head_last_edge head_tail head_tail_edge",
                  "distance children siblings")
 
 cdef float CLOSE_CALL = 1.0
 cdef float SAFE_MARGIN = 4.0
 
 
-cdef inline i32 best_of(const float* scores, i32 count) noexcept nogil:
-    cdef i32 label, best = 0
-    cdef float top = scores[0]
-    for label in range(1, count):
-        if scores[label] > top:
-            best, top = label, scores[label]
-    return best
+cdef struct Cursor:
+    # A sentence in hand.
+    i32 start
+    i32 end
+    i32 word            # the next to decide
+    i32 verb            # the class of the latest verb, or -1
+    i32 next_verb       # no word from `word` up to this one is usually a verb
+    const Doc* given    # its document, if words must agree with their own tags
 
 
-cdef void teach(Linear model, const i32* runs, float* scores, i32 gold) noexcept nogil:
+cdef inline Cursor enter(Tokens tokens, i32 sentence) noexcept nogil:
+    cdef i32 start = tokens._starts[sentence]
+    return Cursor(start, tokens._starts[sentence + 1], start, -1, start, NULL)
+
+
+cdef inline i32 row_size(Linear model) noexcept nogil:
+    return NARROW if model.n_classes <= NARROW else MAX_CLASSES
+
+
+cdef void teach(Linear model, Tokens tokens, const View* view, float* scores,
+                i32 gold) noexcept nogil:
+    # Writes the scores from before the lesson. A `gold` of -1 teaches nothing.
+    cdef i32[MAX_FEATURES] runs
+    model.extract(tokens, view, runs)
+    model.score(runs, scores)
+    if gold < 0:
+        return
     cdef float wanted = scores[gold]
     scores[gold] = -INFINITY
     cdef i32 rival = best_of(scores, model.n_classes)
@@ -56,54 +79,92 @@ cdef class Tagger:
     def tag(self, Tokens tokens not None, const i32[::1] sentences, const i32[::1] gold=None):
         """Set the tag, rival and upos of each word of some sentences, learning from any `gold`."""
         cdef const i32* answers = NULL if gold is None else &gold[0]
-        cdef i32 index
-        with nogil:
-            for index in range(sentences.shape[0]):
-                allow_interrupt(index)
-                self.tag_sentence(tokens, sentences[index], answers, NULL)
+        self.model.check_mode(gold is not None)
+        if sentences.shape[0]:
+            with nogil:
+                self.tag_all(tokens, &sentences[0], sentences.shape[0], answers, NULL)
 
-    cdef void tag_sentence(self, Tokens tokens, i32 sentence, const i32* gold,
-                           const Doc* given) noexcept nogil:
-        cdef View view
-        cdef i32[MAX_FEATURES] runs
-        cdef float[MAX_CLASSES] scores
-        cdef u8[MAX_CLASSES] allowed
-        cdef i32 start = tokens._starts[sentence], end = tokens._starts[sentence + 1]
-        cdef i32 word, place, best, rival, verb = -1, n_classes = self.model.n_classes
-        cdef i32 next_verb = start
-        cdef float top
-        memset(&view, 0, sizeof(view))
-        view.place[7] = end - 1
-        for word in range(start, end):
-            best = <i32>tokens._atoms[word][SURE] - 1
-            rival = -1
-            if given != NULL:
-                find_allowed(self, given, tokens._token[word], allowed)
-            if best < 0 or given != NULL and not allowed[best]:
-                for place in range(7):
-                    view.place[place] = within(word + place - 3, start, end)
-                view.measure[0] = word == start
-                view.measure[1] = verb + 1
-                next_verb = find_verb(self, tokens, max(next_verb, word + 1), end)
-                view.measure[2] = (verb >= 0) + 2 * (next_verb < end)
-                self.model.extract(tokens, &view, runs)
-                self.model.score(runs, scores)
-                if gold != NULL:
-                    teach(self.model, runs, scores, gold[word])
-                for place in range(n_classes if given != NULL else 0):
-                    if not allowed[place]:
-                        scores[place] = -INFINITY
-                best = best_of(scores, n_classes)
-                top = scores[best]
-                scores[best] = -INFINITY
-                rival = best_of(scores, n_classes)
-                if not top - scores[rival] < CLOSE_CALL:
-                    rival = -1
-            tokens._atoms[word][TAG] = best + 1
-            tokens._atoms[word][RIVAL] = rival + 1
-            tokens._atoms[word][UPOS] = self.upos_of_tag[best]
-            if self.is_verb[best]:
-                verb = best
+    cdef int tag_all(self, Tokens tokens, const i32* sentences, i32 count, const i32* gold,
+                     const u8* is_given) except -1 nogil:
+        cdef Cursor[BLOCK] cursors
+        cdef View[BLOCK] views
+        cdef float[BLOCK * MAX_CLASSES] scores
+        cdef i32 width = BLOCK if gold == NULL else 1, n_live = 0, n_entered = 0, lane, document
+        memset(views, 0, sizeof(views))
+        while n_live or n_entered < count:
+            while n_live < width and n_entered < count:
+                allow_interrupt(n_entered)
+                cursors[n_live] = enter(tokens, sentences[n_entered])
+                document = tokens.document[sentences[n_entered]]
+                if is_given != NULL and is_given[document]:
+                    cursors[n_live].given = &tokens.batch.docs[document]
+                n_entered += 1
+                n_live += find_doubtful(self, tokens, &cursors[n_live])
+            for lane in range(n_live):
+                view_word(self, tokens, &cursors[lane], &views[lane])
+            if gold == NULL:
+                self.model.score_block(tokens, views, n_live, scores)
+            elif n_live:
+                teach(self.model, tokens, views, scores, gold[cursors[0].word])
+            for lane in range(n_live - 1, -1, -1):
+                choose_tag(self, tokens, &cursors[lane], &scores[lane * row_size(self.model)])
+                if not find_doubtful(self, tokens, &cursors[lane]):
+                    n_live -= 1
+                    cursors[lane] = cursors[n_live]
+        return 0
+
+
+cdef inline void set_tag(Tagger tagger, Tokens tokens, Cursor* cursor, i32 best,
+                         i32 rival) noexcept nogil:
+    cdef u32* atoms = tokens._atoms[cursor.word]
+    atoms[TAG] = best + 1
+    atoms[RIVAL] = rival + 1
+    atoms[UPOS] = tagger.upos_of_tag[best]
+    cursor.verb += (best - cursor.verb) * (tagger.is_verb[best] != 0)
+    cursor.word += 1
+
+
+cdef inline bint find_doubtful(Tagger tagger, Tokens tokens, Cursor* cursor) noexcept nogil:
+    # Passes the words that the vocabulary is sure of. False at the sentence's end.
+    cdef u8[MAX_CLASSES] allowed
+    cdef i32 sure
+    while cursor.word < cursor.end:
+        sure = <i32>tokens._atoms[cursor.word][SURE] - 1
+        if sure < 0:
+            return True
+        if cursor.given != NULL:
+            find_allowed(tagger, cursor.given, tokens._token[cursor.word], allowed)
+            if not allowed[sure]:
+                return True
+        set_tag(tagger, tokens, cursor, sure, -1)
+    return False
+
+
+cdef inline void view_word(Tagger tagger, Tokens tokens, Cursor* cursor, View* view) noexcept nogil:
+    cdef i32 place
+    for place in range(5):
+        view.place[place] = within(cursor.word + place - 2, cursor.start, cursor.end)
+    view.place[5] = cursor.end - 1
+    cursor.next_verb = find_verb(tagger, tokens, max(cursor.next_verb, cursor.word + 1), cursor.end)
+    view.measure[0] = cursor.word == cursor.start
+    view.measure[1] = cursor.verb + 1
+    view.measure[2] = (cursor.verb >= 0) + 2 * (cursor.next_verb < cursor.end)
+
+
+cdef inline void choose_tag(Tagger tagger, Tokens tokens, Cursor* cursor,
+                            float* scores) noexcept nogil:
+    cdef u8[MAX_CLASSES] allowed
+    cdef i32 label, n_classes = tagger.model.n_classes
+    if cursor.given != NULL:
+        find_allowed(tagger, cursor.given, tokens._token[cursor.word], allowed)
+        for label in range(n_classes):
+            if not allowed[label]:
+                scores[label] = -INFINITY
+    cdef i32 best = best_of(scores, n_classes)
+    cdef float top = scores[best]
+    scores[best] = -INFINITY
+    cdef i32 rival = best_of(scores, n_classes)
+    set_tag(tagger, tokens, cursor, best, rival if top - scores[rival] < CLOSE_CALL else -1)
 
 
 cdef inline i32 find_verb(Tagger tagger, Tokens tokens, i32 word, i32 end) noexcept nogil:
@@ -143,36 +204,51 @@ cdef class Labeller:
 
     def label(self, Tokens tokens not None, const i32[::1] sentences, const i32[::1] gold=None):
         """Label each word of some sentences, a root with 0, learning from `gold` that is not -1."""
-        cdef const i32* answers = NULL if gold is None else &gold[0]
-        cdef i32 index
+        cdef Cursor[BLOCK] cursors
+        cdef View[BLOCK] views
+        cdef float[BLOCK * MAX_CLASSES] scores
+        cdef i32 width = BLOCK if gold is None else 1, n_live = 0, n_entered = 0, lane, word
+        self.model.check_mode(gold is not None)
         with nogil:
-            for index in range(sentences.shape[0]):
-                allow_interrupt(index)
-                self.label_sentence(tokens, sentences[index], answers)
+            memset(views, 0, sizeof(views))
+            while n_live or n_entered < sentences.shape[0]:
+                while n_live < width and n_entered < sentences.shape[0]:
+                    allow_interrupt(n_entered)
+                    cursors[n_live] = enter(tokens, sentences[n_entered])
+                    n_entered += 1
+                    tokens.link(cursors[n_live].start, cursors[n_live].end)
+                    for word in range(cursors[n_live].start, cursors[n_live].end):
+                        tokens._atoms[word][LABEL] = 0
+                    n_live += find_unobvious(self, tokens, &cursors[n_live])
+                for lane in range(n_live):
+                    view_arc(tokens, cursors[lane].word, cursors[lane].start, cursors[lane].end,
+                             &views[lane])
+                if gold is None:
+                    self.model.score_block(tokens, views, n_live, scores)
+                elif n_live:
+                    teach(self.model, tokens, views, scores, gold[cursors[0].word])
+                for lane in range(n_live - 1, -1, -1):
+                    tokens._atoms[cursors[lane].word][LABEL] = 1 + best_of(
+                        &scores[lane * row_size(self.model)], self.model.n_classes)
+                    cursors[lane].word += 1
+                    if not find_unobvious(self, tokens, &cursors[lane]):
+                        n_live -= 1
+                        cursors[lane] = cursors[n_live]
 
-    cdef void label_sentence(self, Tokens tokens, i32 sentence, const i32* gold) noexcept nogil:
-        cdef View view
-        cdef i32[MAX_FEATURES] runs
-        cdef float[MAX_CLASSES] scores
-        cdef i32 start = tokens._starts[sentence], end = tokens._starts[sentence + 1], word, head
-        memset(&view, 0, sizeof(view))
-        tokens.link(start, end)
-        for word in range(start, end):
-            tokens._atoms[word][LABEL] = 0
-        for word in range(start, end):
-            head = tokens.tree[word].parent
-            if head < 0:
-                continue
-            tokens._atoms[word][LABEL] = self.obvious[
-                tokens._atoms[word][TAG], tokens._atoms[head][TAG], <int>(head < word)]
-            if tokens._atoms[word][LABEL]:
-                continue
-            view_arc(tokens, word, start, end, &view)
-            self.model.extract(tokens, &view, runs)
-            self.model.score(runs, scores)
-            if gold != NULL and gold[word] >= 0:
-                teach(self.model, runs, scores, gold[word])
-            tokens._atoms[word][LABEL] = best_of(scores, self.model.n_classes) + 1
+
+cdef inline bint find_unobvious(Labeller labeller, Tokens tokens, Cursor* cursor) noexcept nogil:
+    # Passes roots, and the words whose tags give their label. False at the sentence's end.
+    cdef i32 word, head
+    for word in range(cursor.word, cursor.end):
+        head = tokens.tree[word].parent
+        if head < 0:
+            continue
+        tokens._atoms[word][LABEL] = labeller.obvious[
+            tokens._atoms[word][TAG], tokens._atoms[head][TAG], <int>(head < word)]
+        if not tokens._atoms[word][LABEL]:
+            cursor.word = word
+            return True
+    return False
 
 
 cdef inline void view_arc(Tokens tokens, i32 token, i32 start, i32 end, View* view) noexcept nogil:
@@ -187,12 +263,12 @@ cdef inline void view_arc(Tokens tokens, i32 token, i32 start, i32 end, View* vi
             tail = tokens.tree[tail].previous_sibling
     if tail <= node.parent:
         tail = -1
-    view.place[:16] = [
-        token, node.parent, head.parent, within(token - 1, start, end),
-        within(token + 1, start, end), node.first_child, second, node.last_child,
-        node.previous_sibling, node.next_sibling, within(node.left_edge - 1, start, end),
-        head.last_child, tokens.tree[head.last_child].left_edge, head.first_child,
-        tail, -1 if tail < 0 else tokens.tree[tail].left_edge]
+    view.place[:14] = [
+        token, node.parent, head.parent, within(token + 1, start, end), node.first_child, second,
+        node.last_child, node.previous_sibling, node.next_sibling,
+        within(node.left_edge - 1, start, end), head.last_child,
+        tokens.tree[head.last_child].left_edge, tail,
+        -1 if tail < 0 else tokens.tree[tail].left_edge]
     while 0 <= other < token:
         children |= 1u << (tokens._atoms[other][LABEL] & 31)
         other = tokens.tree[other].next_sibling

@@ -19,6 +19,7 @@ ATTRIBUTES = ("word", "shape", "prefix", "suffix1", "suffix2", "suffix3", "suffi
               "tag", "rival", "upos", "label", "earlier", "later")
 
 cdef enum:
+    MAX_WORDS = 50_000_000  # so that a row's offset in bytes fits 32 bits
     MAX_SHAPE = 5
     MAX_ECHO = 1000
     N_FACTS = TAG - KNOWN
@@ -31,8 +32,13 @@ cdef class Lookup:
     def __cinit__(self, keys):
         self.keys = np.append(keys, np.zeros(2, dtype=np.uint32))
         self.shift = 31 - min(len(keys).bit_length(), 24)
-        counts = np.bincount(keys >> self.shift, minlength=1 << (32 - self.shift))
-        self.bucket_starts = np.concatenate([[0], counts.cumsum()]).astype(np.int32)
+        cdef i32[::1] starts = np.zeros((1 << (32 - self.shift)) + 1, dtype=np.int32)
+        cdef Py_ssize_t index
+        for index in range(len(keys)):
+            starts[(self.keys[index] >> self.shift) + 1] += 1
+        for index in range(1, starts.shape[0]):
+            starts[index] += starts[index - 1]
+        self.bucket_starts = starts
 
 
 cdef void spell(const u8* text, Entry entry, u32* atoms) noexcept nogil:
@@ -85,6 +91,8 @@ cdef class Tokens:
 
     def __cinit__(self, Batch batch not None, Lookup vocabulary not None, const u32[:, ::1] facts,
                   bint for_detector=False):
+        if batch.n_tokens > MAX_WORDS:
+            raise MemoryError(f"the front end takes at most {MAX_WORDS:,} tokens at once")
         cdef Py_ssize_t room = batch.n_tokens + batch.n_docs + 2
         cdef u32[:, ::1] atoms = np.empty((room, N_ATTRIBUTES), dtype=np.uint32)
         cdef i32[:, ::1] indices = np.empty((5, room), dtype=np.int32)

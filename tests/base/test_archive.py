@@ -88,3 +88,27 @@ def test_a_missing_folder_is_reported_by_the_name_given(tmp_path):
     with pytest.raises(FileNotFoundError) as caught:
         write_archive(tmp_path / "absent" / "a.model", STATE)
     assert caught.value.filename == str(tmp_path / "absent" / "a.model")
+
+
+@pytest.mark.parametrize("bad", [np.inf, -np.inf, np.nan])
+def test_a_half_float_that_is_not_finite_is_refused(tmp_path, bad):
+    largest = np.finfo(np.float16).max
+    state = {"good": np.float16([-largest, 0, largest]), "bad": np.float16([1, bad])}
+    write_archive(tmp_path / "model", state)
+    stored = read_archive(tmp_path / "model")
+    assert stored.array("good", np.float16, 3).tolist() == [-largest, 0, largest]
+    with pytest.raises(ModelError, match="not finite"):
+        stored.array("bad", np.float16, 2)
+
+
+def test_only_arrays_that_shrink_much_are_deflated_and_all_are_aligned(tmp_path):
+    state = {"noise": np.random.default_rng(0).random(20_001), "zeros": np.zeros(20_001)}
+    write_archive(tmp_path / "model", state)
+    with zipfile.ZipFile(tmp_path / "model") as archive:
+        kinds = [member.compress_type for member in archive.infolist()[1:]]
+    assert kinds == [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED]
+    for name, array in state.items():
+        stored = read_archive(tmp_path / "model").array(name, np.float64, None)
+        assert np.array_equal(stored, array)
+        assert stored.ctypes.data % 64 == 0
+        assert not stored.flags.writeable

@@ -1,6 +1,7 @@
 import itertools
 import operator
 import os
+import threading
 from concurrent import futures
 from types import SimpleNamespace
 
@@ -8,7 +9,7 @@ import pytest
 
 from corefx import CorefxError, InputError
 from corefx.base import parallel
-from corefx.base.parallel import map_in_order
+from corefx.base.parallel import map_in_order, side_tasks
 
 POOLS = [{}, {"threads": 2}, {"processes": 2}]
 
@@ -57,3 +58,12 @@ def test_windows_gets_no_more_processes_than_it_can_wait_for(monkeypatch):
         monkeypatch.setattr(parallel, "sys", SimpleNamespace(platform=platform))
         assert list(map_in_order(operator.add, 1, [1], processes=128)) == [2]
     assert sizes == [61, 128]
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_side_task_may_wait_for_another_and_passes_on_its_error(threads):
+    with side_tasks(threads) as start:
+        thread = start(lambda: start(threading.current_thread)())()
+        assert (thread is threading.current_thread()) == (threads == 1)
+        with pytest.raises(ZeroDivisionError):
+            start(lambda: 1 / 0)()

@@ -157,7 +157,9 @@ def test_a_folder_is_never_mixed_up_or_overwritten(sweep, tmp_path, no_plot):
     assert "another --thorough:" in sweep(*GRID, "--thorough").err
     assert "another --corpus-name:" in sweep(*GRID, "--corpus-name", "Tiny").err
     journal = json.loads((folder / "sweep.json").read_text())
-    for damaged in journal | {"version": 2}, journal | {"results": [1]}, []:
+    (folder / "sweep.json").write_text(json.dumps(journal | {"version": 2}))
+    assert "version 2, and this corefx reads up to 1: upgrade corefx" in sweep(*GRID).err
+    for damaged in journal | {"results": [1]}, []:
         (folder / "sweep.json").write_text(json.dumps(damaged))
         assert "sweep.json: not the record of a sweep" in sweep(*GRID).err
     assert outcome(folder) == before

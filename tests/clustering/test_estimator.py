@@ -265,8 +265,11 @@ def test_cross_validation_holds_out_whole_problems():
         assert cross_val_score(model, backwards, labels, cv=3, params=routed).min() > 0.8
 
 
-def test_an_estimator_pickled_by_release_0_1_predicts_and_goes_on_learning():
-    model = pickle.loads(Path(__file__).with_name("estimator-v1.pickle").read_bytes())
+# The first is from 0.1.0, which stored no version number and fewer fields.
+@pytest.mark.parametrize("name", ["estimator-v1.pickle", "estimator-v1-numbered.pickle"])
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_a_stored_estimator_predicts_and_goes_on_learning(name):
+    model = pickle.loads(Path(__file__).with_name(name).read_bytes())
     assert model.score(*blobs(1)) > 0.95
     assert model.partial_fit(X, Y).score(*blobs(1)) > 0.9
     with pytest.raises(ModelError, match="later release"):

@@ -17,12 +17,13 @@ from huggingface_hub import errors
 import corefx
 from corefx._core.base.arena import Arena
 from corefx.base import spool
-from corefx.base.archive import read_archive
+from corefx.base.archive import read_archive, write_archive
 from corefx.encoder import checkpoint
 from corefx.encoder.transformer import Transformer
 from corefx.pipeline import pipeline as pipeline_module
 from tests.encoder.tiny import write_encoder
 from tests.examples import EXAMPLES
+from tests.test_stored_models import MODELS
 
 STORY = (EXAMPLES / "story.txt").read_text("utf-8")
 DOGS = "The dog found a bakery. The dog loved the bakery."
@@ -103,7 +104,7 @@ def test_a_resolver_saved_alone_keeps_them_too(trained, folder, tmp_path):
 
 def test_rewriting_asks_more_at_this_effort_even_of_a_pickled_result(trained, monkeypatch):
     asked = []
-    monkeypatch.setattr("corefx.results.resolution.rewrite", lambda _, *rest: asked.append(rest[0]))
+    monkeypatch.setattr("corefx.results.rewriting.rewrite", lambda _, *rest: asked.append(rest[0]))
     for result in (trained.resolve(DOGS), corefx.load().resolve(DOGS)):
         pickle.loads(pickle.dumps(result)).rewrite()
     assert asked == [0.75, 0.67]
@@ -137,6 +138,17 @@ def test_heads_of_version_1_open(trained, ship):
     ship(**stored | {"encoder": trained._heads["encoder"]})
     clusters = corefx.load(effort="max").resolve("Ada lost her keys.").get_clusters()
     assert stored["version"] == 1 and clusters == [["Ada", "her"]]
+
+
+def test_a_stored_model_with_heads_opens(trained, tiny, folder, tmp_path):
+    state = read_archive(MODELS / "version-2/extended/heads.model")._state
+    # Another version of safetensors may write the same weights as other bytes.
+    state["heads"]["encoder"]["hashes"] = trained._heads["encoder"]["hashes"]
+    write_archive(tmp_path / "stored.model", state, version=2)
+    stored = corefx.load(tmp_path / "stored.model", effort="max", encoder=folder)
+    assert corefx.score(tiny, [result.document for result in stored.pipe(tiny)]).conll > 0.9
+    fast = corefx.load(tmp_path / "stored.model")
+    assert seen(stored.resolve(STORY)) != seen(fast.resolve(STORY))
 
 
 def test_the_real_encoder_goes_by_meaning():
@@ -298,8 +310,16 @@ def test_a_saved_copy_of_the_shipped_model_keeps_its_heads(tmp_path):
 def test_heads_are_not_lost_in_silence(trained, tiny):
     with pytest.raises(corefx.UsageError, match="would leave the encoder out"):
         trained.resolver.fit(tiny)
-    with pytest.warns(corefx.CorefxWarning, match="lacks init's heads"):
+    with pytest.raises(corefx.UsageError, match="max to continue them, or high to leave"):
         corefx.train(tiny, init=trained)
+    assert corefx.train(tiny, init=trained, effort="high").meta["encoder"] is None
+
+
+def test_heads_are_continued_only_on_their_own_encoder(trained, tiny, tmp_path):
+    other = write_encoder(tmp_path, seed=1)
+    for init in trained, "shipped", corefx.load():
+        with pytest.raises(corefx.UsageError, match="not the one that init's heads were trained"):
+            corefx.train(tiny, init=init, effort="max", encoder=other)
 
 
 def test_link_and_spacy_take_the_encoders_folder(model, folder, capsys):

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from corefx.clustering.constraints import Constraints, contract
+from corefx.clustering.inputs import read_scores
+from corefx.clustering.landscape import ScoreLandscape
 from corefx.engine import AGGREGATES, FeatureRows, Model, PairGraph, Problem, StoredPairs
 from tests.reference.factors import Data
 
@@ -22,6 +25,10 @@ MODELS = {
     "ungraded": Model(n_measures=3, aggregates=("exists", "forall", "average"), bins=(4,)),
     "minima": Model(n_measures=3, aggregates=("min", "bias"), bins=(4,)),
 }
+
+
+def score_landscape(scores):
+    return ScoreLandscape(contract(read_scores(scores, None), 0.0, Constraints()).instance)
 
 
 def rows_of(dense):

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from corefx._core.engine.search.sampler import renumber_rows
-from corefx.clustering.landscape import score_landscape
 from corefx.engine import PROPOSERS, ModelLandscape, Search, run, start_walk
-from tests.engine.problems import MODELS, random_problem
+from tests.engine.problems import MODELS, random_problem, score_landscape
 from tests.reference.factors import features_and_offset
 from tests.reference.partitions import distribution, pair_sum, total_variation
 

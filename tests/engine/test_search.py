@@ -5,7 +5,6 @@ from corefx._core.engine.model.partition import Partition
 from corefx._core.engine.search.affinity import matrix_guide
 from corefx._core.engine.search.proposers import AdaptiveSplitMerge, SingleFlip, SplitMerge
 from corefx.base.errors import UsageError
-from corefx.clustering.landscape import score_landscape
 from corefx.engine import (
     FeatureRows,
     Learner,
@@ -19,7 +18,7 @@ from corefx.engine import (
     run,
     start_walk,
 )
-from tests.engine.problems import MODELS, graph_of, random_problem
+from tests.engine.problems import MODELS, graph_of, random_problem, score_landscape
 
 pytestmark = pytest.mark.kernel
 GOLD = np.arange(12) // 4

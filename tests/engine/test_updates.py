@@ -19,7 +19,7 @@ vectors = st.lists(st.integers(-12, 12), min_size=4, max_size=4).map(lambda v: n
 def learn(rule, gradient):
     indices = np.flatnonzero(gradient).astype(np.int32)
     values = np.asarray(gradient, dtype=float)[indices]
-    return rule.learn_rows(np.array([0, len(indices)], dtype=np.int64), indices, values)
+    return rule.learn(indices, values)
 
 
 @given(vectors, vectors)

@@ -21,8 +21,8 @@ from corefx.entities import characters
 from corefx.entities.table import entity_words
 from corefx.features.attributes import describe
 from corefx.knowledge.table import as_table
-from scripts import character_weights
-from scripts.synthetic_casts import Story
+from examples.english_model.characters import train
+from examples.english_model.synthetic_casts import Story
 from tests.reference import namesets
 
 pytestmark = pytest.mark.kernel
@@ -112,13 +112,16 @@ def test_samplerank_learns_the_plainest_weights():
     for made, result in map(story, range(8)):
         gold = [made.names.get(mention.end_char, -1) for mention in result.mentions]
         examples.append((result.document, np.array(gold, dtype=np.int32)))
-    learned = dict(zip(FEATURES, character_weights.train(examples), strict=True))
+    learned = dict(zip(FEATURES, train(examples), strict=True))
     assert learned["link: given name"] > 0 > learned["given names beyond one"]
 
 
-def test_the_shipped_weights_are_of_this_version_and_these_features():
+def test_the_shipped_weights_are_of_this_version_and_these_features(monkeypatch):
     stored = json.loads(characters.WEIGHTS.read_bytes())
     assert stored["version"] == characters.VERSION and tuple(stored["weights"]) == FEATURES
+    monkeypatch.setattr(characters, "VERSION", 0)
+    with pytest.raises(corefx.ModelError, match="another version"):
+        characters.shipped_weights()
 
 
 def entity_of(text):
@@ -269,3 +272,22 @@ def test_a_repeated_name_is_found_where_the_tagger_misses_it_and_pronouns_stay()
     )
     assert tags["I"] == "PRON"
     assert [each.count("Swift") for each in result.get_clusters() if "Swift" in each] == [15]
+
+
+@pytest.mark.parametrize(
+    ("text", "clusters"),
+    [
+        ("Nils called his sister.", [["Nils", "his"]]),
+        ("Inga liked her neighbour.", [["Inga", "her"]]),
+        ("Inga is with her neighbour.", [["Inga", "her"]]),
+        ("Nils Moen founded Moen in 1903. He was rich.", [["Nils Moen", "He"]]),
+        ("World War I ended in 1918. I was born later.", []),
+        ("Elizabeth I ruled England. Poets praised her.", [["Elizabeth I", "her"]]),
+        ("Charles I was executed. Charles II was crowned.", []),
+        ("Last Easter I sold my bicycle.", [["I", "my"]]),
+        ("Sorry Nils I forgot my coat.", [["I", "my"]]),
+        ("In Oslo I bought a coat. I lost it.", [["I", "I"], ["a coat", "it"]]),
+    ],
+)
+def test_a_subject_is_not_its_object_and_a_numeral_is_no_pronoun(text, clusters):
+    assert corefx.load().resolve(text).get_clusters() == clusters

@@ -120,6 +120,14 @@ def apart(mentions):
             {(0, 1), (1, 2)},
         ),
         ("Nils/PROPN/nsubj/2/0 become/VERB/root/0 mayor/NOUN/obj/2/0", set()),
+        *(
+            (f"Nils/PROPN/nsubj/2/0 {verb}/VERB/root/0 nurses/NOUN/obj/2/1", {(0, 1)})
+            for verb in ("call", "name", "like", "serve", "make", "include")
+        ),
+        ("Nils/PROPN/nsubj/2/0 remain/VERB/root/0 for/ADP/case/4 guests/NOUN/obl/2/1", {(0, 1)}),
+        ("Nils/PROPN/nsubj/2/0 ran/VERB/root/0 into/ADP/case/4 Olav/PROPN/obl/2/1", {(0, 1)}),
+        ("Nils/PROPN/nsubj/4/0 be/AUX/cop/4 with/ADP/case/4 Olav/PROPN/root/0/1", {(0, 1)}),
+        ("Nils/PROPN/nsubj/3/0 be/AUX/cop/3 mayor/NOUN/root/0/0", set()),
     ],
 )
 def test_arguments_of_one_verb_are_kept_apart(sentence, pairs):

@@ -108,6 +108,13 @@ def test_none_overrides_the_stored_model_with_the_english_one(tmp_path, own_mode
     assert groups(spacy.load(tmp_path / "again")(KEYS)) == {}
 
 
+def test_a_component_of_version_1_opens():
+    model = Path(__file__).parents[1] / "models/version-2/singletons.model"
+    nlp = make_nlp()
+    nlp.get_pipe("corefx").from_bytes(b'{"version": 1, "model": "my.model"}\n' + model.read_bytes())
+    assert groups(nlp(KEYS)) == {} != groups(make_nlp()(KEYS))
+
+
 @pytest.mark.parametrize(
     ("data", "message"), [(b"junk", "damaged"), (b'{"version": 9, "model": null}', "newer")]
 )

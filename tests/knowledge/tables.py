@@ -5,7 +5,7 @@ from itertools import chain
 import numpy as np
 
 from corefx._core.document.lexicon import string_hash
-from corefx.knowledge.counting import Block, Counter
+from corefx.knowledge.counting import Counter
 from corefx.knowledge.margins import Margins, Vocabulary
 from corefx.knowledge.source import Source
 from corefx.knowledge.storage import write_table
@@ -16,9 +16,11 @@ from corefx.knowledge.words import WordKnowledge
 def make_table(path, counts, min_count=1, words=None):
     vocabulary = Vocabulary.of(chain.from_iterable(counts))
     hashes = np.array([[string_hash(word) for word in pair] for pair in counts], dtype=np.uint64)
-    first, second = vocabulary.rows(hashes.reshape(-1, 2)).T
+    words_in_turn = vocabulary.rows(hashes.reshape(-1, 2)).repeat(list(counts.values()), axis=0)
     counter = Counter(len(vocabulary), 1 << 21, path.parent)
-    counter.add(np.repeat(Block.of(first, second, None).keys, list(counts.values())))
+    size = len(words_in_turn)
+    # Every second markable has the one before it as its only candidate.
+    counter.add(words_in_turn.ravel(), np.tile(np.int32([0, 1]), size), np.ones(size, np.uint8))
     run = counter.finish()
     margins = Margins.start(vocabulary, counter.totals, min_count)
     write_table(

@@ -70,7 +70,8 @@ def test_the_counts_are_those_of_the_paper(corpus, tmp_path, match_pronouns):
     front_end, counts = english_front_end(), collections.Counter()
     for seed in range(ARTICLES):
         document = front_end.detect(front_end.annotate(tokenize(biography(seed))))
-        markables = extraction.find_markables(describe(document))
+        mentions = describe(document)
+        markables = mentions.select(extraction.find_markables(mentions))
         names = "head", "core", "sentence", "is_pronoun", "is_reflexive", "number", "gender"
         columns = {name: markables[name].tolist() for name in names}
         columns["word"] = [
@@ -121,6 +122,16 @@ def test_spilling_changes_nothing(corpus, expected, tmp_path):
 def test_local_workers_change_nothing(corpus, expected, tmp_path):
     Miner(jobs=2).mine(corpus, tmp_path / "t")
     assert (tmp_path / "t").read_bytes() == expected.read_bytes()
+
+
+def test_markup_is_stripped_in_processes_with_the_same_result(expected, tmp_path, monkeypatch):
+    page = "<page><revision><text>{}</text></revision></page>\n"
+    pages = "".join(page.format(biography(seed)) for seed in range(ARTICLES))
+    (tmp_path / "dump.xml").write_text(f"<mediawiki>\n{pages}</mediawiki>\n")
+    # Only this process sees the patch.
+    monkeypatch.setattr(extraction, "tokenize_batch", None)
+    table = Miner(jobs=2, words=False).mine(tmp_path / "dump.xml", tmp_path / "t")
+    assert counts_of(table) == counts_of(AssociationTable.open(expected))
 
 
 def test_a_cluster_changes_nothing_even_when_a_worker_is_killed(
@@ -272,6 +283,18 @@ def test_an_input_of_which_much_is_unreadable_gives_no_table(corpus, tmp_path):
         mine(tmp_path / "many", corpus, limit=5)
     assert not (tmp_path / "t").exists()
     assert mine(tmp_path / "a.jsonl", max_damaged=0.7) == 2
+
+
+@pytest.mark.filterwarnings("ignore:.*skipped an article")
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_reading_ahead_does_not_raise_the_share_of_damaged_articles(tmp_path, jobs):
+    foreign = "La abuela vendió su casa porque los nietos ya no querían vivir en el pueblo. " * 6
+    english = "The baker left the town. She took the train to the coast. " * 8
+    lines = [f'{{"text": "{english}"}}' if number % 33 else "{broken" for number in range(1, 3300)]
+    path = tmp_path / "a.jsonl"
+    path.write_text("\n".join([f'{{"text": "{foreign}"}}', *lines]), "utf-8")
+    source = Miner(words=False, jobs=jobs).mine(path, tmp_path / "t").source
+    assert (source.articles, source.damaged) == (3200, 100)
 
 
 @pytest.mark.parametrize("text", ["...", "He", "no no no no no no", "word " * 3000])

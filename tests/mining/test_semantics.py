@@ -25,6 +25,7 @@ from tests.mining.corpus import write_corpus
 from tests.resolvers.parsed import clause, parsed
 
 HERE = Path(__file__).parent
+NO_VECTORS = WordKnowledge.empty().hashes, WordKnowledge.empty().vectors
 GERMAN = "Die alte Brücke wurde im Winter geschlossen. Niemand wollte sie mehr reparieren."
 
 
@@ -105,7 +106,7 @@ def test_semantics_hold_what_several_articles_share_and_nothing_of_one_person():
     ]
     rare = observed(copula("Zorbu", "city"))
     batches = [count_articles([seeds, *shared] * 5), count_articles([rare] * 2)]
-    semantics = induce_semantics(lambda: batches, WordKnowledge.empty())
+    semantics = induce_semantics(lambda: batches, *NO_VECTORS)
     oslo, zorbu = find_rows(semantics.keys, joined(Usage.AS_NAME, words_of("oslo zorbu")))
     assert semantics.weights[oslo].argmax() == SemanticClass.SETTLEMENT and not zorbu
     given = find_rows(semantics.keys, joined(Usage.AS_FIRST_WORD, words_of("ines robert kim")))
@@ -113,7 +114,7 @@ def test_semantics_hold_what_several_articles_share_and_nothing_of_one_person():
     assert (semantics.facts[given, 1] == Givenness.ONLY_GIVEN).all()
     assert semantics.descriptions.tolist() == pairs_of("oslo city").tolist()
     assert semantics.nicknames.tolist() == pairs_of("bob robert").tolist()
-    assert induce_semantics(lambda: batches[1:], WordKnowledge.empty()) is None
+    assert induce_semantics(lambda: batches[1:], *NO_VECTORS) is None
 
 
 def test_mining_gives_a_table_its_semantics(tmp_path):
@@ -150,3 +151,11 @@ def test_a_journal_of_version_1_says_what_it_lacks(tmp_path, monkeypatch):
 
 def test_a_journal_of_version_2_is_reused(tmp_path, monkeypatch):
     assert mine_from_journal(2, tmp_path, monkeypatch).count("tom", "he") == 2
+
+
+def test_a_journal_of_a_later_version_is_refused_and_kept(tmp_path):
+    (work := tmp_path / "t.work").mkdir()
+    (batch := work / f"{'0' * 32}.v3.batch").touch()
+    with pytest.raises(corefx.ModelError, match=r"t\.work: .* version 3, .* upgrade corefx"):
+        Miner().mine(HERE / "version-1" / "texts", tmp_path / "t")
+    assert list(work.iterdir()) == [batch]

@@ -15,10 +15,13 @@ import sys
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 
 import corefx
+from tests.examples import EXAMPLES
 
 GUM_TRAIN, GUM_DEV = "gum/train.conllu.gz", "gum/dev.conllu.gz"
 # AnCora has only one file here: training takes its first documents, and scoring its last.
@@ -91,6 +94,18 @@ def models(data):
     yield "spanish", corefx.train(spanish, "sucre", associations=corefx.AssociationTable.empty())
 
 
+def extended_models():
+    """Those that need more than their file: an encoder, or a feature source."""
+    from tests.encoder.tiny import write_encoder
+    from tests.resolvers.test_feature_sources import EMPTY, TRAIN, Vowels
+
+    yield "features", corefx.SampleRankResolver(associations=EMPTY, features=[Vowels()]).fit(TRAIN)
+    small = {"_DETECTOR_LAYERS": (32, 16), "_RANKER_LAYERS": (32, 16)}
+    with TemporaryDirectory() as folder, patch.multiple("corefx.training.heads", **small):
+        options = {"effort": "max", "encoder": write_encoder(Path(folder)), "associations": EMPTY}
+        yield "heads", corefx.train(EXAMPLES / "tiny.conllu", **options)
+
+
 def dev_documents(data, name):
     if name == "spanish":
         return list(corefx.read(data / SPANISH))[-N_SPANISH_SCORED:]
@@ -116,7 +131,9 @@ def scores(pipeline, key):
 
 def main(folder):
     data, folder, recorded = Path(os.environ["COREFX_DATA"]), Path(folder), {}
-    folder.mkdir(exist_ok=True)
+    (folder / "extended").mkdir(parents=True, exist_ok=True)
+    for name, model in extended_models():
+        model.save(folder / "extended" / f"{name}.model")
     for name, model in models(data):
         model.save(folder / f"{name}.model")
         recorded[name] = scores(corefx.load(folder / f"{name}.model"), dev_documents(data, name))

@@ -216,6 +216,14 @@ def test_a_batch_is_bounded_by_size_for_every_kind_of_input(long):
     assert list(map(len, in_batches([long] * 4, 256, 3000))) == [2, 2]
 
 
+def test_a_list_for_several_threads_ends_in_small_batches():
+    texts = ["a" * 5000] * 100
+    sizes = list(map(len, in_batches(texts, 256, 100_000, 2)))
+    assert sum(sizes) == 100 and sizes == sorted(sizes, reverse=True)
+    assert sizes[0] == 20 and sizes[-2] == 2
+    assert list(map(len, in_batches(iter(texts), 256, 100_000, 2))) == [20] * 5
+
+
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_documents_read_before_a_failure_are_answered(jobs):
     results = pipeline("shipped").pipe((KEYS[: 99 // n] for n in (1, 1, 0)), jobs=jobs)

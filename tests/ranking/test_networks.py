@@ -63,7 +63,8 @@ def test_ranking_equals_its_twin_and_prunes_by_probability(trained):
     links = ranker.rank(mentions, TRAINING_REACH, 0.05, Arena())
     assert 0 < likely.sum() < len(likely)
     assert links.first.tolist() == pairs.first[likely].tolist()
-    assert links.scores == pytest.approx(scores[likely], abs=1e-3)
+    # The kernel rounds its rows to 16 bits.
+    assert links.scores == pytest.approx(scores[likely], abs=3e-3)
 
 
 def test_an_explanation_adds_up_to_the_score(trained):

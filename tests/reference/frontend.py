@@ -36,7 +36,7 @@ def tag(model, atoms):
     """The classes of one sentence, from left to right."""
     atoms, size = atoms.copy(), len(atoms)
     for token in range(size):
-        places = [place if 0 <= place < size else None for place in range(token - 3, token + 4)]
+        places = [place if 0 <= place < size else None for place in range(token - 2, token + 3)]
         atoms[token, ATTRIBUTES.index("tag")] = 1 + np.argmax(
             model.score(atoms, places, [token == 0])
         )

@@ -11,6 +11,7 @@ from corefx.features.attributes import describe
 from corefx.features.templates import Comparison, compare
 from corefx.plugins import FeatureSource
 from tests.resolvers.parsed import clause, parsed
+from tests.test_stored_models import MODELS
 
 EMPTY = AssociationTable.empty()
 
@@ -63,6 +64,11 @@ def informed():
 def test_an_informative_source_helps_on_unseen_documents(informed):
     assert share_solved(informed) > 0.9
     assert share_solved(SampleRankResolver(associations=EMPTY).fit(TRAIN)) < 0.7
+
+
+def test_a_stored_model_with_a_source_opens():
+    stored = corefx.load(MODELS / "version-2/extended/features.model", features=[Vowels()])
+    assert share_solved(stored.resolver) > 0.9
 
 
 def test_vectors_that_only_resemble_each_other_help_and_documents_keep_their_names():
@@ -160,3 +166,9 @@ def test_a_pickled_model_is_cloned_and_fitted_anew_with_its_sources():
     twin = pickle.loads(pickle.dumps(original))
     for resolver in clone(twin), twin:
         assert resolver.fit(TRAIN[:4])._fitted.feature_widths == {"vowels": 2}
+
+
+def test_large_vectors_are_refused():
+    large = source(vectors=lambda document: np.full((len(document.mentions), 2), -1e3))
+    with pytest.raises(UsageError, match=r"it gave 1e\+03, so scale them"):
+        SampleRankResolver(associations=EMPTY, features=[large]).fit(TRAIN[:3])

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from corefx.base.archive import Section, read_archive, write_archive
 from corefx.base.arrays import as_ints
 from corefx.base.errors import InputError, ModelError, UsageError
+from corefx.base.parallel import side_tasks
 from corefx.document.document import EMPTY_NODE, ROOT, STRING_COLUMNS, Document
 from corefx.document.mentions import Mentions
 from corefx.text.frontend import FrontEnd
@@ -192,7 +193,8 @@ def test_the_seed_decides_the_model(toys, front_end):
     def weights(model):
         return model.syntax.parser.weights.tobytes(), model.detector.heads.weights.tobytes()
 
-    assert weights(train_front_end(toys).front_end) == weights(front_end)
+    with side_tasks(2) as aside:
+        assert weights(train_front_end(toys, aside=aside).front_end) == weights(front_end)
     assert weights(train_front_end(toys, seed=1).front_end) != weights(front_end)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import corefx
 from benchmarks.short_texts import are_mentions, failures, marked_tokens
-from scripts import english_treebank
+from examples.english_model import treebank
 
 
 def analyze(text):
@@ -32,13 +32,13 @@ def test_plain_mentions_are_found(marked):
 
 
 def test_the_generated_treebank_has_whole_trees(data, tmp_path, monkeypatch):
-    monkeypatch.setattr(english_treebank, "N_DOCUMENTS", 20)
-    english_treebank.main(data / "ewt/train.conllu.gz", tmp_path / "plain.conllu")
+    monkeypatch.setattr(treebank, "N_DOCUMENTS", 20)
+    treebank.main(data / "ewt/train.conllu.gz", tmp_path / "plain.conllu")
     documents = list(corefx.read(tmp_path / "plain.conllu"))
     assert len(documents) == 20
     for document in documents:
         assert document.has_syntax
-        assert (document.parent < 0).sum() == english_treebank.SENTENCES_PER_DOCUMENT
+        assert (document.parent < 0).sum() == treebank.SENTENCES_PER_DOCUMENT
         words, labels = document.strings(document.form), document.strings(document.deprel)
         assert {w.lower() for w, label in zip(words, labels, strict=True) if label == "expl"} == {
             "it"

@@ -2,16 +2,14 @@ from numpy.typing import ArrayLike
 from typing_extensions import disjoint_base
 
 from corefx._core.learning.weights import Weights
-from corefx.base.arrays import Doubles, Floats, Ints, Longs
+from corefx.base.arrays import Doubles, Floats, Ints
 
 @disjoint_base
 class UpdateRule:
     def __init__(self, weights: Weights) -> None: ...
     @property
     def weights(self) -> Weights: ...
-    def learn_rows(
-        self, starts: Longs, indices: Ints, values: Doubles, average: bool = True
-    ) -> int: ...
+    def learn(self, indices: Ints, values: Doubles) -> bool: ...
 
 @disjoint_base
 class Perceptron(UpdateRule):

@@ -1,14 +1,15 @@
-from typing import final
+from typing import Any, final
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from corefx.base.arrays import Bytes, Floats, Ints
 
-__pyx_capi__: dict[str, object]
+COLUMN: np.dtype[np.void]
 WIDTH: int
 MAX_INPUTS: int
 
+def aligned_zeros(*shape: int, dtype: DTypeLike = ...) -> NDArray[Any]: ...
 def feature_keys(mentions: Bytes, columns: NDArray[np.void]) -> NDArray[np.uint32]: ...
 
 @final

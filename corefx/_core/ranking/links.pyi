@@ -1,5 +1,7 @@
-from collections.abc import Sequence
 from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
 
 from corefx._core.base.arena import Arena
 from corefx._core.engine.model.pairs import PairFeatures
@@ -9,7 +11,7 @@ from corefx._core.ranking.layers import Encoder
 from corefx.base.arrays import Bytes, Floats, Ints, Longs
 
 LINK_WEIGHTS: int
-LINK_MEASURES: int
+BONUS_SCALE: int
 N_CALIBRATIONS: int
 MAX_LOG_ODDS: int
 
@@ -19,9 +21,8 @@ class LinkScorer:
         self,
         encoder: Encoder,
         comparer: Comparer,
-        bases: Ints,
-        rules: Sequence[tuple[int, float]],
-        outcomes: Floats,
+        outcomes: NDArray[np.int16],
+        bonuses: Ints,
         projections: Floats,
         outputs: Floats,
     ) -> None: ...

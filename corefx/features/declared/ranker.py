@@ -22,13 +22,21 @@ _LOOKUPS = (
 )
 
 
-def _reach(scale: float) -> Reach:
-    lookups = [lookup._replace(limit=ceil(scale * lookup.limit)) for lookup in _LOOKUPS]
-    return Reach(ceil(scale * 8), ceil(scale * 24), lookups, horizon=3000)
+def _reach(scale: float, noun_window: int, pronoun_window: int, same_sort: int) -> Reach:
+    """Lookups by wording are scaled. A like sort alone gives few right links."""
+    lookups = [
+        each._replace(limit=same_sort if each.later == "sort" else ceil(scale * each.limit))
+        for each in _LOOKUPS
+    ]
+    return Reach(noun_window, pronoun_window, lookups, horizon=3000)
 
 
-REACHES = {"low": _reach(0.15), "medium": _reach(0.33), "high": _reach(0.66)}
-TRAINING_REACH = _reach(1)
+REACHES = {
+    "low": _reach(0.15, 2, 4, 1),
+    "medium": _reach(0.33, 3, 8, 2),
+    "high": _reach(0.66, 6, 16, 2),
+}
+TRAINING_REACH = _reach(1, 8, 24, 6)
 
 
 TYPE_COLUMNS = (

@@ -26,7 +26,7 @@ from corefx.resolvers.samplerank.pairs import PairSource
 from corefx.resolvers.samplerank.settings import Settings
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Fitted:
     settings: Settings
     words: WordKnowledge

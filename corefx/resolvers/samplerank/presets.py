@@ -14,9 +14,6 @@ from corefx.base.errors import UsageError
 from corefx.engine import UPDATES, Learning, Model, Search
 from corefx.features.declared import identity, speakers
 from corefx.ranking.entity_types import MAX_TYPES
-from corefx.resolvers.samplerank.extractors import N_CONJUNCTIONS, N_WEIGHTS
-from corefx.resolvers.samplerank.linear import LinearPairs
-from corefx.resolvers.samplerank.paper import PaperPairs
 from corefx.resolvers.samplerank.ranked import RankedLinks
 from corefx.resolvers.samplerank.settings import Settings
 
@@ -79,6 +76,9 @@ def _default(update: str = "cw") -> Settings:
 
 def _linear(update: str = "mira") -> Settings:
     """The paper's extractors and aggregates, with best links between candidates."""
+    from corefx.resolvers.samplerank.extractors import N_CONJUNCTIONS
+    from corefx.resolvers.samplerank.linear import LinearPairs
+
     search = Search(
         proposer="adaptive", steps_per_item=10, temperature=0.3, guide_scale=0.5, adaptation_rate=4
     )
@@ -120,6 +120,9 @@ def _linear(update: str = "mira") -> Settings:
 
 def _paper(update: str = "cw") -> Settings:
     """The paper's settings, and for those that it leaves open, the best on GUM's dev set."""
+    from corefx.resolvers.samplerank.extractors import N_WEIGHTS
+    from corefx.resolvers.samplerank.paper import PaperPairs
+
     typical_weight = {"cw": 0.03, "mira": 0.15, "perceptron": 15.0}[update]
     search = Search(
         proposer="adaptive",

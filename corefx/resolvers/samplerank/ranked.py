@@ -66,7 +66,8 @@ class RankedLinks(PairSource):
         examples, scratch = build_examples(corpus, gold, comparisons), Arena()
 
         def train(kept: Sequence[int]) -> RankedLinks:
-            ranker = train_ranker(select(examples, kept), rng, comparisons, options, first)
+            own, is_held_out = select(examples, kept), len(kept) < len(examples)
+            ranker = train_ranker(own, rng, comparisons, options, first, is_held_out=is_held_out)
             return replace(start, ranker=ranker) if start else cls(ranker)
 
         source, held_out_sources = cross_fit(

@@ -30,7 +30,7 @@ from corefx.resolvers import provenance
 from corefx.resolvers.base import Resolver, checked_dev, dev_note, parsed, resolve_each
 from corefx.resolvers.params import CUSTOM, is_custom, plain
 from corefx.resolvers.provenance import Meta
-from corefx.resolvers.samplerank import presets, training
+from corefx.resolvers.samplerank import presets
 from corefx.resolvers.samplerank.fitted import Fitted
 from corefx.resolvers.samplerank.ranked import RankedLinks
 from corefx.resolvers.samplerank.settings import Settings
@@ -196,6 +196,7 @@ class SampleRankResolver(Resolver):
         self, documents: list[Document], dev: list[Document], memo: Memo, progress: Progress
     ) -> Self:
         from corefx.knowledge.table import as_table
+        from corefx.resolvers.samplerank import training
 
         if self._is_restored:
             # Its state lacks the options that only training reads.

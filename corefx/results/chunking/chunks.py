@@ -19,8 +19,6 @@ from corefx.results.rewriting.options import Style, check_options
 from corefx.results.rewriting.rewriter import Proposal, Rewriter
 from corefx.results.table import MentionTable
 
-CHUNK_THRESHOLD = 0.85
-
 
 class Chunk(NamedTuple):
     """A passage that names the entities in it. The offsets are in the original text."""

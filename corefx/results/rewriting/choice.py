@@ -10,9 +10,8 @@ from corefx.results.rewriting.agreement import FORMS, Agreement
 from corefx.results.rewriting.fixed import is_fixed
 from corefx.results.rewriting.short_names import is_short_for, stands_whole
 from corefx.results.table import MentionTable
+from corefx.results.thresholds import DEFAULT_THRESHOLD
 from corefx.text.english.discourse import FIRST_PERSON, SECOND_PERSON
-
-DEFAULT_THRESHOLD = 0.67
 
 # Plain short forms that fit only one name are wrong far less often than their links say.
 _SHORT_NAME_DOUBT = 0.4

@@ -40,12 +40,9 @@ FREE_PREPOSITIONS = """
 """
 SUBJECT_CONTROL_VERBS = "promise vow offer threaten strike"
 RELATIVE_PRONOUNS = "who that which"
-# What follows them may be the subject, or their first object, under another description.
-EQUATING_WORDS = """
-    be become remain stay seem prove make form constitute comprise represent mean equal include
-    call name consider declare elect appoint dub term play serve provide offer mark refer turn
-    as like into change promote
-"""
+# What follows them may be the subject under another description. After "call", "make" or "form" it
+# seldom is, and the complement of "was named" is no object.
+EQUATING_WORDS = "be become remain seem constitute equal as"
 
 # Within a line, modifiers that tell two things of one kind apart. A slash joins synonyms.
 CONTRASTS = """

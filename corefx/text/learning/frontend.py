@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from corefx.base.errors import InputError
+from corefx.base.parallel import Start, run_now
 from corefx.base.progress import Progress, silent
 from corefx.document.document import Document
 from corefx.document.repeats import assign_folds, named_by_text
@@ -35,7 +37,10 @@ _MIN_SINGLETON_SHARE = 0.3
 
 @dataclass(frozen=True, eq=False)
 class Trained:
-    front_end: FrontEnd
+    syntax: Syntax
+    threshold: float
+    _detector: Callable[[], Detector]
+    """Waits until it is trained."""
     documents: list[Document]
     """The training documents with any syntax that they lacked, and the mentions to learn."""
     parsed: list[Document]
@@ -46,6 +51,10 @@ class Trained:
     _seed: int
     _start: Detector | None
 
+    @property
+    def front_end(self) -> FrontEnd:
+        return FrontEnd(self.syntax, self._detector(), self.threshold)
+
     def detected(self, documents: Sequence[Document]) -> list[Document]:
         """The training documents, in order and however parsed, with held-out mentions."""
         return list(map(FrontEnd.detect, self.held_out_front_ends(), documents))
@@ -55,11 +64,11 @@ class Trained:
         folds = _folds(self.documents, self._effort)
         if not max(folds):
             return [self.front_end] * len(folds)
-        syntax, detectors = self.front_end.syntax, []
+        syntax, detectors = self.syntax, []
         for fold in range(max(folds) + 1):
             others = [each for each, own in zip(self._examples, folds, strict=True) if own != fold]
             detector = _train_detector(others, syntax, _FOR_A_FOLD, self._seed, self._start)
-            detectors.append(replace(self.front_end, detector=detector))
+            detectors.append(FrontEnd(syntax, detector, self.threshold))
         return [detectors[fold] for fold in folds]
 
 
@@ -73,17 +82,18 @@ def train_front_end(
     thorough: bool = False,
     seed: int = 0,
     progress: Progress = silent,
+    aside: Start = run_now,
 ) -> Trained:
     """Learn mentions from `documents`, and syntax from any parses in them or `treebanks`.
 
     With `borrowed`, its tagger and parser are kept, and `start` is a detector to continue from.
-    `thorough` takes a few times as long.
+    `thorough` takes a few times as long. `aside` runs the folds' parsers, and the detector.
     """
     if not any(len(document.mentions) for document in documents):
         raise InputError("the training documents have no mentions")
     effort = THOROUGH if thorough else QUICK
     if borrowed is None:
-        syntax, parsed = _train_syntax(documents, treebanks, words, effort, seed, progress)
+        syntax, parsed = _train_syntax(documents, treebanks, words, effort, seed, progress, aside)
     else:
         syntax = borrowed.syntax
         parsed = [syntax.annotate(without_syntax(document)) for document in documents]
@@ -101,11 +111,21 @@ def train_front_end(
         for given, each, predicted in zip(documents, completed, parsed, strict=True)
     ]
     progress("training the mention detector", 0, 1)
-    detector = _train_detector(examples, syntax, effort, seed, start)
+    detector = aside(partial(_train_detector, examples, syntax, effort, seed, start))
     progress("training the mention detector", 1, 1)
     threshold = THRESHOLD if has_singletons else THRESHOLD_WITHOUT_SINGLETONS
-    front_end = FrontEnd(syntax, detector, threshold)
-    return Trained(front_end, completed, parsed, has_singletons, examples, effort, seed, start)
+    return Trained(
+        syntax,
+        threshold,
+        detector,
+        completed,
+        parsed,
+        has_singletons,
+        examples,
+        effort,
+        seed,
+        start,
+    )
 
 
 def without_syntax(document: Document) -> Document:
@@ -127,6 +147,7 @@ def _train_syntax(
     effort: Effort,
     seed: int,
     progress: Progress,
+    aside: Start,
 ) -> tuple[Syntax, list[Document]]:
     def train(some: Sequence[Document], effort: Effort) -> Syntax | None:
         usable = [each for each in [*some, *treebanks] if each.deprel.any() and each.has_syntax]
@@ -135,14 +156,18 @@ def _train_syntax(
     folds = _folds(documents, effort)
     stage, n_folds = "training the tagger and parser", max(folds) + 1
     progress(stage, 0, n_folds + 2)
-    syntax = train(documents, effort)
-    if syntax is None:
-        raise InputError("no training document has both universal tags and a dependency parse")
-    parsed = [without_syntax(document) for document in documents]
+    whole = aside(partial(train, documents, effort))
+    held_out = []
     for fold in range(n_folds):
         progress(stage, fold + 2, n_folds + 2)
         others = [each for each, own in zip(documents, folds, strict=True) if own != fold]
-        annotate = (train(others, _FOR_A_FOLD) or syntax).annotate
+        held_out.append(aside(partial(train, others, _FOR_A_FOLD)))
+    syntax = whole()
+    if syntax is None:
+        raise InputError("no training document has both universal tags and a dependency parse")
+    parsed = [without_syntax(document) for document in documents]
+    for fold, trained in enumerate(held_out):
+        annotate = (trained() or syntax).annotate
         parsed = [annotate(d) if own == fold else d for d, own in zip(parsed, folds, strict=True)]
     progress(stage, n_folds + 2, n_folds + 2)
     return syntax, parsed

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from corefx.base.atomic import StrPath, write_atomically
-from corefx.base.errors import InputError, UsageError
+from corefx.base.errors import InputError, ModelError, UsageError
 from corefx.base.lock import locked
 from corefx.pipeline.pipeline import Pipeline
 
@@ -118,7 +118,10 @@ def _read(folder: Path) -> Journal:
         if stored["format"] != FORMAT:
             raise ValueError("wrong format name")
         if stored["version"] > VERSION:
-            raise ValueError("a later corefx wrote it")
+            raise ModelError(
+                f"{path}: the sweep has format version {stored['version']}, and this corefx reads "
+                f"up to {VERSION}: upgrade corefx"
+            )
         results = [
             Result(
                 dict(r["settings"]),

@@ -10,6 +10,7 @@ from typing import Any
 import corefx
 from corefx.base.atomic import StrPath
 from corefx.base.errors import UsageError
+from corefx.base.parallel import side_tasks
 from corefx.base.progress import Progress
 from corefx.document.document import Document
 from corefx.document.repeats import digest
@@ -18,7 +19,7 @@ from corefx.resolvers.baselines import HeadMatchResolver
 from corefx.resolvers.params import CUSTOM
 from corefx.resolvers.sharing import fit_each
 from corefx.training.corpora import Corpora
-from corefx.training.preparation import Recipe, prepare
+from corefx.training.preparation import Prepared, Recipe, prepare
 from corefx.training.sweep.grid import combinations, label
 from corefx.training.sweep.journal import Journal, Result, hash_file, key_of
 from corefx.training.sweep.report import shown, write_results
@@ -63,18 +64,21 @@ class Sweep:
             given = {name: value for name, value in best.items() if value != CUSTOM}
             waiting[key_of(best)] = self._resolver(given)
         if waiting:
-            self._fit(list(waiting.values()), journal, corpora, jobs, client, progress)
+            resolvers = list(waiting.values())
+            # The fits seldom need the mention detector, which is then trained beside them.
+            with side_tasks(jobs) as aside:
+                prepared = prepare(corpora, self._recipe, resolvers, progress, aside)
+                self._fit(resolvers, journal, prepared, jobs, client, progress)
 
     def _fit(
         self,
         resolvers: list[Resolver],
         journal: Journal,
-        corpora: Corpora,
+        prepared: Prepared,
         jobs: int,
         client: Any,
         progress: Progress,
     ) -> None:
-        prepared = prepare(corpora, self._recipe, resolvers, progress)
         journal.baseline = HeadMatchResolver().score(prepared.dev)
         journal.write()
         groups: dict[int, list[Resolver]] = {}

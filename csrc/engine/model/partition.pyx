@@ -2,6 +2,8 @@
 
 cimport cython
 
+from corefx._core.base.unionfind cimport find_root
+
 import numpy as np
 
 from corefx.base.errors import UsageError
@@ -195,7 +197,8 @@ def components(const i32[::1] first not None, const i32[::1] second not None, i3
     cdef i32[::1] parent = result
     with nogil:
         for edge in range(first.shape[0]):
-            one, other = root(parent, first[edge]), root(parent, second[edge])
+            one = find_root(&parent[0], first[edge])
+            other = find_root(&parent[0], second[edge])
             parent[max(one, other)] = min(one, other)
         # A parent comes before its child, so it already holds their component's number.
         for one in range(n_items):
@@ -205,10 +208,3 @@ def components(const i32[::1] first not None, const i32[::1] second not None, i3
             else:
                 parent[one] = parent[parent[one]]
     return result
-
-
-cdef inline i32 root(i32[::1] parent, i32 item) noexcept nogil:
-    while parent[item] != item:
-        parent[item] = parent[parent[item]]
-        item = parent[item]
-    return item

@@ -393,6 +393,7 @@ cdef class Tally(ClusterFactor):
     cdef const u8[:, ::1] columns   # by item
     cdef const i32[::1] n_values
     cdef i32[:, ::1] counts         # by row, then by column and value
+    cdef bint is_source_emptied     # by the staged move
 
     def __init__(self, const u8[:, ::1] columns not None, const i32[::1] n_values not None,
                  weights, i32 offset):
@@ -406,14 +407,15 @@ cdef class Tally(ClusterFactor):
             self.count_item(item, item, 1)
 
     cdef inline void count_item(self, i32 item, i32 row, i32 change) noexcept nogil:
-        cdef i32 column, start = 0
+        cdef i32 column, value, start = 0
         for column in range(self.n_values.shape[0]):
-            if self.columns[item, column]:
-                self.counts[row, start + self.columns[item, column] - 1] += change
+            value = self.columns[item, column]
+            self.counts[row, start + value - (value != 0)] += change * (value != 0)
             start += self.n_values[column]
 
     cdef void summarize(self, Partition partition) noexcept nogil:
         cdef i32 index
+        self.is_source_emptied = partition.empties_source()
         self.copy_row(partition.move.source, self.n_items)
         self.copy_row(partition.move.target, self.n_items + 1)
         for index in range(partition.move.count):
@@ -421,6 +423,8 @@ cdef class Tally(ClusterFactor):
             self.count_item(partition.moved[index], self.n_items + 1, 1)
 
     cdef double describe(self, i32 row, Gradient gradient, double sign) noexcept nogil:
+        if gradient is None and row == self.n_items and self.is_source_emptied:
+            return 0
         return self.terms(row, None, 0) if gradient is None else self.terms(row, gradient, sign)
 
     cdef inline double terms(self, i32 row, Gradient gradient, double sign) noexcept nogil:
@@ -435,6 +439,10 @@ cdef class Tally(ClusterFactor):
                 known, commonest = known + count, max(commonest, count)
                 present[found] = value
                 found += count > 0
+            if gradient is None and found <= 1:
+                # The usual case, with no branch on whether a value is known.
+                total += self.term(index + present[0] * (width + 1) * found, found, None, 0)
+                found = 0
             for one in range(found):
                 for other in range(one, found):
                     total += self.term(
