@@ -1,6 +1,6 @@
 """Rebuild corefx/models/english-speakers.model, the weights that attribute quotations.
 
-python -m scripts.english_speakers [OUTPUT]
+python -m examples.english_model.speakers [OUTPUT]
 
 It reads the training splits of LitBank and GUM from COREFX_DATA, and resolves them
 with the shipped pipeline, so that the features have that pipeline's mistakes. The weights maximise
@@ -30,8 +30,13 @@ from corefx._core.discourse.evidence import N_UNKNOWN, Feature, GapFeature, TagK
 from corefx._core.discourse.referents import ReferentFeature
 from corefx.discourse.quotations import new_attribution
 from corefx.discourse.weights import PATH, SHAPES, write_weights
-from scripts import speaker_examples
-from scripts.speaker_examples import Example, tags_of, with_speakers_named, with_tags_hidden
+from examples.english_model import speaker_examples
+from examples.english_model.speaker_examples import (
+    Example,
+    tags_of,
+    with_speakers_named,
+    with_tags_hidden,
+)
 
 CREDIT = """\
 Trained on the training splits of LitBank (Bamman, Lewke and Mansoor; quotations by Sims and Bamman;

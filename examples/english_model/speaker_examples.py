@@ -1,4 +1,4 @@
-"""Raw texts with labelled speakers, for `english_speakers.py`, and altered copies of them."""
+"""Raw texts with labelled speakers, for `speakers.py`, and altered copies of them."""
 
 from __future__ import annotations
 

@@ -6,7 +6,7 @@ A leading `?` makes a dependent optional. An item is one of:
     word, word/TAG, one|other   words, whose tag by default is their commonest under that label
     (head label:item)           a phrase
     $RULE                       an alternative of a rule
-    @KIND                       a word of a kind that `english_treebank.py` draws from a corpus
+    @KIND                       a word of a kind that `treebank.py` draws from a corpus
 """
 
 RULES = {

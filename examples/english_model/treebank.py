@@ -1,6 +1,6 @@
 """Generate a treebank of plain English sentences, of kinds that real treebanks have few of.
 
-python -m scripts.english_treebank TREEBANK... OUTPUT
+python -m examples.english_model.treebank TREEBANK... OUTPUT
 
 They are short, often in the present tense, and full of names, coordinations and dummy "it". Their
 content words are drawn at random from the given treebanks, so they are grammatical nonsense.
@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import corefx
-from scripts.english_grammar import RULES
+from examples.english_model.grammar import RULES
 
 N_DOCUMENTS = 180
 SENTENCES_PER_DOCUMENT = 40

@@ -1,6 +1,6 @@
 """Train corefx/models/characters.json with SampleRank.
 
-usage: python -m scripts.character_weights GUM_TRAIN LITBANK_TRAIN
+usage: python -m examples.english_model.characters GUM_TRAIN LITBANK_TRAIN
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ from corefx.features.attributes import describe
 from corefx.knowledge.table import as_table
 from corefx.pipeline.pipeline import english_front_end
 from corefx.text.learning.frontend import without_syntax
-from scripts.synthetic_casts import Story
+from examples.english_model.synthetic_casts import Story
 
 Example = tuple[Document, Ints]
 """A parsed document, and the entity of each mention, or -1 where that is not known."""

@@ -1,6 +1,6 @@
 """Train the shipped heads for the effort max, beside the shipped English model.
 
-python -m scripts.english_heads GUM_TRAIN EWT_TRAIN corefx/models/english-heads.model
+python -m examples.english_model.heads GUM_TRAIN EWT_TRAIN corefx/models/english-heads.model
 """
 
 import sys
