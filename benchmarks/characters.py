@@ -29,7 +29,7 @@ from corefx.entities import characters
 from corefx.entities.table import entity_words
 from corefx.features.attributes import describe
 from corefx.knowledge.table import as_table
-from scripts.character_weights import Example, corpus, stories
+from examples.english_model.characters import Example, corpus, stories
 
 UNSEEN_SEED = 10_000
 MAX_SET = 32

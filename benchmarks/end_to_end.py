@@ -1,4 +1,4 @@
-"""The accuracy of a whole pipeline on GUM dev and GAP validation, beside the trivial baselines.
+"""The accuracy of a whole pipeline on GUM dev, beside the trivial baselines, and GAP's measure.
 
 python -m benchmarks.end_to_end [MODEL]
 """
@@ -10,7 +10,7 @@ from collections import Counter
 
 import corefx
 from benchmarks.harness import data_folder
-from benchmarks.texts import tokens_alone
+from benchmarks.texts import character_clusters, raw_texts, tokens_alone
 
 GENDERS = {"masculine": {"he", "him", "his"}, "feminine": {"she", "her", "hers"}}
 
@@ -25,6 +25,14 @@ def with_baselines(pipeline: corefx.Pipeline) -> dict[str, corefx.Pipeline]:
 def score(pipeline, key, documents, mentions="detect", **settings) -> corefx.Scores:
     results = pipeline.pipe(documents, mentions=mentions)
     return corefx.score(key, [result.document for result in results], **settings)
+
+
+def from_raw_text(pipeline: corefx.Pipeline, key: list[corefx.Document]) -> float:
+    """Mentions match by their characters, as the tokens may differ."""
+    texts = raw_texts()
+    true = dict(enumerate(map(character_clusters, key, texts)))
+    found = dict(enumerate(each.get_clusters(as_strings=False) for each in pipeline.pipe(texts)))
+    return corefx.score(true, found, singletons="drop").conll
 
 
 def print_row(label: str, cells) -> None:
@@ -45,6 +53,7 @@ def gum(systems: dict[str, corefx.Pipeline]) -> None:
         scores = [score(pipeline, key, *setting) for pipeline in systems.values()]
         print_row(f"  {name}", [each.conll for each in scores])
         genres.append(scores[0].by_genre())
+    print_row("  raw text", [from_raw_text(pipeline, key) for pipeline in systems.values()])
     print_row("corefx by genre", ["given", "gold syntax", "gold tokens"])
     for genre in genres[0]:
         print_row(f"  {genre}", [each[genre].conll for each in genres])
@@ -75,16 +84,5 @@ def gap_f1(pipeline: corefx.Pipeline, rows: list[dict[str, str]]) -> float:
     return right / (right + counts[True, False] + counts[False, True])
 
 
-def gap(systems: dict[str, corefx.Pipeline]) -> None:
-    rows = gap_rows()
-    print_row("GAP validation, F1 from raw text", systems)
-    print_row("  overall", [gap_f1(pipeline, rows) for pipeline in systems.values()])
-    for gender, pronouns in GENDERS.items():
-        some = [row for row in rows if row["Pronoun"].lower() in pronouns]
-        print_row(f"  {gender}", [gap_f1(pipeline, some) for pipeline in systems.values()])
-
-
 if __name__ == "__main__":
-    rivals = with_baselines(corefx.load(*sys.argv[1:2]))
-    gum(rivals)
-    gap(rivals)
+    gum(with_baselines(corefx.load(*sys.argv[1:2])))

@@ -1,6 +1,10 @@
 """What every benchmark needs: the corpora, and fair timing of rivals in one run."""
 
+import ctypes
 import os
+import shlex
+import subprocess
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -14,6 +18,16 @@ def data_folder() -> Path:
     if not folder:
         raise SystemExit("set COREFX_DATA to the folder of corpora: see docs/benchmarks.md")
     return Path(folder)
+
+
+def compile_c(name: str, *flags: str) -> ctypes.CDLL:
+    """A baseline in C, from this folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        library, source = Path(folder, "baseline.so"), Path(__file__).with_name(name)
+        compiler = shlex.split(os.environ.get("CC", "cc"))
+        command = [*compiler, *flags, "-shared", "-fPIC", source, "-o", library, "-lm"]
+        subprocess.run(command, check=True)
+        return ctypes.CDLL(str(library))
 
 
 def race(

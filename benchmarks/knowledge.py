@@ -21,7 +21,9 @@ from corefx import AInfResolver, AssociationTable, SampleRankResolver, UnselReso
 from corefx.knowledge.table import SHIPPED
 from corefx.pipeline.pipeline import english_front_end
 
-KINDS = ("nominal", "animacy")
+CASES = data_folder() / "cases" / "cases.jsonl"
+# The short cases are not published, so they are scored only where they are.
+KINDS = ("nominal", "animacy") if CASES.exists() else ()
 MEASURES = ("GUM, given mentions", "GUM, from tokens", "GAP", *KINDS)
 
 
@@ -65,8 +67,7 @@ def is_solved(pipeline: corefx.Pipeline, marked: str) -> bool:
 
 def measure(resolver: corefx.Resolver, detected: list[corefx.Document]) -> list[float]:
     pipeline = corefx.Pipeline._of(resolver, english_front_end())
-    lines = (data_folder() / "cases" / "cases.jsonl").read_text("utf-8").splitlines()
-    cases = list(map(json.loads, lines))
+    cases = list(map(json.loads, CASES.read_text("utf-8").splitlines())) if KINDS else []
     scores = [
         corefx.score(gum("dev"), [resolver.predict(each).apply_to(each) for each in inputs]).conll
         for inputs in (gum("dev"), detected)

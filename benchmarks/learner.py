@@ -1,15 +1,13 @@
-"""SampleRank against its Python twin, and CW updates against scikit-learn's passive-aggressive."""
+"""SampleRank against its Python twin, and the classifier against scikit-learn's."""
 
 import random
-from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.linear_model import SGDClassifier
 
 from benchmarks.harness import race, record_rates
-from corefx._core.learning.updates import ConfidenceWeighted
-from corefx._core.learning.weights import Weights
+from corefx import ConfidenceWeightedClassifier
 from tests.engine.twin_task import TwinTask
 
 
@@ -40,23 +38,14 @@ def against_passive_aggressive(n_rows=100_000, n_features=2**18, per_row=40):
     # Random classes, so that both learners update on nearly every row.
     classes = rng.choice([-1.0, 1.0], n_rows)
     parts = np.ones(len(indices)), indices, starts.astype(np.int32)
-    rows, signed = csr_array(parts, shape=(n_rows, n_features)), np.repeat(classes, per_row)
-
-    def engine(average):
-        rule = ConfidenceWeighted(Weights(np.zeros(n_features)))
-        return rule.learn_rows(starts, indices, signed, average)
-
-    def peer(average):
-        options = {"penalty": None, "learning_rate": "pa1", "eta0": 1.0, "fit_intercept": False}
-        learner = SGDClassifier(shuffle=False, average=average, **options)
-        learner.partial_fit(rows, classes, classes=[-1.0, 1.0])
-
-    print(f"CW on {per_row} of {n_features} features, {engine(False) / n_rows:.0%} updates:")
-    for average in (False, True):
-        seconds = race({"cw": partial(engine, average), "peer": partial(peer, average)}, 10)
-        work = f"CW updates, {'both' if average else 'neither'} averaging"
-        rates = (n_rows / seconds[name] for name in ("cw", "peer"))
-        record_rates(work, "scikit-learn's passive-aggressive", "rows", *rates)
+    rows = csr_array(parts, shape=(n_rows, n_features))
+    options = {"penalty": None, "learning_rate": "pa1", "eta0": 1.0, "shuffle": False}
+    rivals = {
+        "cw": lambda: ConfidenceWeightedClassifier().partial_fit(rows, classes, [-1.0, 1.0]),
+        "peer": lambda: SGDClassifier(**options).partial_fit(rows, classes, [-1.0, 1.0]),
+    }
+    rates = (n_rows / seconds for seconds in race(rivals, 10).values())
+    record_rates("The CW classifier", "scikit-learn's passive-aggressive", "rows", *rates)
 
 
 if __name__ == "__main__":

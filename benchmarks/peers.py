@@ -19,8 +19,9 @@ HEADER = "| Work | Against | corefx | The other | Ratio |\n| --- | --- | --- | -
 BENCHMARKS = (
     "pipeline_speed",
     "pipeline_scaling cores length",
-    "resolver training batch",
+    "sweep_cores",
     "mining",
+    "mining cores",
     "formats",
     "sampler",
     "learner",

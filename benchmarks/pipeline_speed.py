@@ -35,15 +35,18 @@ def clusters_of(pipeline: corefx.Pipeline, inputs) -> list:
 def text() -> None:
     import spacy
 
-    pipeline, texts = corefx.load(), raw_texts()
+    default, low, texts = corefx.load(), corefx.load(effort="low"), raw_texts()
     nlp = spacy.load("en_core_web_sm", exclude=NOT_PARSING)
     rivals = {
-        "corefx": lambda: clusters_of(pipeline, texts),
+        "Raw text to clusters": lambda: clusters_of(default, texts),
+        'The same at `effort="low"`': lambda: clusters_of(low, texts),
         "spaCy": lambda: list(nlp.pipe(texts)),
     }
     tokens = sum(len(as_document(text)) for text in texts)
-    rates = (tokens / seconds for seconds in race(rivals).values())
-    record_rates("Raw text to clusters", "spaCy's small tagger and parser", "tokens", *rates)
+    rates = {name: tokens / seconds for name, seconds in race(rivals).items()}
+    theirs = rates.pop("spaCy")
+    for work, ours in rates.items():
+        record_rates(work, "spaCy's small tagger and parser", "tokens", ours, theirs)
 
 
 def start_up() -> None:

@@ -1,23 +1,17 @@
-"""The SampleRank resolver on GUM dev with given mentions and gold syntax, and its training.
+"""The SampleRank resolver on GUM dev with given mentions and gold syntax.
 
-python -m benchmarks.resolver [accuracy] [paper] [training] [batch]
+python -m benchmarks.resolver [accuracy] [paper]
 """
 
-import json
-import resource
-import subprocess
 import sys
-import tempfile
-import time
 from dataclasses import replace
 from functools import cache
-from statistics import fmean
 
 import numpy as np
 from scipy import stats
 
 import corefx
-from benchmarks.harness import data_folder, race, record_seconds
+from benchmarks.harness import data_folder
 from corefx import Document, Prediction, SampleRankResolver
 from corefx._core.base.arena import Arena
 from corefx.base.arrays import Floats, Ints
@@ -108,42 +102,7 @@ def paper() -> None:
     )
 
 
-def training() -> None:
-    import spacy
-
-    def command(*arguments: object) -> str:
-        line = [sys.executable, "-m", "corefx", *map(str, arguments)]
-        return subprocess.run(line, check=True, capture_output=True, text=True).stdout
-
-    train, dev = (data_folder() / "gum" / f"{split}.conllu.gz" for split in ("train", "dev"))
-    with tempfile.TemporaryDirectory() as folder:
-        model, output, began = f"{folder}/gum.model", f"{folder}/out.conllu", time.perf_counter()
-        command("train", train, "-o", model)
-        seconds = time.perf_counter() - began
-        command("resolve", dev, "-m", model, "--mentions", "given", "-o", output)
-        result = 100 * json.loads(command("score", dev, output, "--json"))["conll"]
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6
-    print(f"corefx train, front end included: {seconds:.0f} s, {peak:.2f} GB; scores {result:.2f}")
-    parser = spacy.load("en_core_web_sm", exclude=["ner", "lemmatizer", "attribute_ruler"])
-    texts = [" ".join(document.strings(document.form)) for document in gum("train")]
-    rivals = {
-        "corefx": lambda: SampleRankResolver().fit(gum("train")),
-        "spaCy": lambda: sum(map(len, parser.pipe(texts, batch_size=8))),
-    }
-    seconds = race(rivals, rounds=1).values()
-    record_seconds("Training the resolver on GUM", "spaCy parsing that text", *seconds)
-
-
-def batch() -> None:
-    def fit(jobs: int) -> None:
-        resolvers = [SampleRankResolver(seed=seed) for seed in range(2)]
-        SampleRankResolver.fit_many(resolvers, gum("train"), jobs=jobs)
-
-    one, two = race({"one": lambda: fit(1), "two": lambda: fit(2)}, 2, fmean).values()
-    record_seconds("Batch training of 2 seeds on 2 cores", "1 core", two, one)
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (accuracy, paper, training, batch)}
+    parts = {part.__name__: part for part in (accuracy, paper)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -1,20 +1,15 @@
 """`corefx.sample`: effective samples a second against plain C, and mixing on Splink's scores."""
 
 import ctypes
-import os
-import shlex
-import subprocess
-import tempfile
 import warnings
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 import corefx
-from benchmarks.harness import cpu_timed, data_folder, record, record_rates
+from benchmarks.harness import compile_c, cpu_timed, data_folder, record, record_rates
 from benchmarks.planted import dense_scores
 from corefx.clustering.diagnostics import effective_sample_size
 
@@ -22,18 +17,13 @@ N_CHAINS = 4
 BURN_IN = 50
 SWEEPS = 5000
 # Those of the kernels' release build.
-C_FLAGS = ["-O3", "-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
+C_FLAGS = ["-O3", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 UNLISTED = -0.5
 MAX_DIFFERENCE = 0.3
 
 
 def compile_gibbs():
-    with tempfile.TemporaryDirectory() as folder:
-        library, source = Path(folder, "gibbs.so"), Path(__file__).with_name("gibbs.c")
-        compiler = shlex.split(os.environ.get("CC", "cc"))
-        command = [*compiler, *C_FLAGS, "-shared", "-fPIC", source, "-o", library, "-lm"]
-        subprocess.run(command, check=True)
-        function = ctypes.CDLL(str(library)).gibbs
+    function = compile_c("gibbs.c", *C_FLAGS).gibbs
     floats, doubles = (np.ctypeslib.ndpointer(kind, flags="C") for kind in (np.float32, np.float64))
     function.argtypes = [floats, ctypes.c_int, ctypes.c_int, ctypes.c_uint64, doubles]
 

@@ -4,6 +4,7 @@ It runs against older checkouts too, so it uses only the public API.
 """
 
 import json
+import os
 import select
 import sys
 import warnings
@@ -14,12 +15,20 @@ import corefx
 
 def main(file: str) -> None:
     texts, pipeline = json.loads(Path(file).read_text()), corefx.load()
-    articles = texts["articles"]
+    articles, corpus = texts["articles"], []
 
     def articles_until_told():
         while not select.select([sys.stdin], [], [], 0)[0]:
             yield from pipeline.pipe(articles)
         sys.stdin.readline()
+
+    def read_corpus():
+        corpus[:] = corefx.read(Path(os.environ["COREFX_DATA"], "gum/train.conllu.gz"))
+        return ()
+
+    def train():
+        corefx.SampleRankResolver().fit(corpus)
+        return ()
 
     # A few lines of the articles are in other languages.
     warnings.simplefilter("ignore", corefx.CorefxWarning)
@@ -29,6 +38,8 @@ def main(file: str) -> None:
         "one resolve": lambda: map(pipeline.resolve, texts["short"]),
         "two threads": lambda: pipeline.pipe(articles, jobs=2),
         "articles until told": articles_until_told,
+        "read corpus": read_corpus,
+        "train": train,
     }
     for result in pipeline.pipe(articles[:20]):
         result.get_clusters()

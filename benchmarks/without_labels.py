@@ -11,14 +11,14 @@ from functools import cache
 from pathlib import Path
 
 import corefx
+from benchmarks.end_to_end import score
 from benchmarks.harness import data_folder
 from benchmarks.texts import tokens_alone
 from corefx import AInfResolver, AssociationTable, SucreResolver, UnselResolver
 from corefx.cli.console import progress_bars
-from corefx.pipeline.pipeline import english_front_end
 
 ARTICLES = (100, 300, 1_000, 3_000, 10_000, 30_000, 63_000)
-METRICS = {"MD": "mentions", "MUC": "muc", "B3": "bcub", "CEAF-m": "ceafm", "CEAF-e": "ceafe"}
+METRICS = {"MUC": "muc", "B3": "bcub", "CEAF-m": "ceafm", "CEAF-e": "ceafe"}
 
 
 def mined(folder: Path, articles: int) -> AssociationTable:
@@ -28,7 +28,7 @@ def mined(folder: Path, articles: int) -> AssociationTable:
         folder.mkdir(parents=True, exist_ok=True)
         shards = sorted((data_folder() / "wikipedia").glob("articles-*.jsonl.xz"))
         with progress_bars() as progress:
-            miner = corefx.Miner(jobs=2)
+            miner = corefx.Miner()
             miner.mine(shards, path, limit=articles, work=folder / "work", progress=progress)
     return AssociationTable.open(path)
 
@@ -48,7 +48,6 @@ def systems(folder: Path, train):
     yield "All singletons", corefx.SingletonResolver()
     yield "Head match", corefx.HeadMatchResolver()
     table = mined(folder, ARTICLES[-1])
-    print(table.summary())
     links = useful_parts(folder, ARTICLES[-1])["paper"]
     teacher = AInfResolver(preset="paper", associations=links)
     empty = AInfResolver(preset="paper", associations=AssociationTable.empty())
@@ -64,19 +63,15 @@ def systems(folder: Path, train):
 
 
 def compare(folder: Path, train, dev) -> None:
-    front_end = english_front_end()
-    detected = [front_end.detect(front_end.annotate(tokens_alone(document))) for document in dev]
-    resolvers = dict(systems(folder, train))
-    for title, documents in ("Given mentions, gold syntax", dev), ("From tokens alone", detected):
-        print(f"\n| {title} | {' | '.join(METRICS)} | CoNLL | with singletons |")
-        print("| --- " * (len(METRICS) + 3) + "|")
-        for name, resolver in resolvers.items():
-            response = answers(resolver, documents)
-            scores, kept = (corefx.score(dev, response, singletons=s) for s in ("drop", "keep"))
-            # Detection is a matter of all markables, whether they are linked or not.
-            cells = [getattr(kept if m == "mentions" else scores, m).f1 for m in METRICS.values()]
-            shown = " | ".join(f"{100 * cell:.1f}" for cell in [*cells, scores.conll, kept.conll])
-            print(f"| {name} | {shown} |", flush=True)
+    tokens = list(map(tokens_alone, dev))
+    print(f"| | {' | '.join(METRICS)} | CoNLL | With singletons | From tokens |")
+    for name, resolver in systems(folder, train):
+        response = answers(resolver, dev)
+        scores, kept = (corefx.score(dev, response, singletons=s) for s in ("drop", "keep"))
+        own_mentions = score(corefx.Pipeline(resolver), dev, tokens)
+        cells = [getattr(scores, metric).f1 for metric in METRICS.values()]
+        cells += (each.conll for each in (scores, kept, own_mentions))
+        print(f"| {name} | {' | '.join(f'{100 * cell:.1f}' for cell in cells)} |", flush=True)
 
 
 def plot_learning_curve(folder: Path, dev) -> None:
