@@ -81,10 +81,8 @@ class Output:
             if self.format in RECORD_FORMATS:
                 self._write_json(results, stream)
                 return
-            from corefx.results.views import html
-
-            page = html.page((result._table for result in _good(results)), bool(self.singletons))
-            for part in page if self.format == HTML else self._texts(results, stream):
+            parts = self._page(results) if self.format == HTML else self._texts(results, stream)
+            for part in parts:
                 stream.write(part.encode(errors="replace"))
                 stream.flush()
 
@@ -127,6 +125,11 @@ class Output:
             yield from found
         if skipped and not rows:
             raise InputError(_ALL_SKIPPED)
+
+    def _page(self, results: Results) -> Iterable[str]:
+        from corefx.results.views import html
+
+        return html.page((result._table for result in _good(results)), bool(self.singletons))
 
     def _texts(self, results: Results, stream: Binary) -> Iterator[str]:
         is_shown = is_terminal(stream)
