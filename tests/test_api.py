@@ -18,7 +18,7 @@ def test_every_public_name_exists_and_is_in_the_manual(name):
 def test_resolving_imports_no_heavy_library():
     program = (
         "import sys, corefx; corefx.load().resolve('Ada lost her keys.').clusters;"
-        "heavy = 'scipy sklearn rich typer matplotlib spacy dask py3langid'.split();"
+        "heavy = 'scipy sklearn rich click matplotlib spacy dask py3langid'.split();"
         "print(*set(heavy) & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program]).strip() == b""

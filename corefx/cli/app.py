@@ -13,15 +13,16 @@ from contextlib import contextmanager
 from importlib import import_module
 from itertools import dropwhile, takewhile
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import NoReturn, TextIO
 
-import typer
+import click
 
 from corefx import __version__
 from corefx.base.errors import CorefxError, CorefxWarning, UsageError
+from corefx.base.escape import printable
 from corefx.cli.console import say
 
-# Each is the function `command` in corefx/cli/NAME.py, imported only when it is asked for.
+# Each is the `command` in corefx/cli/NAME.py, imported only when it is asked for.
 COMMANDS = {
     "resolve": "Find who and what each mention refers to, in text or in a corpus.",
     "link": "Find who and what is the same across many documents.",
@@ -39,6 +40,33 @@ COMMANDS = {
 
 FAILED, MISUSED, INTERRUPTED, TERMINATED = 1, 2, 130, 143
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+
+class _LazyGroup(click.Group):
+    """Holds only names and summaries, so that the overview and a mistyped name import nothing."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, _, rest = super().resolve_command(ctx, args)
+        return name, import_module(f"corefx.cli.{name}").command, rest
+
+
+@click.group(
+    cls=_LazyGroup,
+    commands=[click.Command(name, short_help=summary) for name, summary in COMMANDS.items()],
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "max_content_width": 100,
+        "show_default": True,
+    },
+)
+@click.version_option(__version__, message="corefx %(version)s", help="Show the version.")
+def _program() -> None:
+    """Fast coreference resolution. Try: echo "Ada lost her keys." | corefx resolve"""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -62,9 +90,26 @@ def _run(arguments: list[str]) -> None:
     with _plain_failures(), _plain_warnings(), _tidy_termination():
         _refuse_wildcard_output(arguments)
         try:
-            typer.main.get_command(_build_app(arguments)).main(arguments, prog_name="corefx")
+            sys.exit(_invoke(arguments))
         finally:
             sys.stdout.flush()
+
+
+def _invoke(arguments: list[str]) -> int:
+    """The exit status. Click's own `main` would turn Ctrl-C into "Aborted!" and status 1."""
+    try:
+        with _program.make_context("corefx", arguments) as context:
+            _program.invoke(context)
+    except click.exceptions.Exit as ending:
+        return ending.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return MISUSED
+    except click.UsageError as error:
+        # Click repeats surplus arguments as they are, with any line breaks and control codes.
+        click.UsageError(printable(" ".join(error.format_message().split())), error.ctx).show()
+        return MISUSED
+    return 0
 
 
 def _refuse_wildcard_output(arguments: list[str]) -> None:
@@ -88,36 +133,6 @@ def _open_missing_streams() -> None:
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, encoding="utf-8"))
 
 
-def _build_app(arguments: Sequence[str]) -> typer.Typer:
-    app = typer.Typer(
-        add_completion=False,
-        no_args_is_help=True,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    )
-    app.callback()(_overview)
-    wanted = next((word for word in arguments if not word.startswith("-")), None)
-    for name, summary in COMMANDS.items():
-        run = import_module(f"corefx.cli.{name}").command if name == wanted else lambda: None
-        app.command(name, short_help=summary)(run)
-    return app
-
-
-def _show_version(is_asked: bool) -> None:
-    if is_asked:
-        print(f"corefx {__version__}")
-        raise typer.Exit
-
-
-def _overview(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Fast coreference resolution. Try: echo "Ada lost her keys." | corefx resolve"""
-
-
 @contextmanager
 def _plain_failures() -> Iterator[None]:
     try:
@@ -125,29 +140,32 @@ def _plain_failures() -> Iterator[None]:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except BrokenPipeError:
-        _abandon_output()
+        _abandon_if_broken(sys.stdout)
+        _abandon_if_broken(sys.stderr)
         sys.exit(FAILED)
     except CorefxError as error:
         _fail(str(error), MISUSED if isinstance(error, UsageError) else FAILED)
     except OSError as error:
         cause = error.strerror or str(error)
         _fail(f"{error.filename}: {cause}" if error.filename else cause, FAILED)
+    except EOFError:
+        _fail("an input ends too soon", FAILED)
     except MemoryError:
         _fail("out of memory", FAILED)
 
 
 def _fail(message: str, status: int) -> NoReturn:
     say(f"corefx: error: {message}")
-    try:
-        sys.stdout.flush()
-    except OSError:
-        _abandon_output()
+    _abandon_if_broken(sys.stdout)
     sys.exit(status)
 
 
-def _abandon_output() -> None:
-    """Python flushes standard output once more as it exits, and would complain again."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _abandon_if_broken(stream: TextIO) -> None:
+    """Python flushes the stream once more as it exits, and would complain if it is broken."""
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager

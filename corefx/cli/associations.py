@@ -1,33 +1,45 @@
 """corefx associations"""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
 from corefx.base.atomic import check_output
 from corefx.base.errors import InputError, UsageError
 from corefx.base.escape import printable
+from corefx.cli import options
 from corefx.cli.console import say
 from corefx.formats.streams import open_output
 from corefx.knowledge.storage import check_table_output
 from corefx.knowledge.table import SHIPPED, AssociationTable, Partner, Side
 
 
+@click.command()
+@click.argument("table", help='A table from `corefx mine`, or "shipped".')
+@click.argument("word", required=False, help="List this head word's partners.")
+@click.argument("other", required=False, help="Show only this partner.")
+@click.option(
+    "--top", type=options.POSITIVE, default=20, metavar="COUNT", help="The number of partners."
+)
+@click.option(
+    "--anaphor", is_flag=True, help="List the partners that come before the word, not after."
+)
+@click.option(
+    "--diagonal/--no-diagonal",
+    default=True,
+    help="Whether a word's MI with itself is among the maxima that scale N.",
+)
+@click.option(
+    "--prune", type=options.PATH, metavar="FILE", help="Write a small table of the strongest pairs."
+)
 def command(
-    table: Annotated[str, Argument(help='A table from `corefx mine`, or "shipped".')],
-    word: Annotated[str | None, Argument(help="List this head word's partners.")] = None,
-    other: Annotated[str | None, Argument(help="Show only this partner.")] = None,
-    top: Annotated[int, Option(min=1, help="The number of partners.")] = 20,
-    anaphor: Annotated[
-        bool, Option("--anaphor", help="List the partners that come before the word, not after.")
-    ] = False,
-    diagonal: Annotated[
-        bool, Option(help="Whether a word's MI with itself is among the maxima that scale N.")
-    ] = True,
-    prune: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a small table of the strongest pairs.")
-    ] = None,
+    table: str,
+    word: str | None,
+    other: str | None,
+    top: int,
+    anaphor: bool,
+    diagonal: bool,
+    prune: Path | None,
 ) -> None:
     """Show a word's strongest associations: count, mutual information (MI) and score (N).
 

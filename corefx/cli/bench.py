@@ -9,14 +9,15 @@ from contextlib import contextmanager
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, Literal, cast
+from typing import Any, Literal, cast
 
-import typer
+import click
 
 import corefx
 from corefx import lab
 from corefx.base.atomic import check_output, write_atomically
 from corefx.base.errors import CorefxError, InputError, UsageError
+from corefx.cli import options
 from corefx.cli.console import progress_bars, say
 from corefx.clustering.pair_files import read_score_file
 from corefx.clustering.samplers import GIBBS_SAMPLERS, SamplerOption
@@ -25,81 +26,88 @@ from corefx.formats.names import corpus_format
 from corefx.lab.workloads import Workload
 
 NAMES = (*GIBBS_SAMPLERS, *PROPOSERS)
-Format = Literal["table", "json", "csv"]
 
 
+@click.command()
+@click.argument(
+    "corpus", required=False, help="A labelled corpus. Without it or --scores, a synthetic problem."
+)
+@click.option(
+    "--proposer",
+    "-p",
+    multiple=True,
+    metavar="NAME",
+    help=f"{', '.join(NAMES)}, or your own as FILE.py:Name or module:Name. "
+    "May be repeated.  [default: the built-in ones]",
+)
+@click.option(
+    "--scores",
+    metavar="FILE",
+    help="Your own pair scores: a matrix as .npy or SciPy's .npz, or a table of edges.",
+)
+@click.option("--absent", type=float, help="The score of the pairs that they leave out.")
+@click.option(
+    "--model",
+    "-m",
+    type=options.PATH,
+    metavar="FILE",
+    help="The model that scores the corpus.  [default: English]",
+)
+@options.source_format("The corpus's format.")
+@click.option(
+    "--documents", type=options.POSITIVE, metavar="N", help="Use only the corpus's first documents."
+)
+@click.option("--items", type=int, help="Synthetic items.  [default: 200]")
+@click.option("--cluster-size", type=int, help="Their mean cluster size.  [default: 5]")
+@click.option("--noise", type=float, help="The noise on their scores of ±1.  [default: 0.7]")
+@click.option("--seed", type=int, help="The seed that makes them.  [default: 0]")
+@click.option("--seeds", type=int, default=5, help="Walks with each proposer.")
+@click.option("--steps-per-item", type=float, default=200, help="The length of a walk.")
+@click.option(
+    "--start",
+    type=click.Choice(["singletons", "greedy", "random"]),
+    default="singletons",
+    help="Where searches start.",
+)
+@click.option(
+    "--temperature",
+    type=float,
+    help="Where cooling starts and samples are drawn.  [default: 1, or the model's]",
+)
+@click.option("--target", type=float, help="The score to time.  [default: 90% of the best reached]")
+@click.option(
+    "--samples",
+    type=int,
+    help="Samples for each seed; 0 for none.  [default: 250, or fewer if large]",
+)
+@options.output("Write to this file.", type=options.PATH)
+@click.option(
+    "--to",
+    type=click.Choice(["table", "json", "csv"]),
+    help="[default: by the output's suffix, or table]",
+)
+@click.option("--plots", type=options.PATH, metavar="FOLDER", help="Draw the plots here.")
 def command(
-    corpus: Annotated[
-        str | None,
-        typer.Argument(help="A labelled corpus. Without it or --scores, a synthetic problem."),
-    ] = None,
-    proposer: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--proposer",
-            "-p",
-            metavar="NAME",
-            help=f"{', '.join(NAMES)}, or your own as FILE.py:Name or module:Name. "
-            "May be repeated.  [default: the built-in ones]",
-        ),
-    ] = None,
-    scores: Annotated[
-        str | None,
-        typer.Option(
-            metavar="FILE",
-            help="Your own pair scores: a matrix as .npy or SciPy's .npz, or a table of edges.",
-        ),
-    ] = None,
-    absent: Annotated[
-        float | None, typer.Option(help="The score of the pairs that they leave out.")
-    ] = None,
-    model: Annotated[
-        Path | None,
-        typer.Option("--model", "-m", help="The model that scores the corpus.  [default: English]"),
-    ] = None,
-    source_format: Annotated[
-        str | None, typer.Option("--from", metavar="FORMAT", help="The corpus's format.")
-    ] = None,
-    documents: Annotated[
-        int | None, typer.Option(min=1, help="Use only the corpus's first documents.")
-    ] = None,
-    items: Annotated[int | None, typer.Option(help="Synthetic items.  [default: 200]")] = None,
-    cluster_size: Annotated[
-        int | None, typer.Option(help="Their mean cluster size.  [default: 5]")
-    ] = None,
-    noise: Annotated[
-        float | None, typer.Option(help="The noise on their scores of ±1.  [default: 0.7]")
-    ] = None,
-    seed: Annotated[
-        int | None, typer.Option(help="The seed that makes them.  [default: 0]")
-    ] = None,
-    seeds: Annotated[int, typer.Option(help="Walks with each proposer.")] = 5,
-    steps_per_item: Annotated[float, typer.Option(help="The length of a walk.")] = 200,
-    start: Annotated[
-        Literal["singletons", "greedy", "random"], typer.Option(help="Where searches start.")
-    ] = "singletons",
-    temperature: Annotated[
-        float | None,
-        typer.Option(
-            help="Where cooling starts and samples are drawn.  [default: 1, or the model's]"
-        ),
-    ] = None,
-    target: Annotated[
-        float | None, typer.Option(help="The score to time.  [default: 90% of the best reached]")
-    ] = None,
-    samples: Annotated[
-        int | None,
-        typer.Option(help="Samples for each seed; 0 for none.  [default: 250, or fewer if large]"),
-    ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write to this file.")
-    ] = None,
-    to: Annotated[
-        Format | None, typer.Option(help="[default: by the output's suffix, or table]")
-    ] = None,
-    plots: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Draw the plots here.")
-    ] = None,
+    corpus: str | None,
+    proposer: tuple[str, ...],
+    scores: str | None,
+    absent: float | None,
+    model: Path | None,
+    source_format: str | None,
+    documents: int | None,
+    items: int | None,
+    cluster_size: int | None,
+    noise: float | None,
+    seed: int | None,
+    seeds: int,
+    steps_per_item: float,
+    start: Literal["singletons", "greedy", "random"],
+    temperature: float | None,
+    target: float | None,
+    samples: int | None,
+    output: Path | None,
+    to: str | None,
+    plots: Path | None,
 ) -> None:
     """Compare proposers, on a synthetic problem, your own scores, or a corpus with a model.
 
@@ -109,7 +117,7 @@ def command(
     output = None if str(output) == "-" else output
     _check_plots(plots)
     shape = {"n_items": items, "cluster_size": cluster_size, "noise": noise, "seed": seed}
-    chosen = {name: _find_proposer(name) for name in proposer or ()}
+    chosen = {name: _find_proposer(name) for name in proposer}
     places = [name.rpartition(":")[0] for name in chosen]
     plugins = [getattr(sys.modules.get(place), "__file__", place) for place in places]
     check_output(output or "-", [corpus, scores, model, *plugins])

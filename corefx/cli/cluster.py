@@ -1,12 +1,13 @@
 """corefx cluster"""
 
 import math
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from corefx.base.atomic import check_output
 from corefx.base.errors import InputError, UsageError
+from corefx.cli import options
 from corefx.cli.console import say
 from corefx.clustering.pair_files import (
     DATASET,
@@ -22,42 +23,53 @@ from corefx.clustering.signs import UNMATCHED
 from corefx.formats.tables import check_table_output, write_table
 
 
-def _named(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help)
-
-
+@click.command()
+@click.argument("pairs", help="A CSV, TSV or Parquet table of pairs; - is standard input.")
+@options.output("A .csv, .tsv or .parquet file.", default="-")
+@click.option("--left", metavar="COLUMN", help="One record's id.  [default: recognised]")
+@click.option("--right", metavar="COLUMN", help="The other's.")
+@click.option("--probability", metavar="COLUMN", help="The probability of a match.")
+@click.option("--score", metavar="COLUMN", help="Or a score, positive for a match.")
+@click.option(
+    "--threshold",
+    type=float,
+    help="Where pairs start to attract.  [default: probability 0.5, or score 0]",
+)
+@click.option("--absent", type=float, default=UNMATCHED, help="The score of unlisted pairs.")
+@click.option(
+    "--records", metavar="FILE", help="A table of all ids, so that those in no pair are listed too."
+)
+@click.option("--must-link", metavar="FILE", help="Pairs that share a cluster.")
+@click.option("--cannot-link", metavar="FILE", help="Pairs that do not.")
+@click.option("--max-size", type=int, help="The most records in a cluster.")
+@click.option(
+    "--duplicate-free",
+    multiple=True,
+    metavar="NAME",
+    help=f"A {DATASET} of which a cluster holds one record at most. May be repeated.",
+)
+@click.option("--seconds", type=float, help="Search for this long.")
+@click.option("--seed", type=int, default=0, help="The seed of the search.")
+@click.option("--jobs", type=int, help="Threads.  [default: one for each core]")
+@options.encoding
 def command(
-    pairs: Annotated[
-        str, typer.Argument(help="A CSV, TSV or Parquet table of pairs; - is standard input.")
-    ],
-    output: Annotated[
-        str, typer.Option("--output", "-o", metavar="FILE", help="A .csv, .tsv or .parquet file.")
-    ] = "-",
-    left: Annotated[str | None, _named("COLUMN", "One record's id.  [default: recognised]")] = None,
-    right: Annotated[str | None, _named("COLUMN", "The other's.")] = None,
-    probability: Annotated[str | None, _named("COLUMN", "The probability of a match.")] = None,
-    score: Annotated[str | None, _named("COLUMN", "Or a score, positive for a match.")] = None,
-    threshold: Annotated[
-        float | None,
-        typer.Option(help="Where pairs start to attract.  [default: probability 0.5, or score 0]"),
-    ] = None,
-    absent: Annotated[float, typer.Option(help="The score of unlisted pairs.")] = UNMATCHED,
-    records: Annotated[
-        str | None, _named("FILE", "A table of all ids, so that those in no pair are listed too.")
-    ] = None,
-    must_link: Annotated[str | None, _named("FILE", "Pairs that share a cluster.")] = None,
-    cannot_link: Annotated[str | None, _named("FILE", "Pairs that do not.")] = None,
-    max_size: Annotated[int | None, typer.Option(help="The most records in a cluster.")] = None,
-    duplicate_free: Annotated[
-        list[str] | None,
-        _named(
-            "NAME", f"A {DATASET} of which a cluster holds one record at most. May be repeated."
-        ),
-    ] = None,
-    seconds: Annotated[float | None, typer.Option(help="Search for this long.")] = None,
-    seed: Annotated[int, typer.Option(help="The seed of the search.")] = 0,
-    jobs: Annotated[int | None, typer.Option(help="Threads.  [default: one for each core]")] = None,
-    encoding: Annotated[str | None, _named("NAME", "Of the inputs.  [default: recognised]")] = None,
+    pairs: str,
+    output: str,
+    left: str | None,
+    right: str | None,
+    probability: str | None,
+    score: str | None,
+    threshold: float | None,
+    absent: float,
+    records: str | None,
+    must_link: str | None,
+    cannot_link: str | None,
+    max_size: int | None,
+    duplicate_free: tuple[str, ...],
+    seconds: float | None,
+    seed: int,
+    jobs: int | None,
+    encoding: str | None,
 ) -> None:
     """Cluster records from a matcher's pairs, such as Splink's predictions.
 
@@ -106,7 +118,7 @@ def command(
         say(f"wrote {output}: {len(labels):,} records in {labels.max(initial=-1) + 1:,} clusters")
 
 
-def _sources(matches: Matches, limited: list[str] | None, has_datasets: bool) -> list[Any] | None:
+def _sources(matches: Matches, limited: tuple[str, ...], has_datasets: bool) -> list[Any] | None:
     if not limited:
         return None
     if not has_datasets:

@@ -3,12 +3,13 @@
 import warnings
 from collections.abc import Iterator
 from itertools import chain
-from typing import Annotated, Literal
+from typing import Literal
 
-import typer
+import click
 
 from corefx.base.atomic import check_output
 from corefx.base.errors import CorefxWarning, InputError
+from corefx.cli import options
 from corefx.cli.console import progress_bars
 from corefx.document.document import Document
 from corefx.formats import read, write
@@ -20,35 +21,34 @@ from corefx.formats.writing import output_format
 _FORMATS = "conllu, conll2012, semeval or jsonl"
 
 
+@click.command()
+@click.argument(
+    "inputs",
+    nargs=-1,
+    required=True,
+    metavar="INPUT...",
+    help="Files or folders, or - for standard input.",
+)
+@options.output("Its name gives the format.", default="-")
+@options.source_format(f"{_FORMATS}; else told by name or content.")
+@options.target_format(f"{_FORMATS}.")
+@options.on_error
+@options.encoding
+@click.option("--lossy", is_flag=True, help="Cut or drop mentions that the format cannot hold.")
 def command(
-    inputs: Annotated[
-        list[str],
-        typer.Argument(metavar="INPUT...", help="Files or folders, or - for standard input."),
-    ],
-    output: Annotated[
-        str, typer.Option("-o", "--output", metavar="FILE", help="Its name gives the format.")
-    ] = "-",
-    source_format: Annotated[
-        str | None,
-        typer.Option("--from", metavar="FORMAT", help=f"{_FORMATS}; else told by name or content."),
-    ] = None,
-    target_format: Annotated[
-        str | None, typer.Option("--to", metavar="FORMAT", help=f"{_FORMATS}.")
-    ] = None,
-    on_error: Annotated[
-        Literal["stop", "skip"], typer.Option(help="What to do with a bad document or file.")
-    ] = "stop",
-    encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Of the inputs.  [default: recognised]")
-    ] = None,
-    lossy: Annotated[
-        bool, typer.Option("--lossy", help="Cut or drop mentions that the format cannot hold.")
-    ] = False,
+    inputs: tuple[str, ...],
+    output: str,
+    source_format: str | None,
+    target_format: str | None,
+    on_error: Literal["stop", "skip"],
+    encoding: str | None,
+    lossy: bool,
 ) -> None:
     """Convert corpora between CoNLL-U, CoNLL-2012, SemEval-2010 and JSON lines.
 
     Files may be compressed (.gz, .bz2, .xz). A warning lists the kinds of annotation that the
     output has no column for. Entities are kept whole, or the conversion is refused.
+    With --on-error skip, bad files are passed over too.
     """
     format = output_format(output, target_format)
     paths = list_files(inputs)

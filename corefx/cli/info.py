@@ -2,20 +2,18 @@
 
 import json
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Option
+import click
 
 from corefx.base.escape import printable
 from corefx.pipeline.pipeline import load, read_model
 
 
-def command(
-    model: Annotated[
-        str | None, Argument(metavar="[MODEL]", help="A model file.  [default: the English model]")
-    ] = None,
-    as_json: Annotated[bool, Option("--json", help="Print JSON, as `pipeline.meta`.")] = False,
-) -> None:
+@click.command()
+@click.argument("model", required=False, help="A model file.  [default: the English model]")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, as `pipeline.meta`.")
+def command(model: str | None, as_json: bool) -> None:
     """Show a model's settings, corpus, version, language and dev score."""
     meta = (load() if model is None else read_model(model)).meta
     for line in [json.dumps(meta)] if as_json else _lines(meta):

@@ -1,12 +1,13 @@
 """`corefx link`: many documents in, the entities that run through them out."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from typer import Argument, Option
+import click
 
 from corefx.base.errors import InputError, UsageError
 from corefx.base.progress import Progress
+from corefx.cli import options
 from corefx.cli.console import progress_bars, say
 from corefx.cli.folder import is_folder
 from corefx.cli.resolve import input_files, known_entities
@@ -24,45 +25,34 @@ _OUTPUT_FORMATS = ("csv", "tsv", "jsonl")
 _COLUMNS = ("entity", "name", "aliases", "type", "document", "index", "start_char", "end_char")
 
 
-def _named(metavar: str, help: str, *flags: str) -> Any:
-    return Option(*flags, metavar=metavar, help=help, show_default=False)
-
-
+@click.command()
+@options.inputs
+@options.output("Its name chooses the format.", default="-", show_default=False)
+@options.target_format("csv, tsv or jsonl.  [default: csv]")
+@options.model
+@options.entities
+@options.effort
+@options.encoder
+@options.source_format("As for resolve.  [default: recognised]")
+@options.text_field
+@options.id_field
+@options.encoding
+@options.on_error
+@options.jobs
 def command(
-    inputs: Annotated[
-        list[str] | None,
-        Argument(metavar="[INPUT]...", help="Files or folders; none, or -, for standard input."),
-    ] = None,
-    output: Annotated[str, _named("FILE", "Its name chooses the format.", "--output", "-o")] = "-",
-    target_format: Annotated[
-        str | None, _named("FORMAT", "csv, tsv or jsonl.  [default: csv]", "--to")
-    ] = None,
-    model: Annotated[
-        str | None, _named("FILE", "[default: the English model]", "--model", "-m")
-    ] = None,
-    entities: Annotated[
-        str | None, _named("FILE", "Known entities, as JSON or CSV: name, aliases, gender, type.")
-    ] = None,
-    effort: Annotated[
-        Literal["low", "medium", "high", "max"], Option(help="Less is faster, and less accurate.")
-    ] = "high",
-    encoder: Annotated[
-        str | None, _named("FOLDER", "The transformer's files, for --effort max.")
-    ] = None,
-    source_format: Annotated[
-        str | None, _named("FORMAT", "As for resolve.  [default: recognised]", "--from")
-    ] = None,
-    text_field: Annotated[
-        str | None, _named("NAME", "The column or field of texts.  [default: text]")
-    ] = None,
-    id_field: Annotated[
-        str | None, _named("NAME", "The one that names a document.  [default: id]")
-    ] = None,
-    encoding: Annotated[str | None, _named("NAME", "Of the inputs.  [default: recognised]")] = None,
-    on_error: Annotated[
-        Literal["stop", "skip"], Option(help="At a bad document: stop, or report it and go on.")
-    ] = "stop",
-    jobs: Annotated[int, Option("--jobs", "-j", min=1, metavar="N", help="Threads to use.")] = 1,
+    inputs: tuple[str, ...],
+    output: str,
+    target_format: str | None,
+    model: str | None,
+    entities: str | None,
+    effort: Literal["low", "medium", "high", "max"],
+    encoder: str | None,
+    source_format: str | None,
+    text_field: str | None,
+    id_field: str | None,
+    encoding: str | None,
+    on_error: Literal["stop", "skip"],
+    jobs: int,
 ) -> None:
     """Resolve documents, and find who and what is the same across them.
 
@@ -82,7 +72,7 @@ def command(
     )
     if is_folder(output):
         raise UsageError(f"{output} is a folder: the entities go into one file")
-    files = input_files(inputs or [], output, [model, entities])
+    files = input_files(inputs, output, [model, entities])
     known = known_entities(entities, files, reader.encoding)
     pipeline = load(model, effort=effort, encoder=encoder)
     documents: list[str | None] = []

@@ -1,11 +1,12 @@
 """corefx mine"""
 
 from pathlib import Path
-from typing import Annotated, get_args
+from typing import get_args
 
-from typer import Argument, Option
+import click
 
 from corefx.base.cores import usable_cores
+from corefx.cli import options
 from corefx.cli.console import progress_bars, say
 from corefx.formats.names import checked_format
 from corefx.integrations.dask import connect
@@ -14,36 +15,73 @@ from corefx.mining.miner import Miner
 from corefx.pipeline.pipeline import load
 
 
+@click.command()
+@click.argument(
+    "inputs",
+    nargs=-1,
+    required=True,
+    metavar="INPUT...",
+    help="Files, folders or -; they may be compressed.",
+)
+@options.output("The table to write.", type=options.PATH, required=True)
+@click.option(
+    "--model", type=options.PATH, metavar="FILE", help="The model that finds the markables."
+)
+@options.source_format("text, jsonl, mediawiki or wikiextractor.")
+@options.encoding
+@click.option(
+    "--max-damaged",
+    type=click.FloatRange(0, 1),
+    default=0.05,
+    metavar="SHARE",
+    help="Stop if more articles are unreadable.",
+)
+@click.option("--limit", type=options.POSITIVE, metavar="N", help="Mine only this many articles.")
+@click.option(
+    "--min-count", type=options.POSITIVE, default=1, metavar="N", help="Rarer pairs score 0."
+)
+@click.option(
+    "--match-pronouns/--no-match-pronouns",
+    default=True,
+    help="Whether a repeated pronoun hides its other candidates.",
+)
+@click.option("--words/--no-words", default=True, help="Induce word vectors and semantics too.")
+@click.option(
+    "--memory",
+    type=options.POSITIVE,
+    default=512,
+    metavar="N",
+    help="MiB of counts to hold before spilling.",
+)
+@click.option(
+    "--work",
+    type=options.PATH,
+    metavar="FOLDER",
+    help="Keep finished batches here, for later runs to reuse.",
+)
+@click.option(
+    "--jobs",
+    "-j",
+    type=options.POSITIVE,
+    metavar="N",
+    help="Local workers; the default is one a core.",
+)
+@options.scheduler
 def command(
-    inputs: Annotated[list[str], Argument(help="Files, folders or -; they may be compressed.")],
-    output: Annotated[Path, Option("--output", "-o", help="The table to write.")],
-    model: Annotated[Path | None, Option(help="The model that finds the markables.")] = None,
-    source_format: Annotated[
-        str | None,
-        Option("--from", metavar="FORMAT", help="text, jsonl, mediawiki or wikiextractor."),
-    ] = None,
-    encoding: Annotated[
-        str | None, Option(metavar="NAME", help="Of the files.  [default: recognised]")
-    ] = None,
-    max_damaged: Annotated[
-        float, Option(min=0, max=1, metavar="SHARE", help="Stop if more articles are unreadable.")
-    ] = 0.05,
-    limit: Annotated[int | None, Option(min=1, help="Mine only this many articles.")] = None,
-    min_count: Annotated[int, Option(min=1, help="Rarer pairs score 0.")] = 1,
-    match_pronouns: Annotated[
-        bool, Option(help="Whether a repeated pronoun hides its other candidates.")
-    ] = True,
-    words: Annotated[bool, Option(help="Induce word vectors and semantics too.")] = True,
-    memory: Annotated[int, Option(min=1, help="MiB of counts to hold before spilling.")] = 512,
-    work: Annotated[
-        Path | None, Option(help="Keep finished batches here, for later runs to reuse.")
-    ] = None,
-    jobs: Annotated[
-        int | None, Option("--jobs", "-j", min=1, help="Local workers; the default is one a core.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
-    ] = None,
+    inputs: tuple[str, ...],
+    output: Path,
+    model: Path | None,
+    source_format: str | None,
+    encoding: str | None,
+    max_damaged: float,
+    limit: int | None,
+    min_count: int,
+    match_pronouns: bool,
+    words: bool,
+    memory: int,
+    work: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
 ) -> None:
     """Mine word associations from raw text.
 

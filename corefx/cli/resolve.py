@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from itertools import chain, groupby
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from typer import Argument, Option
+import click
 
 from corefx.base.atomic import check_output
 from corefx.base.errors import CorefxWarning, InputError, UsageError
 from corefx.base.progress import Progress, silent
+from corefx.cli import options
 from corefx.cli.console import progress_bars
 from corefx.cli.fields import Fields
 from corefx.cli.folder import Folder, is_folder
@@ -31,87 +32,87 @@ from corefx.results.thresholds import CHUNK_THRESHOLD, DEFAULT_THRESHOLD
 _FORMATS = "text, html, csv, tsv, parquet, json, jsonl, conllu, conll2012 or semeval."
 
 
+@click.command()
+@options.inputs
+@options.output(
+    "Its name chooses the format. FOLDER/ gets a file for each input.",
+    default="-",
+    show_default=False,
+)
+@options.model
+@options.mentions("Find the mentions, or take the input's spans.")
+@options.entities
+@click.option(
+    "--details", is_flag=True, help="Add each entity's name, aliases and gender, and the quotes."
+)
+@click.option("--rewrite", is_flag=True, help="Replace pronouns by names.")
+@click.option(
+    "--threshold",
+    type=float,
+    metavar="0..1",
+    help=f"Name only links this sure.  [default: {DEFAULT_THRESHOLD}, and more at max;"
+    f" in chunks {CHUNK_THRESHOLD}]",
+)
+@click.option(
+    "--style",
+    type=click.Choice(["replace", "annotate"]),
+    help='Of added names: annotate gives "She [Ada] left".  [default: replace]',
+)
+@click.option(
+    "--chunk-size",
+    type=options.POSITIVE,
+    metavar="N",
+    help="Write chunks of N characters that name their entities.",
+)
+@click.option(
+    "--chunk-overlap",
+    type=options.NOT_NEGATIVE,
+    default=0,
+    metavar="N",
+    help="The most that a chunk repeats of the one before.",
+)
+@options.text_field
+@options.id_field
+@click.option(
+    "--singletons",
+    type=click.Choice(["keep", "drop"]),
+    help="Entities with one mention.  [default: keep in corpora, else drop]",
+)
+@options.effort
+@options.encoder
+@options.source_format(_FORMATS)
+@options.target_format(_FORMATS)
+@options.encoding
+@click.option(
+    "--lossy", is_flag=True, help="Cut or drop given mentions that the output cannot hold."
+)
+@options.on_error
+@options.jobs
+@options.scheduler
 def command(
-    inputs: Annotated[
-        list[str] | None,
-        Argument(metavar="[INPUT]...", help="Files or folders; none, or -, for standard input."),
-    ] = None,
-    output: Annotated[
-        str,
-        Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="Its name chooses the format. FOLDER/ gets a file for each input.",
-            show_default=False,
-        ),
-    ] = "-",
-    model: Annotated[
-        str | None, Option("--model", "-m", metavar="FILE", help="[default: the English model]")
-    ] = None,
-    mentions: Annotated[
-        Literal["detect", "given"], Option(help="Find the mentions, or take the input's spans.")
-    ] = "detect",
-    entities: Annotated[
-        str | None,
-        Option(metavar="FILE", help="Known entities, as JSON or CSV: name, aliases, gender, type."),
-    ] = None,
-    details: Annotated[
-        bool,
-        Option("--details", help="Add each entity's name, aliases and gender, and the quotes."),
-    ] = False,
-    rewrite: Annotated[bool, Option("--rewrite", help="Replace pronouns by names.")] = False,
-    threshold: Annotated[
-        float | None,
-        Option(
-            metavar="0..1",
-            help=f"Name only links this sure.  [default: {DEFAULT_THRESHOLD}, and more at max;"
-            f" in chunks {CHUNK_THRESHOLD}]",
-        ),
-    ] = None,
-    style: Annotated[
-        Literal["replace", "annotate"] | None,
-        Option(help='Of added names: annotate gives "She [Ada] left".  [default: replace]'),
-    ] = None,
-    chunk_size: Annotated[
-        int | None,
-        Option(min=1, metavar="N", help="Write chunks of N characters that name their entities."),
-    ] = None,
-    chunk_overlap: Annotated[
-        int, Option(min=0, metavar="N", help="The most that a chunk repeats of the one before.")
-    ] = 0,
-    text_field: Annotated[
-        str | None, Option(metavar="NAME", help="The column or field of texts.  [default: text]")
-    ] = None,
-    id_field: Annotated[
-        str | None, Option(metavar="NAME", help="The one that names a document.  [default: id]")
-    ] = None,
-    singletons: Annotated[
-        Literal["keep", "drop"] | None,
-        Option(help="Entities with one mention.  [default: keep in corpora, else drop]"),
-    ] = None,
-    effort: Annotated[
-        Literal["low", "medium", "high", "max"],
-        Option(help="Less is faster, and less accurate. max runs a transformer."),
-    ] = "high",
-    encoder: Annotated[
-        str | None, Option(metavar="FOLDER", help="The transformer's files, for --effort max.")
-    ] = None,
-    source_format: Annotated[str | None, Option("--from", metavar="FORMAT", help=_FORMATS)] = None,
-    target_format: Annotated[str | None, Option("--to", metavar="FORMAT", help=_FORMATS)] = None,
-    encoding: Annotated[
-        str | None, Option(metavar="NAME", help="Of the inputs.  [default: recognised]")
-    ] = None,
-    lossy: Annotated[
-        bool, Option("--lossy", help="Cut or drop given mentions that the output cannot hold.")
-    ] = False,
-    on_error: Annotated[
-        Literal["stop", "skip"], Option(help="At a bad document: stop, or report it and go on.")
-    ] = "stop",
-    jobs: Annotated[int, Option("--jobs", "-j", min=1, metavar="N", help="Threads to use.")] = 1,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
+    inputs: tuple[str, ...],
+    output: str,
+    model: str | None,
+    mentions: Literal["detect", "given"],
+    entities: str | None,
+    details: bool,
+    rewrite: bool,
+    threshold: float | None,
+    style: Literal["replace", "annotate"] | None,
+    chunk_size: int | None,
+    chunk_overlap: int,
+    text_field: str | None,
+    id_field: str | None,
+    singletons: Literal["keep", "drop"] | None,
+    effort: Literal["low", "medium", "high", "max"],
+    encoder: str | None,
+    source_format: str | None,
+    target_format: str | None,
+    encoding: str | None,
+    lossy: bool,
+    on_error: Literal["stop", "skip"],
+    jobs: int,
+    scheduler: str | None,
 ) -> None:
     """Find who and what each mention refers to, in text or in a corpus.
 
@@ -143,9 +144,9 @@ def command(
         text_field,
         id_field,
     )
-    files = input_files(inputs or [], output, [model, entities])
+    files = input_files(inputs, output, [model, entities])
     known = known_entities(entities, files, reader.encoding)
-    folder = Folder(output, inputs or [], files, [model, entities]) if is_folder(output) else None
+    folder = Folder(output, inputs, files, [model, entities]) if is_folder(output) else None
     pipeline = load(model, effort=effort, encoder=encoder)
     keeps = None if singletons is None else singletons == "keep"
 

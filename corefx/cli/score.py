@@ -3,13 +3,14 @@
 import json
 import warnings
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any, Literal
+from typing import Any, Literal, get_args
 
-import typer
+import click
 
 from corefx import __version__
 from corefx.base.atomic import check_output
 from corefx.base.errors import CorefxWarning, UsageError
+from corefx.cli import options
 from corefx.cli.console import progress_bars
 from corefx.document.document import Document
 from corefx.formats.streams import open_output
@@ -21,47 +22,57 @@ from corefx.metrics.settings import Match, Preset, Settings, Singletons, Zeros
 from corefx.metrics.summary import as_text, summarize
 
 
+@click.command()
+@click.argument("key", help="The gold annotation.")
+@click.argument("response", help="A system's output, or - for standard input.")
+@click.option(
+    "--match",
+    type=click.Choice(get_args(Match)),
+    help="When two mentions are the same.  [default: exact]",
+)
+@click.option(
+    "--singletons",
+    type=click.Choice(get_args(Singletons)),
+    help="Entities of one mention.  [default: drop]",
+)
+@click.option(
+    "--zeros",
+    type=click.Choice(get_args(Zeros)),
+    help="How zero mentions are paired.  [default: position]",
+)
+@click.option(
+    "--preset",
+    type=click.Choice(get_args(Preset)),
+    help="Use the defaults of this official scorer.",
+)
+@click.option(
+    "--by",
+    type=click.Choice(["document", "genre"]),
+    multiple=True,
+    help="Add scores for each. May be repeated.",
+)
+@click.option("--intervals", is_flag=True, help="Add 95% bootstrap intervals.")
+@click.option("--against", metavar="RESPONSE", help="Test the gain over another system.")
+@click.option("--report", metavar="FILE.html", help="Write a page that shows the errors.")
+@click.option("--json", "as_json", is_flag=True, help="Print fractions as JSON.")
+@options.source_format("conllu, conll2012, semeval or jsonl.")
+@options.encoding
+@options.on_error
 def command(
-    key: Annotated[str, typer.Argument(metavar="KEY", help="The gold annotation.")],
-    response: Annotated[
-        str, typer.Argument(metavar="RESPONSE", help="A system's output, or - for standard input.")
-    ],
-    match: Annotated[
-        Match | None, typer.Option(help="When two mentions are the same.  [default: exact]")
-    ] = None,
-    singletons: Annotated[
-        Singletons | None, typer.Option(help="Entities of one mention.  [default: drop]")
-    ] = None,
-    zeros: Annotated[
-        Zeros | None, typer.Option(help="How zero mentions are paired.  [default: position]")
-    ] = None,
-    preset: Annotated[
-        Preset | None, typer.Option(help="Use the defaults of this official scorer.")
-    ] = None,
-    by: Annotated[
-        list[str] | None,
-        typer.Option(metavar="<document|genre>", help="Add scores for each. May be repeated."),
-    ] = None,
-    intervals: Annotated[
-        bool, typer.Option("--intervals", help="Add 95% bootstrap intervals.")
-    ] = False,
-    against: Annotated[
-        str | None, typer.Option(metavar="RESPONSE", help="Test the gain over another system.")
-    ] = None,
-    report: Annotated[
-        str | None, typer.Option(metavar="FILE.html", help="Write a page that shows the errors.")
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print fractions as JSON.")] = False,
-    source_format: Annotated[
-        str | None,
-        typer.Option("--from", metavar="FORMAT", help="conllu, conll2012, semeval or jsonl."),
-    ] = None,
-    encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Of the files.  [default: recognised]")
-    ] = None,
-    on_error: Annotated[
-        Literal["stop", "skip"], typer.Option(help="What to do with a bad document.")
-    ] = "stop",
+    key: str,
+    response: str,
+    match: Match | None,
+    singletons: Singletons | None,
+    zeros: Zeros | None,
+    preset: Preset | None,
+    by: tuple[str, ...],
+    intervals: bool,
+    against: str | None,
+    report: str | None,
+    as_json: bool,
+    source_format: str | None,
+    encoding: str | None,
+    on_error: Literal["stop", "skip"],
 ) -> None:
     """Score a response against a key. Each may be in any corpus format.
 
@@ -71,8 +82,6 @@ def command(
       corefx score dev.conllu out.conllu --against baseline.conllu --report errors.html
     """
     settings = Settings.choose(preset=preset, match=match, singletons=singletons, zeros=zeros)
-    if unknown := set(by or ()) - {"document", "genre"}:
-        raise UsageError(f"--by takes document or genre, not {min(unknown)!r}")
     if report and not report.lower().endswith((".html", ".htm")):
         raise UsageError("--report writes a web page: end its name in .html")
     if report:
@@ -86,7 +95,7 @@ def command(
     shown = list(pairs(response)) if report else []
     scores = _score(shown or pairs(response), settings, key)
     baseline = _score(pairs(against), settings, key) if against else None
-    summary: dict[str, Any] = summarize(scores, by or [], intervals, baseline)
+    summary: dict[str, Any] = summarize(scores, list(by), intervals, baseline)
     summary["settings"]["version"] = __version__
     if report:
         from corefx.results.views.error_page import write_error_page

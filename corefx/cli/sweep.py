@@ -3,14 +3,16 @@
 import warnings
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Literal
 
-from typer import Option
+import click
 
 from corefx.base.errors import CorefxWarning
-from corefx.cli import training_options as options
+from corefx.cli import options, training_options
 from corefx.cli.console import progress_bars, say
+from corefx.cli.training_options import Files
 from corefx.integrations.dask import connect
+from corefx.resolvers.registry import MethodName
 from corefx.training.corpora import Corpora
 from corefx.training.preparation import Recipe
 from corefx.training.sweep import report
@@ -20,33 +22,57 @@ from corefx.training.sweep.run import Sweep
 from corefx.training.train import init_path, open_init
 
 
+@click.command()
+@training_options.corpus
+@options.output("For the results and the best model.", "FOLDER", type=options.PATH, required=True)
+@click.option(
+    "--dev", multiple=True, required=True, metavar="CORPUS", help="What the fits are scored on."
+)
+@click.option(
+    "--set",
+    "assignments",
+    multiple=True,
+    required=True,
+    metavar="NAME=A,B",
+    help="A resolver's option and its values. Repeatable.",
+)
+@options.jobs
+@options.scheduler
+@training_options.method
+@training_options.init
+@training_options.syntax
+@training_options.mentions
+@training_options.thorough
+@training_options.associations
+@training_options.corpus_name
+@click.option(
+    "--seed",
+    type=options.NOT_NEGATIVE,
+    default=0,
+    metavar="N",
+    help="Of the front end, and of fits without their own.",
+)
+@training_options.source_format
+@options.encoding
+@options.on_error
 def command(
-    output: Annotated[
-        Path, Option("--output", "-o", metavar="FOLDER", help="For the results and the best model.")
-    ],
-    dev: Annotated[list[str], Option(metavar="CORPUS", help="What the fits are scored on.")],
-    assignments: Annotated[
-        list[str],
-        Option("--set", metavar="NAME=A,B", help="A resolver's option and its values. Repeatable."),
-    ],
-    corpus: options.Corpus = None,
-    jobs: Annotated[int, Option("--jobs", "-j", min=1, metavar="N", help="Threads to use.")] = 1,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Fit on the Dask cluster of this scheduler.")
-    ] = None,
-    method: options.Method = "samplerank",
-    init: options.Init = None,
-    syntax: options.Syntax = None,
-    mentions: options.Mentions = "detect",
-    thorough: options.Thorough = False,
-    associations: options.Associations = None,
-    corpus_name: options.CorpusName = None,
-    seed: Annotated[
-        int, Option(min=0, metavar="N", help="Of the front end, and of fits without their own.")
-    ] = 0,
-    source_format: options.SourceFormat = None,
-    encoding: options.Encoding = None,
-    on_error: options.OnError = "stop",
+    corpus: tuple[str, ...],
+    output: Path,
+    dev: tuple[str, ...],
+    assignments: tuple[str, ...],
+    jobs: int,
+    scheduler: str | None,
+    method: MethodName,
+    init: str | None,
+    syntax: tuple[str, ...],
+    mentions: Literal["detect", "given"],
+    thorough: bool,
+    associations: str | None,
+    corpus_name: tuple[str, ...],
+    seed: int,
+    source_format: str | None,
+    encoding: str | None,
+    on_error: Literal["stop", "skip"],
 ) -> None:
     """Train the front end once, and a resolver for each combination of the --set values.
 
@@ -57,9 +83,9 @@ def command(
       corefx sweep train.conllu --dev dev.conllu --set dropout=0.1,0.25,0.4 -o runs --jobs 3
     """
     check_folder(output)
-    recipe = Recipe(open_init(init), mentions, thorough, seed, corpus_name or ())
+    recipe = Recipe(open_init(init), mentions, thorough, seed, corpus_name)
     sweep = Sweep(method, parse_grid(assignments), recipe, associations)
-    files = options.Files.of(corpus, syntax, dev, skip=partial(is_own_file, output))
+    files = Files.of(corpus, syntax, dev, skip=partial(is_own_file, output))
     with connect(scheduler) as client, progress_bars() as progress:
         corpora = Corpora.read(*files.documents(source_format, encoding, on_error))
         with open_journal(output, sweep.inputs(corpora, init and init_path(init))) as journal:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import NamedTuple
 
-from typer import Argument, Option
+import click
 
+from corefx.cli import options
 from corefx.document.document import Document
 from corefx.formats.batch import INPUT_FORMATS
 from corefx.formats.encodings import checked_encoding
 from corefx.formats.files import list_files
 from corefx.formats.names import checked_format
-from corefx.resolvers.registry import METHODS, MethodName
+from corefx.resolvers.registry import METHODS
 from corefx.training.corpora import not_empty, read_corpus
 
 
@@ -22,34 +23,33 @@ def one_of(names: Iterable[str]) -> str:
     return f"{', '.join(others)} or {last}."
 
 
-Corpus = Annotated[
-    list[str] | None,
-    Argument(metavar="[CORPUS]...", help="Files or folders, or - for standard input."),
-]
-Method = Annotated[MethodName, Option(metavar="NAME", help=one_of(METHODS))]
-Init = Annotated[
-    str | None, Option(metavar="MODEL", help="Continue from a model file, or from `shipped`.")
-]
-Syntax = Annotated[
-    list[str] | None,
-    Option(metavar="TREEBANK", help="More trees for the tagger and parser. Repeatable."),
-]
-Mentions = Annotated[Literal["detect", "given"], Option(help="How the model will mostly be used.")]
-Thorough = Annotated[bool, Option("--thorough", help="Train longer, and on short excerpts too.")]
-Associations = Annotated[str | None, Option(metavar="FILE", help="A table from `corefx mine`.")]
-CorpusName = Annotated[
-    list[str] | None,
-    Option(metavar="TEXT", help="A name of the data, for `corefx info`. Repeatable."),
-]
-SourceFormat = Annotated[
-    str | None, Option("--from", metavar="FORMAT", help="The corpus's format.")
-]
-Encoding = Annotated[
-    str | None, Option(metavar="NAME", help="Of the inputs.  [default: recognised]")
-]
-OnError = Annotated[
-    Literal["stop", "skip"], Option(help="At a bad document: stop, or report it and go on.")
-]
+corpus = click.argument("corpus", nargs=-1, help="Files or folders, or - for standard input.")
+method = click.option(
+    "--method",
+    type=click.Choice(list(METHODS)),
+    default="samplerank",
+    metavar="NAME",
+    help=one_of(METHODS),
+)
+init = click.option(
+    "--init", metavar="MODEL", help="Continue from a model file, or from `shipped`."
+)
+syntax = click.option(
+    "--syntax",
+    multiple=True,
+    metavar="TREEBANK",
+    help="More trees for the tagger and parser. Repeatable.",
+)
+mentions = options.mentions("How the model will mostly be used.")
+thorough = click.option("--thorough", is_flag=True, help="Train longer, and on short excerpts too.")
+associations = click.option("--associations", metavar="FILE", help="A table from `corefx mine`.")
+corpus_name = click.option(
+    "--corpus-name",
+    multiple=True,
+    metavar="TEXT",
+    help="A name of the data, for `corefx info`. Repeatable.",
+)
+source_format = options.source_format("The corpus's format.")
 
 
 class Files(NamedTuple):
@@ -58,8 +58,8 @@ class Files(NamedTuple):
     dev: list[str]
 
     @classmethod
-    def of(cls, *paths: list[str] | None, skip: Callable[[Path], bool] | None = None) -> Files:
-        return cls(*(list_files(each or [], skip) for each in paths))
+    def of(cls, *paths: Sequence[str], skip: Callable[[Path], bool] | None = None) -> Files:
+        return cls(*(list_files(each, skip) for each in paths))
 
     def documents(
         self, source_format: str | None, encoding: str | None, on_error: str
