@@ -32,6 +32,8 @@ def extension(name: str, source: Path, mode: str) -> Extension:
         include_dirs=[SOURCES.as_posix()],
         depends=[header.as_posix() for header in sorted(SOURCES.rglob("*.h"))],
         extra_compile_args=[] if os.name == "nt" else FLAGS[mode] + PORTABLE_ARITHMETIC + ALIASING,
+        # Unlinked, `expf` would bind to glibc's oldest and slowest version of it.
+        libraries=[] if os.name == "nt" else ["m"],
         extra_link_args=SANITIZERS if mode == "sanitized" else [],
     )
 

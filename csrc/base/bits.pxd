@@ -1,4 +1,4 @@
-from corefx._core.base.types cimport u64
+from corefx._core.base.types cimport i32, u64
 
 
 cdef extern from * nogil:
@@ -15,3 +15,8 @@ cdef extern from * nogil:
     """
     # The place of the lowest bit that is set. One must be.
     int lowest_bit "corefx_lowest_bit"(u64 bits) noexcept
+
+
+cdef inline i32 padded(i32 count) noexcept nogil:
+    # Up to a whole vector of eight lanes.
+    return (count + 7) & ~7

@@ -22,6 +22,11 @@ cdef struct Head:
     i32 posting         # its latest, or 0 in a free slot
 
 
+cdef struct Cursor:
+    i32 posting         # the next to visit
+    i32 left            # how many more its lookup may visit
+
+
 @cython.final
 cdef class CandidateIndex:
     cdef const Lookup[::1] lookups
@@ -36,6 +41,9 @@ cdef class CandidateIndex:
     cdef Head* heads    # open addressing, by word
     cdef u32 mask
     cdef i32* taken_by  # the last mention that each one was a candidate of
+    # Of the mention in hand
+    cdef u32* words
+    cdef Cursor* cursors
 
     cdef int begin(self, const u8* rows, Py_ssize_t row_size, i32 n_mentions,
                    Arena scratch) except -1 nogil

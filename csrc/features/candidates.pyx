@@ -1,6 +1,7 @@
 """Candidate antecedents: a window, plus far mentions found in an inverted index of their words."""
 
 cimport cython
+from libc.string cimport memcpy
 
 from corefx._core.base.prefetch cimport prefetch
 from corefx._core.base.types cimport i64
@@ -66,18 +67,13 @@ cdef class CandidateIndex:
                    Arena scratch) except -1 nogil:
         cdef i64 room = 2, n_slots = 2
         cdef i32 mention, number
-        cdef Field field
+        cdef u32 single
         self.rows = rows
         self.row_size = row_size
         self.n_mentions = n_mentions
-        for number in range(self.lookups.shape[0]):
-            field = self.lookups[number].earlier
-            if field.width == sizeof(Bag):
-                for mention in range(n_mentions):
-                    room += (<const Bag*>(self.row(mention) + field.offset)).size
-            else:
-                for mention in range(n_mentions):
-                    room += value_of(self.row(mention), field) != 0
+        for mention in range(n_mentions):
+            for number in range(self.lookups.shape[0]):
+                room += words_of(self.row(mention), self.lookups[number].earlier, &single).size
         if room >= 1 << 30:
             raise MemoryError()
         while n_slots < room + room // 2:
@@ -87,6 +83,9 @@ cdef class CandidateIndex:
         self.postings = <Posting*>scratch.take(room * sizeof(Posting))
         self.heads = <Head*>scratch.filled(n_slots * sizeof(Head), 0)
         self.taken_by = <i32*>scratch.filled(n_mentions * sizeof(i32), 0)
+        self.words = <u32*>scratch.take((self.lookups.shape[0] + 1) * BAG_ROOM * sizeof(u32))
+        self.cursors = <Cursor*>scratch.take(
+            (self.lookups.shape[0] + self.max_candidates + 1) * sizeof(Cursor))
         return 0
 
     cdef i32 find(self, i32 mention, i32* found) noexcept nogil:
@@ -94,27 +93,13 @@ cdef class CandidateIndex:
         cdef bint is_pronoun = (<const Mention*>row).is_pronoun
         cdef i32 near = max(mention - (self.pronoun_window if is_pronoun else self.noun_window), 0)
         cdef Search search = Search(row, mention, near, lasts(<const Mention*>row), found)
-        cdef i32 count = 0, number, place, candidate
-        cdef const Lookup* lookup
-        cdef Words words
-        cdef u32 single = 0
+        cdef i32 count = 0, candidate
         if self.mask > CACHED_SLOTS and mention + 2 < self.n_mentions:
             prefetch_words(self, mention + 2, False)
             prefetch_words(self, mention + 1, True)
-        # Posting 0 ends every chain. It names this mention, which is no candidate.
-        self.postings[0] = Posting(mention, 0)
-        for number in range(self.lookups.shape[0]):
-            lookup = &self.lookups[number]
-            if near and lookup.later.width == sizeof(Bag):
-                count = look_up_bag(self, number, &search, count)
-            elif near:
-                count = look_up_word(self, number, &search, count)
-            words = words_of(row, lookup.earlier, &single)
-            if lookup.earlier.width == sizeof(Bag):
-                for place in range(words.size):
-                    post(self, salted(words.items[place], number), mention, True)
-            else:
-                post(self, salted(single, number), mention, words.size)
+        if near:
+            count = look_up(self, &search)
+        post(self, row, mention)
         sort_ascending(found, count)
         for candidate in range(near, mention):
             found[count] = candidate
@@ -134,13 +119,30 @@ cdef inline i32 visit(CandidateIndex index, const Search* search, i32 posting,
     return index.postings[posting].previous & -is_close
 
 
-cdef inline i32 look_up_word(CandidateIndex index, i32 number, const Search* search,
-                             i32 count) noexcept nogil:
-    cdef u32 word
-    cdef i32 is_known = words_of(search.row, index.lookups[number].later, &word).size
-    cdef i32 posting = head_of(index, salted(word, number)).posting & -is_known
-    for _ in range(index.lookups[number].limit):
-        posting = visit(index, search, posting, &count)
+cdef inline i32 look_up(CandidateIndex index, const Search* search) noexcept nogil:
+    # Most lookups have no word or no posting. They are filtered out, since branches would fail.
+    cdef Cursor* cursors = index.cursors
+    cdef Cursor cursor
+    cdef Words words
+    cdef u32 single
+    cdef i32 number, n_words = 0, n_queued = 0, done = 0, count = 0
+    for number in range(index.lookups.shape[0]):
+        words = words_of(search.row, index.lookups[number].later, &single)
+        if words.size > 1:
+            count = look_up_bag(index, number, search, count)
+        index.words[n_words] = salted(words.items[0], number)
+        cursors[n_words].left = index.lookups[number].limit
+        n_words += words.size == 1
+    for number in range(n_words):
+        cursor = Cursor(head_of(index, index.words[number]).posting, cursors[number].left)
+        cursors[n_queued] = cursor
+        n_queued += (cursor.posting != 0) & (cursor.left != 0)
+    # The chains take turns, so that their loads overlap.
+    while done < n_queued:
+        cursor = Cursor(visit(index, search, cursors[done].posting, &count), cursors[done].left - 1)
+        cursors[n_queued] = cursor
+        n_queued += (cursor.posting != 0) & (cursor.left != 0)
+        done += 1
     return count
 
 
@@ -165,13 +167,26 @@ cdef inline i32 look_up_bag(CandidateIndex index, i32 number, const Search* sear
     return count
 
 
-cdef inline void post(CandidateIndex index, u32 word, i32 mention, i32 is_known) noexcept nogil:
-    # Without a branch, an unknown word leaves everything as it was.
-    cdef Head* head = head_of(index, word)
-    index.postings[index.n_postings] = Posting(mention, head.posting)
-    head.word = word
-    head.posting += (index.n_postings - head.posting) & -is_known
-    index.n_postings += is_known
+cdef inline void post(CandidateIndex index, const u8* row, i32 mention) noexcept nogil:
+    cdef Words words
+    cdef Head* head
+    cdef u32 single
+    cdef u32[BAG_ROOM] bag
+    cdef i32 number, place, count = 0
+    for number in range(index.lookups.shape[0]):
+        words = words_of(row, index.lookups[number].earlier, &single)
+        if words.items == &single:
+            index.words[count] = salted(single, number)
+        else:
+            for place in range(BAG_ROOM):
+                bag[place] = salted(words.items[place], number)
+            memcpy(index.words + count, bag, sizeof(bag))
+        count += words.size
+    for place in range(count):
+        head = head_of(index, index.words[place])
+        index.postings[index.n_postings + place] = Posting(mention, head.posting)
+        head[0] = Head(index.words[place], index.n_postings + place)
+    index.n_postings += count
 
 
 cdef inline bint lasts(const Mention* mention) noexcept nogil:

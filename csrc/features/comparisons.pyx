@@ -7,7 +7,7 @@ cimport cython
 from libc.math cimport sqrt
 from libc.string cimport memcpy
 
-from corefx._core.base.bits cimport lowest_bit
+from corefx._core.base.bits cimport lowest_bit, padded
 from corefx._core.base.types cimport i8, i64
 from corefx._core.features.records cimport Mention
 from corefx._core.features.shapes cimport Bag
@@ -129,10 +129,6 @@ cdef class Comparer:
             found[index].count = size
         add_equalities(self, earlier, count, later, found)
         add_overlaps(self, earlier, count, later, found)
-
-
-cdef inline i32 padded(i32 count) noexcept nogil:
-    return (count + 7) & ~7
 
 
 # Each pair has an outcome of these operators. They write after the first `size`, and return the

@@ -77,15 +77,22 @@ cdef class Scanner:
         raise InputError(cause.decode().format(repr(shown)), None, self.line)
 
     cdef int _split_at_tabs(self, Text line) except -1 nogil:
+        cdef Py_ssize_t[MAX_FIELDS + 1] ends
+        cdef Py_ssize_t place, count = 0, start = 0
         cdef Text field
-        self.n_fields = 0
-        while line.size >= 0:
-            if self.n_fields == MAX_FIELDS:
-                self._fail("the line has more than 1,000 columns", line)
-            field = take(&line, b"\t")
-            self.fields[self.n_fields] = trim(field)
-            self.is_irregular |= self.fields[self.n_fields].size < field.size
-            self.n_fields += 1
+        # Fields are too short for `memchr`, and their lengths too varied for a branch.
+        for place in range(line.size):
+            ends[count] = place
+            count += line.data[place] == b"\t"
+            if count == MAX_FIELDS:
+                self._fail("the line has more than 1,000 columns", after(line, place + 1))
+        ends[count] = line.size
+        self.n_fields = count + 1
+        for place in range(count + 1):
+            field = Text(line.data + start, ends[place] - start)
+            self.fields[place] = trim(field)
+            self.is_irregular |= self.fields[place].size < field.size
+            start = ends[place] + 1
         return 0
 
     cdef int _split_at_blanks(self, Text line) except -1 nogil:

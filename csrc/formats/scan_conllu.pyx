@@ -41,8 +41,12 @@ cdef class ConlluScanner(Scanner):
             return self._read_comment(trim(after(line, 1)))
         self._split(line)
         cdef Text tail = self.fields[0]
+        cdef i32 word = to_number(tail)
+        if word != ABSENT:
+            self._place(word)
+            return self._read_node(False)
         cdef bint is_range = contains(tail, b"-"), is_empty = contains(tail, b".")
-        cdef i32 word = to_number(take(&tail, b"-"[0] if is_range else b"."[0]))
+        word = to_number(take(&tail, b"-"[0] if is_range else b"."[0]))
         if word == ABSENT or tail.size >= 0 and to_number(tail) == ABSENT:
             self._fail("ID must be a number, a range or a decimal, not {}", self.fields[0])
         self._place(word + is_empty)

@@ -9,7 +9,7 @@ from corefx._core.base.types cimport i32, u8
 from corefx._core.document.batch cimport Batch, Doc, token_columns
 from corefx._core.document.flags cimport EMPTY_NODE
 from corefx._core.document.lexicon cimport Lexicon
-from corefx._core.text.morphology cimport Analysis, Analyzer, Memo
+from corefx._core.text.morphology cimport Analysis, Analyzer, Match, Memo
 from corefx._core.text.syntax cimport Tagger
 from corefx._core.text.words cimport LABEL, Tokens, is_bare
 
@@ -17,6 +17,7 @@ import numpy as np
 
 cdef enum:
     N_ANALYZED = 4  # the columns after `form`, as in the struct Analysis
+    MAX_MATCHES = 4096
 
 
 cdef struct Gaps:
@@ -86,6 +87,10 @@ def store_syntax(Tokens tokens not None, Analyzer analyzer not None, Lexicon lab
     cdef Doc* doc
     cdef bint had_nothing
     cdef i32 index
+    cdef Memo memo
+    memo.mask = min((1 << int(tokens.size // 4).bit_length()), <int>MAX_MATCHES) - 1
+    cdef u8[::1] matches = np.zeros((memo.mask + 1) * sizeof(Match), dtype=np.uint8)
+    memo.matches = <Match*>&matches[0]
     with nogil:
         for index in range(batch.n_docs):
             doc = &batch.docs[index]
@@ -93,25 +98,25 @@ def store_syntax(Tokens tokens not None, Analyzer analyzer not None, Lexicon lab
                 continue
             had_nothing = is_bare(doc)
             batch.scratch.reset()
-            store_analyses(tokens, index, analyzer, batch.scratch)
+            store_analyses(tokens, index, analyzer, &memo, batch.scratch)
             store_arcs(tokens, index, labels, batch.scratch)
             if had_nothing and (
                     tokens.first_word(index + 1) - tokens.first_word(index) < doc.n_tokens):
                 attach_decorations(doc)
 
 
-cdef int store_analyses(Tokens tokens, i32 index, Analyzer analyzer, Arena scratch) except -1 nogil:
+cdef int store_analyses(Tokens tokens, i32 index, Analyzer analyzer, Memo* memo,
+                        Arena scratch) except -1 nogil:
     cdef Doc* doc = &tokens.batch.docs[index]
     cdef i32** columns = token_columns(doc) + 1
     cdef Gaps gaps = find_gaps(doc)
     cdef const Analysis* found
-    cdef Memo memo
     cdef bint is_untagged
     cdef i32 word, token, column
-    analyzer.begin(&memo, <Lexicon>doc.lexicon, scratch)
+    analyzer.begin(memo, <Lexicon>doc.lexicon, scratch)
     for word in range(tokens.first_word(index), tokens.first_word(index + 1)):
         token = tokens._token[word]
-        found = analyzer.analyze(&memo, <Lexicon>doc.lexicon, doc.form[token], tokens._atoms[word])
+        found = analyzer.analyze(memo, <Lexicon>doc.lexicon, doc.form[token], tokens._atoms[word])
         is_untagged = doc.upos[token] == 0
         for column in range(N_ANALYZED):
             if not columns[column][token] and (is_untagged or gaps.is_blank[column]):

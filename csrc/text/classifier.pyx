@@ -7,6 +7,7 @@ cimport cython
 from libc.math cimport sqrtf
 from libc.string cimport memcpy, memset
 
+from corefx._core.base.bits cimport padded
 from corefx._core.base.hashing cimport scramble
 from corefx._core.base.prefetch cimport prefetch
 from corefx._core.base.types cimport u64
@@ -159,10 +160,6 @@ cdef class Linear:
         self.rule.update(self.gradient.merged(), margin)
         self.gradient.clear()
         self.weights.tick()
-
-
-cdef inline i32 padded(i32 count) noexcept nogil:
-    return (count + 7) & ~7
 
 
 cdef inline void read_atoms(Linear model, Tokens tokens, const View* views, i32 count,

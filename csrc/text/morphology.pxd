@@ -14,7 +14,19 @@ cdef struct Analysis:
     i32 feats
 
 
+cdef struct Match:
+    # The rows that a tagged word's endings select.
+    u32 word
+    u32 suffix          # tells apart two words with one hash
+    u32 tag             # 0 in a free slot
+    i32 analysis
+    i32 rule
+
+
 cdef struct Memo:
+    # A direct-mapped cache for the whole batch, with `mask` + 1 zeroed slots at first.
+    Match* matches
+    u32 mask
     # What is known within one document.
     i32* id_of          # by string of the model; 0 until it is needed
     u32* tag            # by form: the tag for which `analysis` holds, or 0

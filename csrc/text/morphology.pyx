@@ -7,7 +7,7 @@ from corefx._core.base.hashing cimport scramble
 from corefx._core.base.types cimport u8, u64
 from corefx._core.document.characters cimport folded
 from corefx._core.document.lexicon cimport Entry, read_utf8, write_utf8
-from corefx._core.text.words cimport SUFFIX1, TAG, WORD, Tokens
+from corefx._core.text.words cimport SUFFIX1, SUFFIX4, TAG, WORD, Tokens
 
 import numpy as np
 
@@ -65,18 +65,22 @@ cdef class Analyzer:
     cdef const Analysis* analyze(self, Memo* memo, Lexicon lexicon, i32 form,
                                  const u32* atoms) except NULL nogil:
         cdef Analysis* analysis = &memo.analysis[form]
-        cdef i32 row, column, string
+        cdef i32 column, string
         if memo.tag[form] == atoms[TAG]:
             return analysis
         memo.tag[form] = atoms[TAG]
-        row = match_ending(atoms, self.analysis_keys, &self.analysis_values[0])
+        cdef Match* match = &memo.matches[(atoms[WORD] + atoms[TAG]) & memo.mask]
+        if ((match.word != atoms[WORD]) | (match.suffix != atoms[SUFFIX4])
+                | (match.tag != atoms[TAG])):
+            match[0] = Match(atoms[WORD], atoms[SUFFIX4], atoms[TAG],
+                             match_ending(atoms, self.analysis_keys, &self.analysis_values[0]),
+                             match_ending(atoms, self.rule_keys, &self.rule_values[0]))
         for column in range(3):
-            string = self.analyses[row, column]
+            string = self.analyses[match.analysis, column]
             if not memo.id_of[string]:
                 memo.id_of[string] = lexicon.adopt(self.strings, string)
             (&analysis.upos)[column] = memo.id_of[string]
-        row = match_ending(atoms, self.rule_keys, &self.rule_values[0])
-        analysis.lemma = respell(lexicon, form, &self.rules[row, 0], self.strings)
+        analysis.lemma = respell(lexicon, form, &self.rules[match.rule, 0], self.strings)
         return analysis
 
 

@@ -22,6 +22,7 @@ cdef struct Listed:
 
 cdef struct StringFacts:
     u64 folded      # the hash of the folded string
+    # The spelling is only that of forms and lemmas.
     u32 stem        # a hash of its first letters
     u32 prefix      # of its first three
     u32 ending      # and of its last three

@@ -48,11 +48,16 @@ cdef class TokenFacts:
         self.size = doc.n_tokens
         self.strings = <StringFacts*>scratch.filled(n_strings * sizeof(StringFacts), 0)
         self.tokens = <Token*>scratch.take((self.size + 2) * sizeof(Token)) + 1
+        # Lists of features hold a third of a lexicon's letters, and need no spelling.
+        cdef u8* is_word = <u8*>scratch.filled(n_strings, 0)
+        for index in range(self.size):
+            is_word[doc.form[index]] = is_word[doc.lemma[index]] = True
         for index in range(1, n_strings):
             facts = &self.strings[index]
             facts.folded = entries[index].folded_hash
             facts.listed = self.lists.rows[self.lists.index.find(facts.folded)]
-            spell((<Lexicon>doc.lexicon).text + entries[index].offset, entries[index].length, facts)
+            spell((<Lexicon>doc.lexicon).text + entries[index].offset,
+                  entries[index].length * is_word[index], facts)
         for index in range(2):
             token = &self.tokens[self.size if index else -1]
             memset(token, 0, sizeof(Token))

@@ -3,6 +3,7 @@
 cimport cython
 from libc.string cimport memcpy, memset
 
+from corefx._core.base.bits cimport lowest_bit
 from corefx._core.base.prefetch cimport prefetch
 from corefx._core.base.types cimport i16, i32, i64, u8, u32
 from corefx._core.engine.model.factors cimport Factor
@@ -393,7 +394,7 @@ cdef class Tally(ClusterFactor):
     cdef const u8[:, ::1] columns   # by item
     cdef const i32[::1] n_values
     cdef i32[:, ::1] counts         # by row, then by column and value
-    cdef bint is_source_emptied     # by the staged move
+    cdef u32[:, ::1] present        # by row and column: a bit for each count above 0
 
     def __init__(self, const u8[:, ::1] columns not None, const i32[::1] n_values not None,
                  weights, i32 offset):
@@ -402,52 +403,64 @@ cdef class Tally(ClusterFactor):
         self.columns, self.n_values = columns, n_values
         for column in range(n_values.shape[0]):
             width += n_values[column]
-        self.counts = np.zeros((self.n_items + 2, width), dtype=np.int32)
+        # After the staged rows comes one that stays empty.
+        self.counts = np.zeros((self.n_items + 3, width), dtype=np.int32)
+        self.present = np.zeros((self.n_items + 3, n_values.shape[0]), dtype=np.uint32)
         for item in range(self.n_items):
             self.count_item(item, item, 1)
 
     cdef inline void count_item(self, i32 item, i32 row, i32 change) noexcept nogil:
-        cdef i32 column, value, start = 0
+        cdef const u8* values = &self.columns[item, 0]
+        cdef const i32* widths = &self.n_values[0]
+        cdef i32* counts = &self.counts[row, 0]
+        cdef u32* present = &self.present[row, 0]
+        cdef i32 column, is_known, place
         for column in range(self.n_values.shape[0]):
-            value = self.columns[item, column]
-            self.counts[row, start + value - (value != 0)] += change * (value != 0)
-            start += self.n_values[column]
+            is_known = values[column] != 0
+            place = values[column] - is_known
+            counts[place] += change * is_known
+            present[column] = present[column] & ~(1U << place) | <u32>(counts[place] > 0) << place
+            counts += widths[column]
 
     cdef void summarize(self, Partition partition) noexcept nogil:
         cdef i32 index
-        self.is_source_emptied = partition.empties_source()
-        self.copy_row(partition.move.source, self.n_items)
         self.copy_row(partition.move.target, self.n_items + 1)
         for index in range(partition.move.count):
-            self.count_item(partition.moved[index], self.n_items, -1)
             self.count_item(partition.moved[index], self.n_items + 1, 1)
+        if partition.empties_source():
+            self.copy_row(self.n_items + 2, self.n_items)
+            return
+        self.copy_row(partition.move.source, self.n_items)
+        for index in range(partition.move.count):
+            self.count_item(partition.moved[index], self.n_items, -1)
 
     cdef double describe(self, i32 row, Gradient gradient, double sign) noexcept nogil:
-        if gradient is None and row == self.n_items and self.is_source_emptied:
-            return 0
         return self.terms(row, None, 0) if gradient is None else self.terms(row, gradient, sign)
 
     cdef inline double terms(self, i32 row, Gradient gradient, double sign) noexcept nogil:
-        cdef i32[33] present
-        cdef i32 column, width, value, count, known, commonest, found, one, other
-        cdef i32 start = 0, index = 0
+        cdef i32 column, width, value, known, commonest, start = 0, index = 0
+        cdef u32 values, others
         cdef double total = 0
         for column in range(self.n_values.shape[0]):
-            width, known, commonest, found = self.n_values[column], 0, 0, 0
-            for value in range(width):
-                count = self.counts[row, start + value]
-                known, commonest = known + count, max(commonest, count)
-                present[found] = value
-                found += count > 0
-            if gradient is None and found <= 1:
-                # The usual case, with no branch on whether a value is known.
-                total += self.term(index + present[0] * (width + 1) * found, found, None, 0)
-                found = 0
-            for one in range(found):
-                for other in range(one, found):
-                    total += self.term(
-                        index + present[one] * width + present[other], 1, gradient, sign)
-            total += self.term(index + width * width, known - commonest, gradient, sign)
+            width = self.n_values[column]
+            values = self.present[row, column]
+            if gradient is None and not values & (values - 1):
+                # The usual case, of one value or none, takes no further branch.
+                value = lowest_bit(values | (values == 0))
+                total += self.term(index + value * (width + 1), values != 0, None, 0)
+            else:
+                known = commonest = 0
+                while values:
+                    value = lowest_bit(values)
+                    known += self.counts[row, start + value]
+                    commonest = max(commonest, self.counts[row, start + value])
+                    others = values
+                    while others:
+                        total += self.term(
+                            index + value * width + lowest_bit(others), 1, gradient, sign)
+                        others &= others - 1
+                    values &= values - 1
+                total += self.term(index + width * width, known - commonest, gradient, sign)
             start += width
             index += width * width + 1
         return total
@@ -455,6 +468,8 @@ cdef class Tally(ClusterFactor):
     cdef void copy_row(self, i32 origin, i32 destination) noexcept nogil:
         memcpy(&self.counts[destination, 0], &self.counts[origin, 0],
                self.counts.shape[1] * sizeof(i32))
+        memcpy(&self.present[destination, 0], &self.present[origin, 0],
+               self.present.shape[1] * sizeof(u32))
 
 
 @cython.final
