@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from corefx._core.text.detector import EDGE_VIEW, HEAD_VIEW, SpanFinder
+from corefx._core.text.detector import SpanFinder
+from corefx._core.text.span_views import EDGE_VIEW, HEAD_VIEW
 from corefx._core.text.words import Tokens
 from corefx.base.archive import Section, State
 from corefx.text.linear import Frozen

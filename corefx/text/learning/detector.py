@@ -12,7 +12,8 @@ from corefx._core.document.batch import Batch
 from corefx._core.document.columns import find_heads
 from corefx._core.document.lexicon import string_hash
 from corefx._core.text.classifier import AdaGrad
-from corefx._core.text.detector import EDGE_VIEW, HEAD_VIEW, SpanFinder, assign_slots
+from corefx._core.text.detector import SpanFinder
+from corefx._core.text.span_views import EDGE_VIEW, HEAD_VIEW, assign_slots
 from corefx._core.text.words import Tokens
 from corefx.base.arrays import Ints, as_ints
 from corefx.document.document import Document
