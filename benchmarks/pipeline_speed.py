@@ -17,8 +17,10 @@ from benchmarks.texts import conllu_documents, raw_texts
 from corefx._core.discourse.deixis import restore_pronouns, set_aside_pronouns
 from corefx._core.discourse.layout import add_label_mentions, find_layout
 from corefx._core.document.batch import Batch
+from corefx._core.entities.spotting import repair_names
 from corefx.discourse.quotations import new_attribution
 from corefx.document.batch import borrowed_batch
+from corefx.entities.table import entity_words
 from corefx.pipeline.batches import in_batches
 from corefx.pipeline.pipeline import _LOCAL_BATCH
 from corefx.text.inputs import as_document
@@ -108,6 +110,7 @@ def stage_calls(pipeline: corefx.Pipeline, batch: Batch, texts: list[str]) -> di
     def resolve() -> None:
         attribution = new_attribution(pipeline.resolver._type_names)
         add_label_mentions(batch)
+        repair_names(batch, entity_words())
         set_aside_pronouns(batch, attribution)
         batch.find_heads()
         pipeline.resolver._resolve(batch, texts)
