@@ -9,6 +9,7 @@ cimport cython
 from corefx._core.base.arena cimport Arena
 from corefx._core.base.interrupts cimport allow_interrupt
 from corefx._core.base.types cimport i32, u32
+from corefx._core.discourse.cues cimport word_hash
 from corefx._core.document.batch cimport Doc
 from corefx._core.entities.binding cimport bind
 from corefx._core.entities.census cimport Census, take_census
@@ -31,6 +32,8 @@ cdef enum:
     MAX_MODIFIERS = 4
     PRONOUN_REACH = 24  # mentions
     MAX_RIVALS = 4
+
+cdef u32 IN = word_hash("in")
 
 
 cdef struct Modifiers:
@@ -72,6 +75,8 @@ cdef class EntityTable(Pass):
             mention = &mentions[index]
             add_agreement(mention, facts, self.words)
             add_handles(mention, facts)
+            if mention.referent == c.UNKNOWN_NAME and mention.preposition == IN:
+                mark_place(mentions, index)
             if mention.described_at:
                 mark_cleft(mentions, index)
             if c.HE <= mention.form <= c.THEY:
@@ -125,6 +130,19 @@ cdef inline void mark_cleft(Mention* mentions, i32 index) noexcept nogil:
     for other in range(max(index - 3, 0), index):
         if mentions[other].form == c.IT and mentions[other].head_at == predicate.described_at:
             mentions[other].identity.binder_at = -1
+
+
+cdef inline void mark_place(Mention* mentions, i32 index) noexcept nogil:
+    # "Paris" and "Berlin" name people too, but not in a text where things happen in them.
+    cdef Mention* namesake = &mentions[index]
+    if not s.SETTLEMENT <= namesake.mined.semantic_class <= s.LANDFORM:
+        return
+    for _ in range(MAX_NAMESAKES):
+        if namesake.referent == c.UNKNOWN_NAME:
+            namesake.mined.likely_animacy = s.INANIMATE
+        if not namesake.key_previous:
+            break
+        namesake = &mentions[namesake.key_previous - 1]
 
 
 cdef inline bint has_gender(const Mention* mention) noexcept nogil:

@@ -291,3 +291,34 @@ def test_a_repeated_name_is_found_where_the_tagger_misses_it_and_pronouns_stay()
 )
 def test_a_subject_is_not_its_object_and_a_numeral_is_no_pronoun(text, clusters):
     assert corefx.load().resolve(text).get_clusters() == clusters
+
+
+@pytest.mark.kernel
+@pytest.mark.parametrize(
+    ("text", "tag"),
+    [
+        ("After World War I the city grew.", "NUM"),
+        ("Before World War I was over, the port closed.", "NUM"),
+        ("The hall was built for King Olav I of Norway.", "NUM"),
+        ("The church was blessed by Pope Felix I.", "NUM"),
+        ("She taught Algebra I, Biology and Latin.", "NUM"),
+        ("Olav I", "NUM"),
+        ("After the Second World War I moved to Oslo.", "PRON"),
+        ("My aunt died. In Oslo I, too, was ill.", "PRON"),
+        ("In Oslo I and my wife were happy.", "PRON"),
+        ("Thanks Nils\n\nI, too, agree.", "PRON"),
+    ],
+)
+def test_an_i_after_a_name_is_a_numeral_unless_it_can_be_a_subject(text, tag):
+    document = corefx.load().resolve(text).document
+    words, parents = document.strings(document.form), document.parent.tolist()
+    assert document.strings(document.upos)[words.index("I")] == tag
+    assert parents.count(-1) == len(document.sentence_starts) - 1
+    if tag == "NUM":
+        assert words.index("I") not in parents
+
+
+@pytest.mark.parametrize("city", ["Paris", "Berlin", "Lima", "Oslo"])
+def test_the_place_that_someone_is_met_in_is_not_that_person(city):
+    result = corefx.load().resolve(f"I flew to {city} on Monday. In {city} I met her.")
+    assert result.get_clusters() == [["I", "I"], [city, city]]
