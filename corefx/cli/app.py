@@ -119,11 +119,20 @@ def _refuse_wildcard_output(arguments: list[str]) -> None:
     if len(names) < 2 or names[0].casefold() != min(map(str.casefold, names)):
         return
     first = Path(names[0])
-    if set(first.parent.glob(f"[!.]*{glob.escape(first.suffix)}")) == set(map(Path, names)):
+    start = _shared_start([Path(name).stem for name in names])
+    end = _shared_start([Path(name).stem[len(start) :][::-1] for name in names])[::-1]
+    pattern = f"{glob.escape(start)}*{glob.escape(end + first.suffix)}"
+    matches = glob.glob(pattern, root_dir=first.parent)  # noqa: PTH207
+    if {first.parent / each for each in matches} == set(map(Path, names)):
         raise UsageError(
-            f"-o is followed by all the {first.suffix or 'other'} files of a folder, as if by a"
-            f" wildcard: name the output or, if {first} is to be replaced, put the inputs first"
+            f"-o is followed by all the files {start}*{end}{first.suffix}, as if by a wildcard:"
+            f" name the output or, if {first} is to be replaced, put the inputs first"
         )
+
+
+def _shared_start(words: list[str]) -> str:
+    columns = takewhile(lambda letters: len(set(letters)) == 1, zip(*words, strict=False))
+    return "".join(letters[0] for letters in columns)
 
 
 def _open_missing_streams() -> None:

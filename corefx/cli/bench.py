@@ -109,7 +109,7 @@ def command(
     to: str | None,
     plots: Path | None,
 ) -> None:
-    """Compare proposers, on a synthetic problem, your own scores, or a corpus with a model.
+    """Compare samplers, on a synthetic problem, your own scores, or a corpus with a model.
 
     It reports speed, acceptance, the gap to the best score and F1 against steps and time, the time
     to reach a score, and effective samples a second, with intervals over seeds.

@@ -50,7 +50,7 @@ from corefx.formats.tables import check_table_output, write_table
 )
 @click.option("--seconds", type=float, help="Search for this long.")
 @click.option("--seed", type=int, default=0, help="The seed of the search.")
-@click.option("--jobs", type=int, help="Threads.  [default: one for each core]")
+@click.option("--jobs", "-j", type=int, help="Threads.  [default: one for each core]")
 @options.encoding
 def command(
     pairs: str,

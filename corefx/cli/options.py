@@ -14,19 +14,32 @@ class _IntRange(click.IntRange):
     name = "integer"
 
 
-PATH = click.Path(path_type=Path)
+class _Path(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        # An unset variable gives "", which `Path` would take for the current folder.
+        if value == "":
+            self.fail("the name is empty", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+PATH = _Path(path_type=Path)
+_NAME = _Path(readable=False)
 POSITIVE = _IntRange(min=1)
 NOT_NEGATIVE = _IntRange(min=0)
 
 inputs = click.argument(
     "inputs",
     nargs=-1,
+    type=_NAME,
     metavar="[INPUT]...",
     help="Files or folders; none, or -, for standard input.",
 )
-model = click.option("--model", "-m", metavar="FILE", help="[default: the English model]")
+model = click.option(
+    "--model", "-m", type=_NAME, metavar="FILE", help="[default: the English model]"
+)
 entities = click.option(
     "--entities",
+    type=_NAME,
     metavar="FILE",
     help="Known entities, as JSON or CSV: name, aliases, gender, type.",
 )
@@ -59,6 +72,7 @@ scheduler = click.option(
 
 
 def output(help: str, metavar: str = "FILE", **settings: Any) -> _Decorator:
+    settings.setdefault("type", _NAME)
     return click.option("--output", "-o", metavar=metavar, help=help, **settings)
 
 

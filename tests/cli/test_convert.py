@@ -85,6 +85,38 @@ def test_a_wildcard_after_the_output_option_costs_no_file(cli, tmp_path, command
     assert cli(command, *paths[1:], "-o", paths[0]).status == (2 if command == "train" else 0)
 
 
+@pytest.mark.parametrize("pattern", ["ch*.txt", "*_raw.txt", "ch*_raw.txt"])
+def test_a_wildcard_that_matches_part_of_a_folder_costs_no_file(cli, tmp_path, pattern):
+    for name in ("ch1_raw.txt", "ch2_raw.txt", "notes.txt"):
+        (tmp_path / name).write_text("Tom left. He ran.")
+    paths = sorted(tmp_path.glob(pattern))
+    status, _, err = cli("resolve", "-o", *paths)
+    assert status == 2 and "wildcard" in err and paths[0].read_text() == "Tom left. He ran."
+    for _ in range(2):
+        assert cli("resolve", "-o", paths[0].with_suffix(".html"), paths[0]).status == 0
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["resolve", "in/a.txt", "-o", ""],
+        ["resolve", "in/a.txt", "-m", ""],
+        ["resolve", ""],
+        ["sweep", "in/a.txt", "-o", ""],
+        ["mine", "in/a.txt", "-o", "t.assoc", "--work", ""],
+    ],
+)
+def test_an_empty_name_is_not_the_current_folder(cli, tmp_path, monkeypatch, arguments):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in").mkdir()
+    for path in (tmp_path / "in/a.txt", tmp_path / "a.txt"):
+        path.write_text("Tom left. He ran.")
+    status, _, err = cli(*arguments)
+    assert status == 2 and "the name is empty" in err
+    assert (tmp_path / "a.txt").read_text() == "Tom left. He ran."
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.txt", "in"]
+
+
 def test_a_file_of_another_kind_can_be_skipped(cli, tmp_path):
     (tmp_path / "a.csv").write_text("a,b")
     (tmp_path / "b.jsonl").write_bytes(SAMPLES["jsonl"])
