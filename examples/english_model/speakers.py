@@ -5,6 +5,11 @@ python -m examples.english_model.speakers [OUTPUT]
 It reads the training splits of LitBank and GUM from COREFX_DATA, and resolves them
 with the shipped pipeline, so that the features have that pipeline's mistakes. The weights maximise
 the conditional likelihood; where a speaker or listener has no label, it is summed out.
+
+Copies of the texts have their speech tags hidden, or reduced to pronouns, so that explicit tags
+teach the untagged cases, and LitBank's missing paragraphs are drawn by the printers' convention.
+With only about 1,300 quotations, a prior states the firmest conventions, such as that nobody calls
+their own name. Confidence is fitted by Platt scaling on held-out books.
 """
 
 from __future__ import annotations
