@@ -1,12 +1,14 @@
 """Each proposer, with its ratio, draws the enumerated distribution over partitions of 5 items."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from corefx._core.engine.search.sampler import renumber_rows
-from corefx.engine import PROPOSERS, ModelLandscape, Search, run, start_walk
+from corefx.engine import PROPOSERS, Model, ModelLandscape, Search, run, start_walk
 from tests.engine.problems import MODELS, random_problem, score_landscape
-from tests.reference.factors import features_and_offset
+from tests.reference.factors import features_and_offset, tallies
 from tests.reference.partitions import distribution, pair_sum, total_variation
 
 pytestmark = pytest.mark.kernel
@@ -56,3 +58,22 @@ def test_on_a_model_with_every_factor(proposer):
     search = Search(proposer=proposer, temperature=1, exact=True, adaptation_rate=0.2)
     walk = start_walk(ModelLandscape(problem, model, weights), seed=0, search=search)
     assert total_variation(draw(walk), distribution(5, score)) < CLOSE
+
+
+def test_a_walks_score_stays_exact_at_the_highest_tallied_values():
+    rng, model = np.random.default_rng(3), Model(column_values=(32, 32))
+    problem, data = random_problem(rng, 12, complete=True)
+    data.columns[:] = rng.choice([0, 1, 31, 32], data.columns.shape)
+    weights = (rng.integers(-2, 3, model.n_weights) / 16).astype(np.float32)
+    search = Search(proposer="split-merge", start="singletons", temperature=1)
+    landscape = ModelLandscape(replace(problem, columns=data.columns), model, weights)
+    labels, scores = np.empty((50, 12), dtype=np.int32), np.empty(50)
+    assert start_walk(landscape, search, 0).record(labels, scores, 20) == 50
+    own = weights[model.blocks["tally"]]
+    expected = [tallies_of(model, data.columns, row) @ own for row in labels]
+    assert len(set(expected)) > 5
+    np.testing.assert_allclose(np.diff(scores), np.diff(expected), atol=1e-6)
+
+
+def tallies_of(model, columns, labels):
+    return sum(np.array(tallies(model, columns[labels == each])) for each in set(labels))

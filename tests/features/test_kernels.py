@@ -41,7 +41,11 @@ def test_comparisons_equal_their_twin(seed):
 @pytest.mark.parametrize("horizon", [8, 1000])
 def test_candidates_equal_their_twin(seed, horizon):
     mentions = describe(nonsense(seed, 200, 90))
-    lookups = [Lookup("key", "key", 3), Lookup("head_word", "next_word", 2)]
+    lookups = [
+        Lookup("key", "key", 3),
+        Lookup("head_word", "next_word", 2),
+        Lookup("text", "text", 0),
+    ]
     found = Reach(2, 5, lookups, horizon).candidates(mentions)
     lists = [part.tolist() for part in np.split(found.first, found.starts[1:-1])]
     assert lists == twin.candidates(mentions, (2, 5), lookups, horizon)

@@ -139,8 +139,9 @@ def candidates(mentions, windows, lookups, horizon):
             value = mentions[later_name][later]
             sharers = [n for n in range(later) if mentions[earlier_name][n] == value != 0]
             lasts = mentions["kind"][later] == Kind.NAME_KIND or mentions["participant"][later]
-            far = [n for n in sharers[-limit:] if later - n > horizon]
-            chosen.update(sharers[-limit:][len(far) :], far[-1:] if lasts else [])
+            nearest = sharers[max(len(sharers) - limit, 0) :]
+            far = [n for n in nearest if later - n > horizon]
+            chosen.update(nearest[len(far) :], far[-1:] if lasts else [])
         found.append(sorted(chosen))
     return found
 

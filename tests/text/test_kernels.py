@@ -9,6 +9,7 @@ from corefx import Document
 from corefx._core.document.batch import Batch
 from corefx._core.text import detector, parser, syntax
 from corefx._core.text.classifier import LIMITS, Linear
+from corefx._core.text.span_views import EDGE_VIEW, HEAD_VIEW
 from corefx.base.arrays import as_ints
 from corefx.document.batch import document_at
 from corefx.text.linear import all_sentences, compile_templates
@@ -95,8 +96,8 @@ def test_detected_spans_are_in_order_and_never_cross(seed, size):
     document = Document.from_sentences([random.choice(list("abcdef"), size).tolist()])
     document = document.replace(parent=as_ints(random.integers(-1, size, size)))
     batch.add(document, wants_mentions=True)
-    heads, _ = random_model(random, "w.word n1.word", detector.HEAD_VIEW, 2, 0.02)
-    edges, _ = random_model(random, "edge.word w.word distance", detector.EDGE_VIEW, 2, 0.1)
+    heads, _ = random_model(random, "w.word n1.word", HEAD_VIEW, 2, 0.02)
+    edges, _ = random_model(random, "edge.word w.word distance", EDGE_VIEW, 2, 0.1)
     tokens = Vocabulary().read(batch, for_detector=True)
     tokens.read_syntax()
     detector.SpanFinder(heads, edges, edges, tokens).find(1e-6)

@@ -9,6 +9,7 @@ from corefx import Document
 from corefx._core.document.batch import Batch
 from corefx._core.text import detector
 from corefx._core.text.classifier import LIMITS, Linear
+from corefx._core.text.span_views import EDGE_VIEW, HEAD_VIEW
 from corefx.base.arrays import as_ints
 from corefx.document.batch import document_at
 from corefx.text.linear import compile_templates
@@ -17,8 +18,8 @@ from tests.reference.frontend import Model
 
 pytestmark = pytest.mark.kernel
 N_WEIGHTS = 4096 + LIMITS["classes"]
-HEADS = compile_templates("w.word", detector.HEAD_VIEW)
-EDGES = compile_templates("edge.word w.word", detector.EDGE_VIEW)
+HEADS = compile_templates("w.word", HEAD_VIEW)
+EDGES = compile_templates("edge.word w.word", EDGE_VIEW)
 
 
 def without_clashes(likeliest_first):
