@@ -8,8 +8,9 @@ import numpy as np
 def nearest_mates(const i32[::1] labels):
     """For each item, the nearest earlier one with its label, or -1. Labels count from 0."""
     result = np.empty(labels.shape[0], dtype=np.int32)
-    cdef i32[::1] mates = result, latest = np.full(labels.shape[0], -1, dtype=np.int32)
+    cdef i32[::1] mates = result, latest = np.empty_like(result)
     cdef i32 item
+    latest[:] = -1
     for item in range(labels.shape[0]):
         mates[item], latest[labels[item]] = latest[labels[item]], item
     return result

@@ -153,6 +153,14 @@ def _train_syntax(
         usable = [each for each in [*some, *treebanks] if each.deprel.any() and each.has_syntax]
         return SyntaxTrainer(usable, words, effort, seed).train() if usable else None
 
+    def parse_fold(fold: int, syntax: Syntax | None = None) -> dict[int, Document]:
+        """Nothing, if the other folds have no parses to learn from."""
+        others = [each for each, own in zip(documents, folds, strict=True) if own != fold]
+        if not (parser := syntax or train(others, _FOR_A_FOLD)):
+            return {}
+        inside = (number for number, own in enumerate(folds) if own == fold)
+        return {number: parser.annotate(without_syntax(documents[number])) for number in inside}
+
     folds = _folds(documents, effort)
     stage, n_folds = "training the tagger and parser", max(folds) + 1
     progress(stage, 0, n_folds + 2)
@@ -160,17 +168,15 @@ def _train_syntax(
     held_out = []
     for fold in range(n_folds):
         progress(stage, fold + 2, n_folds + 2)
-        others = [each for each, own in zip(documents, folds, strict=True) if own != fold]
-        held_out.append(aside(partial(train, others, _FOR_A_FOLD)))
+        held_out.append(aside(partial(parse_fold, fold)))
     syntax = whole()
     if syntax is None:
         raise InputError("no training document has both universal tags and a dependency parse")
-    parsed = [without_syntax(document) for document in documents]
-    for fold, trained in enumerate(held_out):
-        annotate = (trained() or syntax).annotate
-        parsed = [annotate(d) if own == fold else d for d, own in zip(parsed, folds, strict=True)]
+    parsed: dict[int, Document] = {}
+    for fold, finished in enumerate(held_out):
+        parsed |= finished() or parse_fold(fold, syntax)
     progress(stage, n_folds + 2, n_folds + 2)
-    return syntax, parsed
+    return syntax, [parsed[number] for number in range(len(documents))]
 
 
 def _train_detector(

@@ -67,7 +67,8 @@ cdef class LinearScores:
     def __init__(self, problem, const float[::1] weights not None, i32 offset, bint with_priors):
         self.graph, self.features = problem.graph, problem.features
         self.stored = self.features.rows if isinstance(self.features, StoredPairs) else None
-        self.packed, self.is_packed = problem.packed_rows, problem.packed_rows is not None
+        self.is_packed = self.stored is not None and problem.packed_rows is not None
+        self.packed = problem.packed_rows if self.is_packed else None
         self.has_pair_prior = with_priors and problem.pair_prior is not None
         self.pair_prior = problem.pair_prior
         self.weights, self.offset, self.epoch = weights, offset, 1
