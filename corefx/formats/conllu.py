@@ -25,7 +25,7 @@ DEFAULT_LAYOUT = "eid-etype-head-other"
 PLACEHOLDER_ROW = "1\t_\t_\tX\t_\t_\t0\troot\t_\tEmpty=Yes"
 _ANY_PLACEHOLDER = re.compile(rb"(?m)^1\t_\t.*\tEmpty=Yes\r?$")
 
-_MULTIWORD_ROW = re.compile(rb"(?m)^(\d{1,6})-(\d{1,6})[ \t]++(\S++)")
+_MULTIWORD_ROW = re.compile(rb"\n(\d{1,6})-(\d{1,6})[ \t]++(\S++)")
 
 _NEWDOC = rb"(?i:new[ _-]?doc(?:[ _-]?id)?|doc(?:ument)?[ _-]?id(?=[ \t]*+[=:]))"
 _NEWDOC += rb"(?:[ \t]*+[=:]|[ \t\r]*+$|(?<=[dD])[ \t]|[ \t]++(?=\S++[ \t\r]*+$))"
@@ -80,9 +80,10 @@ def multiword_tokens(document: Document) -> Iterator[tuple[str, list[int]]]:
         return
     words = np.flatnonzero(document.flags & EMPTY_NODE == 0)
     lines = source.lines[words]
-    line = position = 0
-    for found in _MULTIWORD_ROW.finditer(source.data):
-        line += source.data.count(b"\n", position, found.start())
+    # A pattern that opens with a newline is found several times as fast as one with ^.
+    data, line, position = b"\n" + source.data, 0, 0
+    for found in _MULTIWORD_ROW.finditer(data):
+        line += data.count(b"\n", position, found.start())
         position = found.start()
         first = lines.searchsorted(line)
         tokens = words[first : first + max(int(found[2]) - int(found[1]) + 1, 0)].tolist()

@@ -242,6 +242,7 @@ cdef class RankLearner:
     cdef const u8[::1] is_right
     cdef double[::1] odds
     # Of the mention in hand, by the place of each pair among its own
+    cdef i64 room
     cdef i32[::1] n_rows
     cdef i32[:, ::1] rows
     cdef float[:, ::1] hidden
@@ -258,6 +259,7 @@ cdef class RankLearner:
     def slopes(self, rows, dense, const i64[::1] starts, first, codes, is_right):
         cdef EncoderLearner encoder = self.encoder
         cdef i32 count = starts.shape[0] - 1, item
+        cdef i64 most = 1
         cdef double loss = 0
         encoder.rows = rows
         encoder.dense = dense
@@ -265,10 +267,13 @@ cdef class RankLearner:
         self.codes = codes
         self.is_right = is_right
         self.odds = np.empty(starts[count])
-        most = np.diff(starts).max(initial=1)
-        self.n_rows = np.empty(most, dtype=np.int32)
-        self.rows = np.empty((most, self.bases.shape[0]), dtype=np.int32)
-        self.hidden = aligned_zeros(most, ROW_WIDTH)
+        for item in range(count):
+            most = max(most, starts[item + 1] - starts[item])
+        if most > self.room:
+            self.room = most
+            self.n_rows = np.empty(most, dtype=np.int32)
+            self.rows = np.empty((most, self.bases.shape[0]), dtype=np.int32)
+            self.hidden = aligned_zeros(most, ROW_WIDTH)
         with nogil:
             encoder.forward()
             self.earlier_slopes[:count] = 0
