@@ -54,6 +54,6 @@ if __name__ == "__main__":
         # Imports and loading would count against whichever rival came first.
         sweep(Path(folder), 2, ("seed=0,1",))
         rivals = {"one": partial(sweep, Path(folder), 1), "two": partial(sweep, Path(folder), 2)}
-        one, two = race(rivals, 3, fmean).values()
+        one, two = race(rivals, 12, fmean).values()
     record_seconds("All of `corefx sweep`, 6 fits, on 2 cores", "1 core", two, one)
     two_seeds()
