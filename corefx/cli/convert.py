@@ -22,13 +22,7 @@ _FORMATS = "conllu, conll2012, semeval or jsonl"
 
 
 @click.command()
-@click.argument(
-    "inputs",
-    nargs=-1,
-    required=True,
-    metavar="INPUT...",
-    help="Files or folders, or - for standard input.",
-)
+@options.required_inputs("Files or folders, or - for standard input.")
 @options.output("Its name gives the format.", default="-")
 @options.source_format(f"{_FORMATS}; else told by name or content.")
 @options.target_format(f"{_FORMATS}.")

@@ -16,13 +16,7 @@ from corefx.pipeline.pipeline import load
 
 
 @click.command()
-@click.argument(
-    "inputs",
-    nargs=-1,
-    required=True,
-    metavar="INPUT...",
-    help="Files, folders or -; they may be compressed.",
-)
+@options.required_inputs("Files, folders or -; they may be compressed.")
 @options.output("The table to write.", type=options.PATH, required=True)
 @click.option(
     "--model", type=options.PATH, metavar="FILE", help="The model that finds the markables."

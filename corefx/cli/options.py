@@ -76,6 +76,14 @@ def output(help: str, metavar: str = "FILE", **settings: Any) -> _Decorator:
     return click.option("--output", "-o", metavar=metavar, help=help, **settings)
 
 
+def required_inputs(help: str) -> _Decorator:
+    return click.argument("inputs", nargs=-1, required=True, metavar="INPUT...", help=help)
+
+
+def seed(help: str) -> _Decorator:
+    return click.option("--seed", type=NOT_NEGATIVE, default=0, metavar="N", help=help)
+
+
 def source_format(help: str) -> _Decorator:
     return click.option("--from", "source_format", metavar="FORMAT", help=help)
 

@@ -45,13 +45,7 @@ from corefx.training.train import init_path, open_init
 @training_options.thorough
 @training_options.associations
 @training_options.corpus_name
-@click.option(
-    "--seed",
-    type=options.NOT_NEGATIVE,
-    default=0,
-    metavar="N",
-    help="Of the front end, and of fits without their own.",
-)
+@options.seed("Of the front end, and of fits without their own.")
 @training_options.source_format
 @options.encoding
 @options.on_error

@@ -59,13 +59,7 @@ from corefx.training.train import init_path, train
     "--dropout", type=float, metavar="SHARE", help="Of the ranker's features of a mention."
 )
 @training_options.corpus_name
-@click.option(
-    "--seed",
-    type=options.NOT_NEGATIVE,
-    default=0,
-    metavar="N",
-    help="The same seed gives the same model.",
-)
+@options.seed("The same seed gives the same model.")
 @training_options.source_format
 @options.encoding
 @options.on_error
