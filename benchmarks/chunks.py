@@ -20,8 +20,9 @@ from typing import NamedTuple
 import corefx
 from benchmarks.harness import data_folder
 from benchmarks.texts import raw_texts, token_offsets
-from corefx.results.chunking import CHUNK_THRESHOLD, Chunk
+from corefx.results.chunking import Chunk
 from corefx.results.rewriting import Edit
+from corefx.results.thresholds import CHUNK_THRESHOLD
 
 SIZES = 1000, 500
 NAME_RELATIONS = "compound", "amod", "appos", "dep"

@@ -17,7 +17,7 @@ from benchmarks.rewriting import resolved, tally
 from benchmarks.texts import raw_texts, tokens_alone
 from corefx.encoder.transformer import Transformer
 from corefx.pipeline.pipeline import Pipeline
-from corefx.results.rewriting import DEFAULT_THRESHOLD
+from corefx.results.thresholds import DEFAULT_THRESHOLD
 
 EFFORTS = ("high", "max")
 

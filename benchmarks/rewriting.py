@@ -18,7 +18,7 @@ import corefx
 from benchmarks.end_to_end import GENDERS, print_row
 from benchmarks.harness import data_folder
 from benchmarks.texts import tokens_alone
-from corefx.results.rewriting import DEFAULT_THRESHOLD
+from corefx.results.thresholds import DEFAULT_THRESHOLD
 
 PICTURE = Path(__file__).parents[1] / "docs/images/rewriting-reliability.png"
 THIRD_PERSON = {"it", "its", "they", "them", "their", "theirs"}.union(*GENDERS.values())
