@@ -147,10 +147,7 @@ def _read_state(archive: zipfile.ZipFile, path: StrPath) -> tuple[dict[str, Any]
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise ValueError("wrong format name")
     if header["version"] > VERSION:
-        raise ModelError(
-            f"{path}: the model has format version {header['version']}, and this corefx reads "
-            f"up to {VERSION}: upgrade corefx"
-        )
+        raise ModelError._of_version(path, "model", header["version"], VERSION)
     unread = _places(archive)
 
     def fetch(node: dict[str, Any]) -> Any:

@@ -27,6 +27,13 @@ class InputError(CorefxError, ValueError):
 class ModelError(CorefxError):
     """A model or association table that is missing, damaged, foreign or from a later release."""
 
+    @classmethod
+    def _of_version(
+        cls, path: object, kind: str, found: object, readable: int, step: str = "upgrade corefx"
+    ) -> "ModelError":
+        cause = f"the {kind} has format version {found}, and this corefx reads up to {readable}"
+        return cls(f"{path}: {cause}: {step}")
+
 
 class UsageError(CorefxError, ValueError):
     """Arguments or settings that are out of range or contradict each other."""

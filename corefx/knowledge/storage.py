@@ -128,8 +128,5 @@ def _check_header(path: StrPath) -> int:
         raise ModelError(f"{path}: not an association table; `corefx mine` makes one")
     _, version = _HEADER.unpack(header)
     if not 1 <= version <= VERSION:
-        raise ModelError(
-            f"{path}: the association table has format version {version}, and this corefx reads "
-            f"up to {VERSION}: upgrade corefx"
-        )
+        raise ModelError._of_version(path, "association table", version, VERSION)
     return size

@@ -57,9 +57,8 @@ def open_journal(folder: Path, recipe: Recipe) -> Iterator[Journal]:
 def _refuse_later_version(folder: Path) -> None:
     for path in folder.iterdir():
         if later := _LATER_BATCH_FILE.fullmatch(path.name):
-            raise ModelError(
-                f"{folder}: the work folder has format version {later[1]}, and this corefx reads "
-                f"up to {VERSION}: upgrade corefx, or delete the folder"
+            raise ModelError._of_version(
+                folder, "work folder", later[1], VERSION, "upgrade corefx, or delete the folder"
             )
 
 

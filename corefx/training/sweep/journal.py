@@ -118,10 +118,7 @@ def _read(folder: Path) -> Journal:
         if stored["format"] != FORMAT:
             raise ValueError("wrong format name")
         if stored["version"] > VERSION:
-            raise ModelError(
-                f"{path}: the sweep has format version {stored['version']}, and this corefx reads "
-                f"up to {VERSION}: upgrade corefx"
-            )
+            raise ModelError._of_version(path, "sweep", stored["version"], VERSION)
         results = [
             Result(
                 dict(r["settings"]),
