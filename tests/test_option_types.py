@@ -4,7 +4,7 @@ from typing import get_args
 
 import pytest
 
-from corefx._core.engine.model.setwise import STATISTICS
+from corefx._core.engine.model.aggregates import STATISTICS
 from corefx.engine.learning import OVERLAP_SIGNALS, TEMPERATURES, SignalName, UpdateName
 from corefx.engine.model import AggregateName
 from corefx.metrics.formulas import MEASURES_OF, Metric

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefx._core.base.labels import all_finite, all_within, columns_within
+from corefx._core.engine.model.aggregates import STATISTICS, Aggregates
 from corefx._core.engine.model.constraints import CannotLink, OneValue, SharedValue
 from corefx._core.engine.model.factors import Factor, Scaled
 from corefx._core.engine.model.linear import (
@@ -22,7 +23,7 @@ from corefx._core.engine.model.linear import (
 from corefx._core.engine.model.pairs import PairFeatures, PairGraph, StoredPairs
 from corefx._core.engine.model.partition import ChangedPairs
 from corefx._core.engine.model.presence import Presence
-from corefx._core.engine.model.setwise import SIZE_WEIGHTS, STATISTICS, Aggregates, Sizes, Tally
+from corefx._core.engine.model.setwise import SIZE_WEIGHTS, Sizes, Tally
 from corefx._core.engine.search.affinity import graph_guide, link_margins, matrix_guide
 from corefx._core.engine.search.greedy import greedy_start
 from corefx._core.engine.search.guided import Guided
